@@ -1,0 +1,42 @@
+import * as z from 'zod/mini';
+
+export const cardStatus = z.enum(['todo', 'ready', 'running', 'review', 'blocked', 'done']);
+export type CardStatus = z.infer<typeof cardStatus>;
+
+/** Lowest first. */
+export const cardPriority = z.enum(['low', 'normal', 'high', 'urgent']);
+export type CardPriority = z.infer<typeof cardPriority>;
+
+/** `path` and `branch` name the source until dispatch, then the card's own worktree. */
+export const cardWorkspace = z.object({
+  kind: z.literal('worktree'),
+  path: z.string(),
+  branch: z.optional(z.string()),
+  sourcePath: z.optional(z.string()),
+  sourceBranch: z.optional(z.string()),
+});
+export type CardWorkspace = z.infer<typeof cardWorkspace>;
+
+export const card = z.object({
+  id: z.string(),
+  title: z.string(),
+  prompt: z.optional(z.string()),
+  agentId: z.optional(z.string()),
+  priority: cardPriority,
+  /** Ids of the cards that must be done first. */
+  after: z.array(z.string()),
+  status: cardStatus,
+  reason: z.optional(z.string()),
+  workspace: z.optional(cardWorkspace),
+  worktreeId: z.optional(z.string()),
+  sessionKey: z.optional(z.string()),
+  createdAt: z.number(),
+  updatedAt: z.number(),
+});
+export type Card = z.infer<typeof card>;
+
+export const dispatchResult = z.object({
+  started: z.array(z.object({ cardId: z.string(), title: z.string(), sessionKey: z.string() })),
+  startFailures: z.array(z.object({ cardId: z.string(), title: z.string(), error: z.string() })),
+});
+export type DispatchResult = z.infer<typeof dispatchResult>;

@@ -1,0 +1,54 @@
+import type { RemovalReason, WorktreeRecord } from './worktree.ts';
+
+/** A worktree as the registry stores it: the public record, and what only the engine needs. */
+export type Entry = WorktreeRecord & {
+  commonDir: string;
+  /** Git's own folder for this worktree, `<commonDir>/worktrees/<name>`. */
+  adminDir: string;
+  /** Where scripts and included files come from: `repoRoot`, unless that is bare. */
+  sourceRoot: string;
+  baseCommit: string;
+  target?: string;
+  port: number;
+  /** Made by someone else, so its branch is not ours to delete. */
+  adopted?: boolean;
+  /** A sandboxed agent has written here, so git must run nothing that it finds inside. */
+  confined?: boolean;
+  removal?: { reason: RemovalReason; byPerson: boolean };
+  merge?: LandedMerge;
+};
+
+export type LandedMerge = {
+  into: string;
+  before: string;
+  commit: string;
+  /** The worktree's commit that was merged. */
+  tip: string;
+  squash: boolean;
+  at: number;
+  byPerson: boolean;
+};
+
+export function toRecord(entry: Entry): WorktreeRecord {
+  const { id, name, repoFingerprint, repoRoot, path, branch, baseRef, ownerKind, ownerId } = entry;
+  const { snapshotRef, createdAt, lastActiveAt, removedAt } = entry;
+  return {
+    id,
+    name,
+    repoFingerprint,
+    repoRoot,
+    path,
+    branch,
+    baseRef,
+    ownerKind,
+    ...(ownerId !== undefined && { ownerId }),
+    ...(snapshotRef !== undefined && { snapshotRef }),
+    createdAt,
+    lastActiveAt,
+    ...(removedAt !== undefined && { removedAt }),
+  };
+}
+
+export function isLive(worktree: WorktreeRecord): boolean {
+  return worktree.removedAt === undefined;
+}

@@ -1,0 +1,71 @@
+export type ErrorCode =
+  | 'usage'
+  | 'invalid-params'
+  | 'invalid-name'
+  | 'invalid-config'
+  | 'unknown-method'
+  | 'forbidden'
+  | 'unavailable'
+  | 'not-found'
+  | 'ambiguous'
+  | 'taken'
+  | 'locked'
+  | 'limit'
+  | 'refused'
+  | 'broken-worktree'
+  | 'not-a-repository'
+  | 'bad-ref'
+  | 'no-commits'
+  | 'git-unusable'
+  | 'git-failed'
+  | 'script-failed'
+  | 'agent-unusable'
+  | 'snapshot-failed'
+  | 'not-lossless'
+  | 'uncommitted'
+  | 'registry-damaged'
+  | 'newer-format'
+  | 'interrupted'
+  | 'system'
+  | 'internal';
+
+export type ErrorReport = { code: ErrorCode; message: string; hint?: string };
+
+export class CoppiceError extends Error {
+  override readonly name = 'CoppiceError';
+  readonly code: ErrorCode;
+  readonly hint: string | undefined;
+  /** What the call did answer, which a command prints beside the error. */
+  readonly result: object | undefined;
+
+  constructor(code: ErrorCode, message: string, hint?: string, result?: object) {
+    super(message);
+    this.result = result;
+    this.code = code;
+    this.hint = hint;
+  }
+}
+
+/** Whatever was thrown, in the shape that every front end shows. */
+export function describeError(error: unknown): ErrorReport {
+  if (error instanceof CoppiceError) {
+    return { code: error.code, message: error.message, ...(error.hint && { hint: error.hint }) };
+  }
+  if (error instanceof Error && error.name === 'AbortError') {
+    return { code: 'interrupted', message: 'Interrupted.' };
+  }
+  const message = messageOf(error);
+  if (hasCode(error, 'ENOSPC', 'EDQUOT')) {
+    return { code: 'system', message, hint: 'Free some disk space, then try again.' };
+  }
+  return { code: error instanceof Error && 'syscall' in error ? 'system' : 'internal', message };
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** Matches our own codes and Node's, such as ENOENT. */
+export function hasCode(error: unknown, ...codes: string[]): boolean {
+  return error instanceof Error && 'code' in error && codes.includes(String(error.code));
+}

@@ -1,0 +1,23 @@
+import { CoppiceError } from './errors.ts';
+
+const NAME = /^[a-z0-9][a-z0-9-]{0,63}$/;
+
+export function checkName(name: string): string {
+  if (NAME.test(name)) return name;
+  const suggestion = slug(name, 64);
+  throw new CoppiceError(
+    'invalid-name',
+    `"${name}" is not a valid name: use 1 to 64 lower-case letters, digits and dashes, with no dash first.`,
+    suggestion ? `Try "${suggestion}".` : undefined,
+  );
+}
+
+/** Any text as a valid name, or as '' when it has no letter or digit. */
+export function slug(text: string, maxLength: number): string {
+  const dashed = text.toLowerCase().replace(/[^a-z0-9]+/g, '-');
+  return dashed.replace(/^-/, '').slice(0, maxLength).replace(/-$/, '');
+}
+
+export const branchFor = (name: string) => `openclaw/${name}`;
+export const snapshotRefFor = (id: string) => `refs/openclaw/snapshots/${id}`;
+export const pinRefsFor = (id: string) => `refs/coppice/pins/${id}/`;

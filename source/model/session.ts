@@ -1,0 +1,116 @@
+import * as z from 'zod/mini';
+import { worktreeRecord } from './worktree.ts';
+
+export const runExit = z.enum(['success', 'retry', 'keep-alive', 'error']);
+export type RunExit = z.infer<typeof runExit>;
+
+export const runResult = z.object({
+  exit: runExit,
+  outcome: z.enum(['merged', 'cleaned', 'kept', 'conflicts', 'check-failed']),
+  attempts: z.number(),
+  worktree: z.optional(worktreeRecord),
+  sessionKey: z.string(),
+  /** Why it ended so, for a person. */
+  reason: z.optional(z.string()),
+  conflicts: z.optional(z.array(z.string())),
+  /** The work was to be merged or committed, and that was refused. */
+  refused: z.optional(z.boolean()),
+});
+export type RunResult = z.infer<typeof runResult>;
+
+const permissionRequest = z.object({
+  id: z.string(),
+  title: z.string(),
+  options: z.array(
+    z.object({
+      id: z.string(),
+      name: z.string(),
+      kind: z.enum(['allow_once', 'allow_always', 'reject_once', 'reject_always']),
+    }),
+  ),
+});
+export type PermissionRequest = z.infer<typeof permissionRequest>;
+
+const sessionState = z.enum(['idle', 'running', 'waiting', 'failed', 'stopped', 'interrupted']);
+export type SessionState = z.infer<typeof sessionState>;
+
+export const sessionRow = z.object({
+  key: z.string(),
+  sessionId: z.string(),
+  agentId: z.string(),
+  label: z.optional(z.string()),
+  /** `waiting` is running, with a permission request open. */
+  state: sessionState,
+  /** How the last turn ended, when it did not simply succeed. */
+  reason: z.optional(z.string()),
+  /** A turn has ended since anyone last looked. */
+  unseen: z.boolean(),
+  permission: z.optional(permissionRequest),
+  cardId: z.optional(z.string()),
+  worktree: z.optional(
+    z.object({ id: z.string(), branch: z.string(), repoRoot: z.string(), path: z.string() }),
+  ),
+  createdAt: z.number(),
+  updatedAt: z.number(),
+});
+export type SessionRow = z.infer<typeof sessionRow>;
+
+/** A session as the registry stores it. */
+export type Session = {
+  /** The session's key. */
+  id: string;
+  sessionId: string;
+  agentId: string;
+  label?: string;
+  /** Runs in place of the agent's own command; `agentId` may then be a mere label. */
+  command?: string[];
+  /** The source folder that the session is about. */
+  workspace: string;
+  /** Enough to make the checkout again after its snapshot has expired. */
+  worktree?: {
+    id: string;
+    name: string;
+    branch: string;
+    repoRoot: string;
+    path: string;
+    subfolder: string;
+    baseRef?: string;
+  };
+  cardId?: string;
+  /** Made by `run`, and forgotten when its snapshot expires. */
+  oneOff?: boolean;
+  /** The agent's own id for the conversation. */
+  conversation?: string;
+  state: Exclude<SessionState, 'waiting'>;
+  runId?: string;
+  reason?: string;
+  unseen: boolean;
+  createdAt: number;
+  updatedAt: number;
+};
+
+/** Agent text comes in pieces that need not end with a line: join neighbours of one role. */
+export const transcriptItem = z.object({
+  at: z.number(),
+  runId: z.string(),
+  role: z.enum(['user', 'agent', 'tool', 'system']),
+  text: z.string(),
+});
+export type TranscriptItem = z.infer<typeof transcriptItem>;
+
+export const turnResult = z.object({
+  runId: z.string(),
+  exit: runExit,
+  reason: z.optional(z.string()),
+});
+export type TurnResult = z.infer<typeof turnResult>;
+
+export const agentSummary = z.object({
+  id: z.string(),
+  builtIn: z.boolean(),
+  isDefault: z.boolean(),
+  workspace: z.optional(z.string()),
+  /** Why it cannot run: a missing program or a bad file. */
+  problem: z.optional(z.string()),
+});
+export type AgentSummary = z.infer<typeof agentSummary>;

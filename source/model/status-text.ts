@@ -1,0 +1,40 @@
+import { formatSpan } from './text.ts';
+import type { RemovalReason, WorktreeStatus } from './worktree.ts';
+
+// The words in which commands and the UI both describe a worktree.
+
+export const REMOVAL_REASONS: Record<RemovalReason, string> = {
+  requested: 'removed by hand',
+  merged: 'merged',
+  idle: 'idle',
+  'run-ended': 'run ended',
+  'session-deleted': 'session deleted',
+  missing: 'folder deleted',
+  interrupted: 'never finished',
+};
+
+export function stateWord({ state, lock, operation, merged }: WorktreeStatus): string {
+  if (state !== 'clean' && state !== 'dirty') return state;
+  if (lock) return lock.kind === 'run' ? 'in use' : 'locked';
+  return operation ?? (state === 'clean' && merged ? merged : state);
+}
+
+export function lineCounts({ changes }: WorktreeStatus): string {
+  return changes && changes.insertions + changes.deletions > 0
+    ? `+${changes.insertions} -${changes.deletions}`
+    : '';
+}
+
+export function aheadBehind({ ahead, behind }: WorktreeStatus): string {
+  return `${ahead ? `↑${ahead}` : ''}${behind ? `↓${behind}` : ''}`;
+}
+
+export function ago(time: number, now: number): string {
+  const span = formatSpan(now - time);
+  return span === 'now' ? 'just now' : `${span} ago`;
+}
+
+export function dueIn(time: number, now: number): string {
+  const span = formatSpan(time - now);
+  return span === 'now' ? 'at the next cleanup' : `in ${span}`;
+}

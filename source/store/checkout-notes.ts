@@ -1,0 +1,40 @@
+import fs from 'node:fs';
+import { hasCode } from '../model/errors.ts';
+import { replaceFile } from '../system/files.ts';
+import type { RawPath } from '../system/raw-path.ts';
+import type { Layout } from './layout.ts';
+import { readVersioned, toVersioned, writeVersioned } from './versioned.ts';
+
+/** Proof of which files are still as git wrote them. Without it every file is read. */
+export type Baseline = {
+  /** By the file system's clock, which dates the files. */
+  at: number;
+  commit: string;
+  /** A digest of the settings that decide how git converts files. */
+  conversion: string;
+};
+
+/** A file that we copied in, as it was then. */
+export type Provisioned = { path: RawPath; ctimeMs: number; mode: number; sha256?: string };
+
+/** What we know about a live checkout that is too big or too private for the registry. */
+export type CheckoutNotes = { baseline?: Baseline; provisioned: Provisioned[] };
+
+export function readCheckoutNotes(layout: Layout, id: string): CheckoutNotes {
+  try {
+    return readVersioned<CheckoutNotes>(layout.checkouts(id)) ?? { provisioned: [] };
+  } catch (error) {
+    if (hasCode(error, 'newer-format')) throw error;
+    return { provisioned: [] };
+  }
+}
+
+export function writeCheckoutNotes(layout: Layout, id: string, notes: CheckoutNotes): void {
+  // Losing the baseline costs only time; losing the list could let a secret into a commit.
+  if (notes.provisioned.length > 0) writeVersioned(layout.checkouts(id), notes);
+  else replaceFile(layout.checkouts(id), toVersioned(notes));
+}
+
+export function deleteCheckoutNotes(layout: Layout, id: string): void {
+  fs.rmSync(layout.checkouts(id), { force: true });
+}

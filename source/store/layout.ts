@@ -1,0 +1,55 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { CoppiceError, messageOf } from '../model/errors.ts';
+import { isWithin, makePrivateFolder, realPath } from '../system/files.ts';
+import type { Environment } from '../system/process.ts';
+
+/** Where everything lies in a state folder. */
+export type Layout = ReturnType<typeof layoutOf>;
+
+export function layoutOf(root: string) {
+  const under =
+    (folder: string, extension = '') =>
+    (name?: string) =>
+      name === undefined ? join(root, folder) : join(root, folder, name + extension);
+  return {
+    root,
+    registry: join(root, 'registry.json'),
+    config: join(root, 'config.toml'),
+    events: join(root, 'events.jsonl'),
+    agents: under('agents'),
+    worktrees: under('worktrees'),
+    snapshots: under('snapshots'),
+    checkouts: under('checkouts', '.json'),
+    records: under('records'),
+    journal: under('journal', '.json'),
+    transcripts: under('transcripts', '.jsonl'),
+    locks: under('locks'),
+    holds: under('holds'),
+    spares: under('spares'),
+    scratch: under('scratch'),
+    rescued: under('rescued'),
+    trash: under('trash'),
+  };
+}
+
+/** Finds the state folder, and makes it if this is the first use. */
+export function openStateFolder(env: Environment, home: string): Layout {
+  const wanted = env.COPPICE_STATE_DIR || join(home, '.coppice');
+  const root = realPath(wanted);
+  const openClawFolders = [env.OPENCLAW_STATE_DIR, join(home, '.openclaw')];
+  if (openClawFolders.some((folder) => folder && isWithin(realPath(folder), root))) {
+    throw new CoppiceError(
+      'invalid-config',
+      `${wanted} is in OpenClaw's state folder, whose cleanup deletes what it does not know.`,
+      'Set COPPICE_STATE_DIR to a folder of its own.',
+    );
+  }
+  try {
+    makePrivateFolder(root);
+    if (fs.statSync(root).mode & 0o077) fs.chmodSync(root, 0o700);
+  } catch (error) {
+    throw new CoppiceError('invalid-config', `Cannot use ${wanted} as the state folder: ${messageOf(error)}`);
+  }
+  return layoutOf(root);
+}

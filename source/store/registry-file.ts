@@ -1,0 +1,88 @@
+import fs from 'node:fs';
+import type { SyncAdapter } from 'lowdb';
+import type { Card } from '../model/card.ts';
+import type { Entry } from '../model/entry.ts';
+import { CoppiceError, messageOf } from '../model/errors.ts';
+import type { Session } from '../model/session.ts';
+import { listFolder, unlessMissing, writeDurably } from '../system/files.ts';
+import type { Layout } from './layout.ts';
+import { FORMAT_VERSION, refuseNewer } from './versioned.ts';
+
+export type Items = { worktrees: Entry; sessions: Session; cards: Card };
+export type Collection = keyof Items;
+export type RegistryData = { readonly version: number } & {
+  readonly [Name in Collection]: readonly Items[Name][];
+};
+
+/** The strings without which an item is useless. */
+const REQUIRED: { [Name in Collection]: (keyof Items[Name] & string)[] } = {
+  worktrees: ['id', 'name', 'path', 'branch', 'repoRoot', 'commonDir', 'adminDir', 'ownerKind'],
+  sessions: ['id', 'sessionId', 'agentId', 'state'],
+  cards: ['id', 'title', 'status'],
+};
+
+export const COLLECTIONS = Object.keys(REQUIRED) as Collection[];
+export const EMPTY_REGISTRY: RegistryData = {
+  version: FORMAT_VERSION,
+  worktrees: [],
+  sessions: [],
+  cards: [],
+};
+
+/** Lowdb's own file adapter does not sync, and would take a missing file for an empty one. */
+export class RegistryFile implements SyncAdapter<RegistryData> {
+  readonly #layout: Layout;
+  #last: { bytes: Buffer; data: RegistryData } | undefined;
+
+  constructor(layout: Layout) {
+    this.#layout = layout;
+  }
+
+  read(): RegistryData {
+    // Copies are written after the registry, so look for them first.
+    const hadRecords = this.#last !== undefined || listFolder(this.#layout.records()).length > 0;
+    const bytes = unlessMissing(() => fs.readFileSync(this.#layout.registry));
+    if (!bytes) {
+      if (hadRecords) throw this.#damaged('it is missing');
+      return EMPTY_REGISTRY;
+    }
+    if (!this.#last?.bytes.equals(bytes)) this.#last = { bytes, data: this.#parse(bytes) };
+    return this.#last.data;
+  }
+
+  write(data: RegistryData): void {
+    const bytes = Buffer.from(`${JSON.stringify(data)}\n`);
+    writeDurably(this.#layout.registry, bytes);
+    this.#last = { bytes, data };
+  }
+
+  #parse(bytes: Buffer): RegistryData {
+    let data: RegistryData | null;
+    try {
+      data = JSON.parse(new TextDecoder().decode(bytes));
+    } catch (error) {
+      throw this.#damaged(messageOf(error));
+    }
+    refuseNewer(this.#layout.registry, data?.version);
+    if (data?.version !== FORMAT_VERSION) throw this.#damaged('it has no format version');
+    for (const name of COLLECTIONS) {
+      const items: unknown = data[name];
+      if (!Array.isArray(items) || !items.every((item) => isComplete(name, item))) {
+        throw this.#damaged(`its list of ${name} is incomplete`);
+      }
+    }
+    return data;
+  }
+
+  #damaged(cause: string): CoppiceError {
+    return new CoppiceError(
+      'registry-damaged',
+      `The registry ${this.#layout.registry} is damaged: ${cause}. "coppice doctor --fix" rebuilds it.`,
+      'Run "coppice doctor --fix". No worktree or snapshot has been touched.',
+    );
+  }
+}
+
+export function isComplete(collection: Collection, item: Record<string, unknown> | undefined): boolean {
+  return REQUIRED[collection].every((key) => typeof item?.[key] === 'string');
+}

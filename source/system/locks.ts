@@ -1,0 +1,80 @@
+import fs from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import PQueue from 'p-queue';
+import { lstat, makePrivateFolder } from './files.ts';
+
+/** Calling it frees the lock. A child process that inherits `descriptor` holds the lock if we die. */
+export type Release = (() => void) & { descriptor: number };
+
+type NativeLocks = { tryLock(descriptor: number): boolean };
+let native: NativeLocks | undefined;
+
+/** A kernel lock: free as soon as its holder dies, and never before. */
+export function tryLock(path: string): Release | undefined {
+  native ??= createRequire(import.meta.url)('fs-native-extensions') as NativeLocks;
+  makePrivateFolder(dirname(path));
+  for (;;) {
+    const descriptor = fs.openSync(path, 'a+', 0o600);
+    const locked = native.tryLock(descriptor);
+    // The last holder unlinks the file, so the one that we locked may no longer be the one at `path`.
+    if (locked && fs.fstatSync(descriptor).ino === lstat(path)?.ino) {
+      const release = () => {
+        try {
+          fs.rmSync(path, { force: true });
+        } finally {
+          fs.closeSync(descriptor);
+        }
+      };
+      return Object.assign(release, { descriptor });
+    }
+    fs.closeSync(descriptor);
+    if (!locked) return undefined;
+  }
+}
+
+export function isLocked(path: string): boolean {
+  const release = tryLock(path);
+  release?.();
+  return !release;
+}
+
+const queues = new Map<string, PQueue>();
+
+type Waiting = { signal?: AbortSignal; onWait?: () => void };
+
+/** Runs `work` under the lock. Callers in one process get it in the order in which they asked. */
+export async function withLock<Result>(
+  path: string,
+  work: (descriptor: number) => Result | Promise<Result>,
+  { signal, onWait }: Waiting = {},
+): Promise<Result> {
+  signal?.throwIfAborted();
+  const queue = queues.get(path) ?? new PQueue({ concurrency: 1 }).on('idle', () => queues.delete(path));
+  queues.set(path, queue);
+  // Only the wait may be abandoned: work that has begun keeps its turn until it ends.
+  const waiting = new AbortController();
+  const abandon = () => waiting.abort(signal?.reason);
+  signal?.addEventListener('abort', abandon);
+  const turn = async () => {
+    signal?.removeEventListener('abort', abandon);
+    const release = await acquire(path, { signal, onWait });
+    try {
+      return await work(release.descriptor);
+    } finally {
+      release();
+    }
+  };
+  return queue.add(turn, { signal: waiting.signal });
+}
+
+/** Polls, because a blocking wait would tie up one of Node's four file threads. */
+async function acquire(path: string, { signal, onWait }: Waiting): Promise<Release> {
+  for (let attempt = 1; ; attempt++) {
+    const release = tryLock(path);
+    if (release) return release;
+    if (attempt === 20) onWait?.();
+    await sleep(Math.min(attempt, 25) * (0.5 + Math.random()), undefined, { signal });
+  }
+}

@@ -1,0 +1,100 @@
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Command } from './process.ts';
+import { endTree, TREE_VARIABLE } from './process-tree.ts';
+
+export type Ending =
+  | { kind: 'exit'; code: number }
+  | { kind: 'signal'; signal: string }
+  | { kind: 'not-started'; error: Error }
+  | { kind: 'stopped' }
+  | { kind: 'timed-out' };
+
+export type Supervised = Pick<ChildProcessWithoutNullStreams, 'stdin' | 'stdout' | 'stderr'> & {
+  ended: Promise<Ending>;
+  stop(): void;
+};
+
+type Limits = {
+  signal?: AbortSignal;
+  timeoutMs?: number;
+  /** Lets what it started in the background go on after it has succeeded. */
+  allowDaemons?: boolean;
+};
+
+const DRAIN_MS = 250;
+
+/** Starts a long program that is ended with all its children on a stop, a time-out, or our own death. */
+export function supervise(command: Command, { signal, timeoutMs, allowDaemons }: Limits): Supervised {
+  signal?.throwIfAborted();
+  const mark = randomUUID();
+  const child = spawn(command.program, command.args, {
+    cwd: command.cwd,
+    env: { ...command.env, [TREE_VARIABLE]: mark },
+    detached: true,
+  });
+  child.stdin.on('error', () => {});
+  const cutLifeline = child.pid === undefined ? undefined : attachLifeline(child.pid);
+  const closed = new Promise((done) => child.on('close', done));
+  let stop = () => {};
+  let timer: NodeJS.Timeout | undefined;
+  const firstEnding = new Promise<Ending>((end) => {
+    stop = () => end({ kind: 'stopped' });
+    if (timeoutMs) timer = setTimeout(() => end({ kind: 'timed-out' }), timeoutMs);
+    child.on('error', (error) => end({ kind: 'not-started', error }));
+    child.on('exit', (code, signal) => {
+      end(code === null ? { kind: 'signal', signal: String(signal) } : { kind: 'exit', code });
+    });
+  });
+  signal?.addEventListener('abort', stop);
+  const ended = firstEnding.then(async (ending) => {
+    clearTimeout(timer);
+    signal?.removeEventListener('abort', stop);
+    const spared = allowDaemons && ending.kind === 'exit' && ending.code === 0;
+    if (child.pid !== undefined && !spared) await endTree(child.pid, mark);
+    cutLifeline?.();
+    await drain(child, closed);
+    return ending;
+  });
+  return { stdin: child.stdin, stdout: child.stdout, stderr: child.stderr, ended, stop };
+}
+
+export function describeEnding(ending: Ending): string {
+  switch (ending.kind) {
+    case 'exit':
+      return `exited with code ${ending.code}`;
+    case 'signal':
+      return `was ended by ${ending.signal}`;
+    case 'not-started':
+      return `could not be started (${ending.error.message})`;
+    case 'stopped':
+      return 'was stopped';
+    case 'timed-out':
+      return 'timed out';
+  }
+}
+
+/** Reads what is left in the pipes, but does not wait for a daemon to close them. */
+async function drain(child: ChildProcessWithoutNullStreams, closed: Promise<unknown>): Promise<void> {
+  const patience = async () => {
+    do await sleep(DRAIN_MS, undefined, { ref: false });
+    while (child.stdout.isPaused() && child.stdout.readableLength > 0 && !child.stdout.destroyed);
+    await new Promise(setImmediate);
+  };
+  await Promise.race([closed, patience()]);
+  for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
+}
+
+/** A shell that ends the group when its pipe from us closes unannounced, as it does after `kill -9`. */
+function attachLifeline(group: number): () => void {
+  const script = 'read -r _ || { kill -TERM -"$1" && sleep 2 && kill -KILL -"$1"; }';
+  const watcher = spawn('/bin/sh', ['-c', script, 'coppice-lifeline', String(group)], {
+    cwd: '/',
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
+  watcher.on('error', () => {}).unref();
+  watcher.stdin.on('error', () => {});
+  return () => watcher.stdin.end('\n');
+}

@@ -1,0 +1,86 @@
+import fs, { type Dirent, type PathLike } from 'node:fs';
+import { hasCode } from '../model/errors.ts';
+import { exists, flush, lstat } from './files.ts';
+import { pace } from './pace.ts';
+import { childOf, onDisk, type RawPath } from './raw-path.ts';
+
+export function readFolder(root: string, folder: RawPath): Dirent[] {
+  return fs.readdirSync(onDisk(root, folder), { withFileTypes: true, encoding: 'latin1' });
+}
+
+/** Visits all that lies under `root`, never through a link. `visit` returns false to skip a folder. */
+export async function walk(
+  root: string,
+  visit: (path: RawPath, item: Dirent) => boolean | undefined,
+  folder: RawPath = '',
+): Promise<void> {
+  await pace();
+  let items: Dirent[];
+  try {
+    items = readFolder(root, folder);
+  } catch (error) {
+    if (hasCode(error, 'ENOENT', 'ENOTDIR', 'EACCES')) return;
+    throw error;
+  }
+  for (const item of items) {
+    const path = childOf(folder, item.name);
+    if (visit(path, item) !== false && item.isDirectory()) await walk(root, visit, path);
+  }
+}
+
+export async function sizeOnDisk(root: string): Promise<number> {
+  let bytes = 0;
+  await walk(root, (path) => {
+    try {
+      bytes += fs.lstatSync(onDisk(root, path)).blocks * 512;
+    } catch {
+      // What vanished or cannot be read cannot be counted.
+    }
+  });
+  return bytes;
+}
+
+/** Copies a file, link or folder with its modes and times, cloning where the disk can. */
+export async function copyTree(from: PathLike, to: PathLike, options = { flush: false }): Promise<void> {
+  const stats = fs.lstatSync(from);
+  if (stats.isSymbolicLink()) return fs.symlinkSync(fs.readlinkSync(from, 'buffer'), to);
+  if (stats.isDirectory()) {
+    fs.mkdirSync(to, { mode: 0o700 });
+    for (const name of fs.readdirSync(from, 'buffer')) {
+      await copyTree(inside(from, name), inside(to, name), options);
+    }
+  } else if (stats.isFile()) {
+    await fs.promises.copyFile(from, to, fs.constants.COPYFILE_EXCL | fs.constants.COPYFILE_FICLONE);
+  } else {
+    // Pipes and sockets have no content.
+    return;
+  }
+  if (options.flush) flush(to);
+  fs.chmodSync(to, stats.mode);
+  fs.utimesSync(to, stats.atime, stats.mtime);
+}
+
+/**
+ * Renames, or copies between disks and leaves `from` for the caller to discard.
+ * Either way `to` appears whole or not at all.
+ */
+export async function moveTree(from: PathLike, to: PathLike): Promise<void> {
+  try {
+    fs.renameSync(from, to);
+  } catch (error) {
+    if (!hasCode(error, 'EXDEV')) throw error;
+    const draft = Buffer.concat([bytesOf(to), Buffer.from('.coppice-draft')]);
+    if (exists(draft)) fs.rmSync(draft, { recursive: true });
+    await copyTree(from, draft, { flush: true });
+    fs.renameSync(draft, to);
+  }
+}
+
+/** Nothing can be moved into or out of a read-only folder, nor can it be moved itself. */
+export function makeFolderWritable(path: PathLike): void {
+  const stats = lstat(path);
+  if (stats?.isDirectory() && (stats.mode & 0o700) !== 0o700) fs.chmodSync(path, stats.mode | 0o700);
+}
+
+const bytesOf = (path: PathLike) => (Buffer.isBuffer(path) ? path : Buffer.from(String(path)));
+const inside = (folder: PathLike, name: Buffer) => Buffer.concat([bytesOf(folder), Buffer.from('/'), name]);
