@@ -1,0 +1,119 @@
+import { CoppiceError, hasCode } from '../model/errors.ts';
+import { exists } from '../system/files.ts';
+import { type CaptureOptions, capture, type Environment, type Finished } from '../system/process.ts';
+
+type Settings = { cwd: string; env: Environment; config: Readonly<Record<string, string>> };
+
+/** The git program, aimed at one folder. Every method that changes its aim returns a new one. */
+export class Git {
+  readonly #settings: Settings;
+  readonly #installed: { version?: Promise<string> };
+
+  private constructor(settings: Settings, installed: { version?: Promise<string> }) {
+    this.#settings = settings;
+    this.#installed = installed;
+  }
+
+  static using(env: Environment): Git {
+    // Reading must never take the index lock from an agent, and some messages are parsed.
+    const quiet = { GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', LANGUAGE: 'en' };
+    const config = { 'core.filesRefLockTimeout': '2000', 'core.packedRefsTimeout': '5000' };
+    return new Git({ cwd: '/', env: { ...env, ...quiet }, config }, {});
+  }
+
+  /** Lets git find the repository from `folder`. */
+  in(cwd: string): Git {
+    return this.#with({ cwd }).withEnv({ GIT_DIR: undefined, GIT_WORK_TREE: undefined });
+  }
+
+  /** Names the repository outright, so that no parent folder or rewritten `.git` file can answer instead. */
+  at(gitDir: string, workTree?: string): Git {
+    return this.#with({ cwd: workTree ?? gitDir }).withEnv({ GIT_DIR: gitDir, GIT_WORK_TREE: workTree });
+  }
+
+  withEnv(env: Environment): Git {
+    return this.#with({ env: { ...this.#settings.env, ...env } });
+  }
+
+  withConfig(config: Record<string, string>): Git {
+    return this.#with({ config: { ...this.#settings.config, ...config } });
+  }
+
+  withoutHooks(): Git {
+    return this.withConfig({ 'core.hooksPath': '/dev/null', 'core.fsmonitor': 'false' });
+  }
+
+  /** What this writes is on the disk before it returns. */
+  durably(): Git {
+    return this.withConfig({ 'core.fsync': 'loose-object,reference', 'core.fsyncMethod': 'batch' });
+  }
+
+  /** For commands whose exit code is an answer. */
+  async attempt(args: readonly string[], options?: CaptureOptions): Promise<Finished> {
+    await this.version();
+    const { cwd, env, config } = this.#settings;
+    const overrides = Object.entries(config).flatMap(([key, value]) => ['-c', `${key}=${value}`]);
+    try {
+      return await capture({ program: 'git', args: [...overrides, ...args], cwd, env }, options);
+    } catch (error) {
+      if (exists(cwd)) throw error;
+      throw new CoppiceError(
+        'not-found',
+        `${cwd} is missing.`,
+        'If it has moved, run "coppice doctor --fix" there.',
+      );
+    }
+  }
+
+  async bytes(args: readonly string[], options?: CaptureOptions): Promise<Buffer> {
+    const result = await this.attempt(args, options);
+    if (result.code !== 0) throw gitFailure(args, result);
+    return result.stdout;
+  }
+
+  async text(args: readonly string[], options?: CaptureOptions): Promise<string> {
+    return (await this.bytes(args, options)).toString().replace(/\n$/, '');
+  }
+
+  async lines(args: readonly string[], options?: CaptureOptions): Promise<string[]> {
+    return (await this.text(args, options)).split('\n').filter(Boolean);
+  }
+
+  /** For commands that say "there is none" by exiting with 1. */
+  async optional(args: readonly string[], options?: CaptureOptions): Promise<string | undefined> {
+    const result = await this.attempt(args, options);
+    if (result.code > 1) throw gitFailure(args, result);
+    return result.code === 0 ? result.stdout.toString().replace(/\n$/, '') : undefined;
+  }
+
+  /** Fails if git is missing or too old. */
+  version(): Promise<string> {
+    this.#installed.version ??= findVersion(this.#settings.env).catch((error) => {
+      this.#installed.version = undefined;
+      throw error;
+    });
+    return this.#installed.version;
+  }
+
+  #with(settings: Partial<Settings>): Git {
+    return new Git({ ...this.#settings, ...settings }, this.#installed);
+  }
+}
+
+export function gitFailure(args: readonly string[], { code, stderr }: Finished): CoppiceError {
+  const cause = stderr.trim().split('\n').slice(-12).join('\n') || `exit code ${code}`;
+  return new CoppiceError('git-failed', `git ${args[0]} failed: ${cause}`);
+}
+
+async function findVersion(env: Environment): Promise<string> {
+  const hint = 'Install git 2.39 or newer.';
+  const { stdout } = await capture({ program: 'git', args: ['--version'], cwd: '/', env }).catch((error) => {
+    throw hasCode(error, 'ENOENT')
+      ? new CoppiceError('git-unusable', 'git was not found on PATH.', hint)
+      : error;
+  });
+  const [version = 'of unknown version', major = 0, minor = 0] =
+    /(\d+)\.(\d+)\S*/.exec(stdout.toString()) ?? [];
+  if (Number(major) * 1000 + Number(minor) >= 2039) return version;
+  throw new CoppiceError('git-unusable', `git ${version} is too old: Coppice needs 2.39 or newer.`, hint);
+}

@@ -1,0 +1,156 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { unlessMissing } from '../system/files.ts';
+import { joinWithNul, type RawPath, splitAtNul } from '../system/raw-path.ts';
+import type { Git } from './git.ts';
+import { IN_PARALLEL } from './worktrees.ts';
+
+export const MODE = { file: '100644', executable: '100755', link: '120000', submodule: '160000' } as const;
+
+export type TreeItem = { path: RawPath; mode: string; id: string };
+
+export type IndexEntry = TreeItem & {
+  stage: number;
+  /** The low 32 bits of what git last saw on disk. */
+  inode: number;
+  size: number;
+  assumeUnchanged: boolean;
+  skipWorktree: boolean;
+  intentToAdd: boolean;
+};
+
+/** Turns off every setting that lets git overlook a change, or alter the index just by reading it. */
+export function literally(git: Git): Git {
+  return git.withConfig({
+    'core.fsmonitor': 'false',
+    'core.untrackedCache': 'false',
+    'core.ignoreStat': 'false',
+    'core.trustctime': 'true',
+    'core.checkStat': 'default',
+    'core.fileMode': 'true',
+    'core.safecrlf': 'false',
+    'sparse.expectFilesOutsideOfPatterns': 'true',
+  });
+}
+
+/** Git working on an index of our own in `folder`, which starts as a copy of `from`. */
+export function withScratchIndex(git: Git, folder: string, from?: string): Git {
+  const file = join(folder, 'index');
+  unlessMissing(() => {
+    if (!from) return;
+    // Git distrusts entries as new as the index itself, so the copy must not look newer.
+    const { atime, mtime } = fs.statSync(from);
+    fs.copyFileSync(from, file, fs.constants.COPYFILE_FICLONE);
+    fs.utimesSync(file, atime, Math.floor(mtime.getTime() / 1000));
+  });
+  return literally(git)
+    .withEnv({ GIT_INDEX_FILE: file })
+    .withConfig({ 'core.splitIndex': 'false', 'core.sparseCheckout': 'false', 'index.sparse': 'false' });
+}
+
+const ENTRY = /(\d+) (\w+) (\d)\t([^\0]*)\0.*\n.*\n.*ino: (\d+)\n.*\n {2}size: (\d+)\tflags: (\w+)\n/gy;
+
+export async function readIndex(git: Git): Promise<IndexEntry[]> {
+  const listing = (await git.bytes(['ls-files', '-z', '--stage', '--debug'])).toString('latin1');
+  const entries: IndexEntry[] = [];
+  let end = 0;
+  for (const match of listing.matchAll(ENTRY)) {
+    const flags = Number.parseInt(match[7] ?? '', 16);
+    end += match[0].length;
+    entries.push({
+      mode: match[1] ?? '',
+      id: match[2] ?? '',
+      stage: Number(match[3]),
+      path: match[4] ?? '',
+      inode: Number(match[5]),
+      size: Number(match[6]),
+      assumeUnchanged: (flags & 0x8000) !== 0,
+      intentToAdd: (flags & (1 << 29)) !== 0,
+      skipWorktree: (flags & (1 << 30)) !== 0,
+    });
+  }
+  if (end !== listing.length)
+    throw new Error('git ls-files --debug printed a format that Coppice cannot read.');
+  return entries;
+}
+
+/** The sides of conflicts that have been resolved, which `git checkout -m` can bring back. */
+export async function resolvedConflicts(git: Git): Promise<TreeItem[]> {
+  return splitAtNul(await git.bytes(['ls-files', '-z', '--resolve-undo'])).map(parseTreeItem);
+}
+
+/** Untracked and not ignored. A nested repository is listed as its folder, with a slash at the end. */
+export async function listUntracked(git: Git): Promise<RawPath[]> {
+  return splitAtNul(await git.bytes(['ls-files', '-z', '--others', '--exclude-standard']));
+}
+
+/** Those of `paths` that are both ignored and untracked. */
+export async function ignoredAmong(git: Git, paths: readonly RawPath[]): Promise<RawPath[]> {
+  if (paths.length === 0) return [];
+  // "./" keeps a name that begins with a colon from being read as pathspec magic.
+  const input = joinWithNul(paths.map((path) => `./${path}`));
+  const ask = ['check-ignore', '-z', '--stdin', '--no-index'];
+  const [answer, tracked] = await Promise.all([git.attempt(ask, { input }), git.bytes(['ls-files', '-z'])]);
+  const inIndex = new Set(splitAtNul(tracked));
+  return splitAtNul(answer.stdout)
+    .map((path) => path.slice(2))
+    .filter((path) => !inIndex.has(path));
+}
+
+/** Sets entries afresh, with no flags and no remembered file details, and deletes others. */
+export async function editIndex(
+  git: Git,
+  edits: { set?: readonly TreeItem[]; remove?: readonly Pick<TreeItem, 'path' | 'id'>[] },
+): Promise<void> {
+  const lines = [
+    ...(edits.remove ?? []).map(({ id, path }) => `0 ${id}\t${path}`),
+    ...(edits.set ?? []).map(({ mode, id, path }) => `${mode} ${id}\t${path}`),
+  ];
+  if (lines.length > 0)
+    await git.bytes(['update-index', '-z', '--index-info'], { input: joinWithNul(lines) });
+}
+
+/** Stages files as `git add` would, but never looks inside a submodule. */
+export async function stageFiles(git: Git, paths: readonly RawPath[], signal?: AbortSignal): Promise<void> {
+  if (paths.length === 0) return;
+  const args = ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'];
+  await git.bytes(args, { input: joinWithNul(paths), signal });
+}
+
+export function writeTree(git: Git): Promise<string> {
+  // A partial clone lacks the blobs that a sparse checkout left out.
+  return git.text(['write-tree', '--missing-ok']);
+}
+
+/** Entries that already match `tree` keep their remembered file details. */
+export async function readTree(git: Git, tree: string): Promise<void> {
+  await git.text(['read-tree', '--reset', '-i', '--no-recurse-submodules', tree]);
+}
+
+export async function checkOutFiles(
+  git: Git,
+  paths: readonly RawPath[],
+  signal?: AbortSignal,
+): Promise<void> {
+  if (paths.length === 0) return;
+  const args = ['checkout-index', '--force', '--index', '-z', '--stdin'];
+  await git.withConfig(IN_PARALLEL).bytes(args, { input: joinWithNul(paths), signal });
+}
+
+/** Only saves the next `git status` some reading, so it may fail. */
+export async function refreshIndex(git: Git): Promise<void> {
+  await git.attempt([
+    'update-index',
+    '-q',
+    '--unmerged',
+    '--ignore-missing',
+    '--ignore-submodules',
+    '--refresh',
+  ]);
+}
+
+function parseTreeItem(line: string): TreeItem {
+  const tab = line.indexOf('\t');
+  const [mode = '', id = ''] = line.slice(0, tab).split(' ');
+  return { mode, id, path: line.slice(tab + 1) };
+}

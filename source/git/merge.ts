@@ -1,0 +1,94 @@
+import { type Git, gitFailure } from './git.ts';
+import { HEADS } from './refs.ts';
+
+export type MergedTree = { tree: string; conflicts: string[] };
+
+/** Merges two commits in the object store, touching no checkout. */
+export async function mergeTrees(git: Git, ours: string, theirs: string): Promise<MergedTree> {
+  const args = ['merge-tree', '--write-tree', '-z', '--name-only', '--no-messages', ours, theirs];
+  const result = await git.attempt(args);
+  const [tree = '', ...conflicts] = result.stdout.toString().split('\0').filter(Boolean);
+  // It exits with 1 for a conflict and for some failures alike.
+  if (result.code > 1 || !/^[0-9a-f]{40,}$/.test(tree)) throw gitFailure(args, result);
+  // A few conflicts, such as a folder split by renames, belong to no one file.
+  return { tree, conflicts: result.code === 1 && conflicts.length === 0 ? ['.'] : conflicts };
+}
+
+/** A commit in the user's name. */
+export function commitTree(
+  git: Git,
+  commit: { tree: string; parents: readonly string[]; message: string; sign: boolean },
+): Promise<string> {
+  const parents = commit.parents.flatMap((id) => ['-p', id]);
+  const args = ['commit-tree', ...(commit.sign ? ['-S'] : []), ...parents, commit.tree];
+  return git.durably().text(args, { input: `${commit.message}\n` });
+}
+
+/** Commits the index, with the user's hooks and signature. */
+export async function commitIndex(git: Git, message: string, signal?: AbortSignal): Promise<void> {
+  const args = ['commit', '--quiet', '--allow-empty', '--no-status', '--cleanup=whitespace', '--file=-'];
+  await git
+    .withConfig({ 'gc.auto': '0', 'maintenance.auto': 'false' })
+    .text(args, { input: message, signal });
+}
+
+// These take a lock's descriptor: git may outlive us, and whoever settles the move must wait for it.
+
+/** Moves a branch only if it is still at `from`. */
+export async function moveBranch(
+  git: Git,
+  branch: string,
+  move: { from: string; to: string; why: string },
+  holding: number,
+) {
+  await git.durably().text(['update-ref', '-m', move.why, HEADS + branch, move.to, move.from], { holding });
+}
+
+/** Git itself refuses unless it is a fast-forward of a branch that no checkout or paused operation holds. */
+export async function fastForwardBranch(
+  git: Git,
+  branch: string,
+  commit: string,
+  holding: number,
+): Promise<void> {
+  const quietly = [
+    '--no-write-fetch-head',
+    '--no-recurse-submodules',
+    '--no-auto-gc',
+    '--no-tags',
+    '--no-prune',
+  ];
+  await git
+    .durably()
+    .text(['fetch', ...quietly, '--update-shallow', '.', `${commit}:${HEADS}${branch}`], { holding });
+}
+
+/** Fast-forwards the checked-out branch. Git refuses if a changed, untracked or ignored file is in the way. */
+export async function fastForwardCheckout(
+  git: Git,
+  branch: string,
+  commit: string,
+  holding: number,
+): Promise<void> {
+  const plain = {
+    [`branch.${branch}.mergeOptions`]: '',
+    'maintenance.auto': 'false',
+    'submodule.recurse': 'false',
+  };
+  const guards = [
+    '--ff-only',
+    '--no-autostash',
+    '--no-overwrite-ignore',
+    '--no-verify-signatures',
+    '--no-squash',
+  ];
+  await git
+    .durably()
+    .withConfig(plain)
+    .text(['merge', '--quiet', ...guards, commit], { holding });
+}
+
+/** Takes the index and files from one commit to another, and keeps local changes or refuses. */
+export async function switchTrees(git: Git, from: string, to: string, holding: number): Promise<void> {
+  await git.text(['read-tree', '-m', '-u', '--no-recurse-submodules', from, to], { holding });
+}

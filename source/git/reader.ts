@@ -1,0 +1,34 @@
+import type { ChangedFile, CommitSummary } from '../model/history.ts';
+import type { Git } from './git.ts';
+import { programReader } from './reader-program.ts';
+import type { Ref } from './refs.ts';
+
+/** Questions about refs and objects alone. Commits are given by their full ids. */
+export interface Reader {
+  readonly backend: 'nodegit' | 'git';
+  /** Local and remote-tracking branches, by full name, sorted. */
+  branches(): Promise<Ref[]>;
+  /** The commit of a full ref name. */
+  tip(ref: string): Promise<string | undefined>;
+  /** The branch that the main checkout is on. */
+  headBranch(): Promise<string | undefined>;
+  aheadBehind(commit: string, other: string): Promise<{ ahead: number; behind: number }>;
+  mergeBase(one: string, other: string): Promise<string | undefined>;
+  /** What `tip` has and `exclude` lacks, newest first. */
+  commits(tip: string, exclude: string, limit: number): Promise<CommitSummary[]>;
+  changedFiles(from: string, to: string): Promise<ChangedFile[]>;
+}
+
+export type OpenReader = (commonDir: string) => Promise<Reader>;
+
+/** nodegit answers ten times sooner than a new git process, but is slow to load: it pays in a process that stays. */
+export function readers(git: Git, options: { longLived: boolean }): OpenReader {
+  return async (commonDir) => {
+    const quick = options.longLived && (await (await import('./reader-nodegit.ts')).nodegitReader(commonDir));
+    return quick || programReader(git.at(commonDir));
+  };
+}
+
+export async function bestBackend(): Promise<Reader['backend']> {
+  return (await import('./reader-nodegit.ts')).loadNodegit() ? 'nodegit' : 'git';
+}

@@ -1,0 +1,42 @@
+import type { Git } from './git.ts';
+import { mergeTrees } from './merge.ts';
+import { treeOf } from './refs.ts';
+
+const MAX_CANDIDATES = 1000;
+const MAX_PATCH_BYTES = 64 * 1024 * 1024;
+
+/** Whether all that `tip` changed since `base` has reached `target` by some other commit. */
+export async function isSquashMerged(
+  git: Git,
+  tips: { base: string; tip: string; target: string },
+): Promise<boolean> {
+  const { base, tip, target } = tips;
+  const paths = (await git.text(['diff-tree', '-r', '-z', '--name-only', '--no-renames', base, tip])).split(
+    '\0',
+  );
+  const [somePath] = paths;
+  // Commits that add up to nothing are in no squash.
+  if (!somePath) return false;
+  const range = [`-${MAX_CANDIDATES}`, '--no-merges', '--full-history', target, `^${base}`];
+  const candidates = await git
+    .withEnv({ GIT_LITERAL_PATHSPECS: '1' })
+    .text(['rev-list', ...range, '--', somePath]);
+  if (!candidates) return false;
+
+  const [merged, targetTree] = await Promise.all([mergeTrees(git, target, tip), treeOf(git, target)]);
+  if (merged.conflicts.length === 0 && merged.tree === targetTree) return true;
+
+  // Those lines may have changed again since, so look for one commit with the same patch.
+  const [wanted] = await patchIds(git, `${tip} ${base}\n`);
+  return wanted !== undefined && (await patchIds(git, `${candidates}\n`)).includes(wanted);
+}
+
+async function patchIds(git: Git, commits: string): Promise<string[]> {
+  const args = ['diff-tree', '--stdin', '-r', '--patch', '--full-index', '--no-renames'];
+  const { stdout, truncated } = await git.attempt(args, { input: commits, maxBytes: MAX_PATCH_BYTES });
+  if (truncated) return [];
+  // Without --verbatim, patches that differ only in indentation would count as the same.
+  return (await git.lines(['patch-id', '--verbatim'], { input: stdout })).map(
+    (row) => row.split(' ')[0] ?? '',
+  );
+}

@@ -1,0 +1,62 @@
+import { CoppiceError } from '../model/errors.ts';
+import { type RawPath, splitAtNul } from '../system/raw-path.ts';
+import { type Git, gitFailure } from './git.ts';
+import { literally } from './index-file.ts';
+
+export type Status = {
+  head: string | undefined;
+  branch: string | undefined;
+  staged: RawPath[];
+  unstaged: RawPath[];
+  conflicted: RawPath[];
+  /** A nested repository ends with a slash. */
+  untracked: RawPath[];
+};
+
+/** Looking into a submodule runs git there, under whatever settings its files hold. */
+export async function readStatus(
+  git: Git,
+  options: { intoSubmodules: boolean; trackedOnly?: boolean },
+): Promise<Status> {
+  const submodules = `--ignore-submodules=${options.intoSubmodules ? 'none' : 'dirty'}`;
+  const args = [
+    'status',
+    '--porcelain=v2',
+    '-z',
+    '--branch',
+    '--no-ahead-behind',
+    '--no-renames',
+    options.trackedOnly ? '-uno' : '-uall',
+    submodules,
+  ];
+  const result = await literally(git).attempt(args);
+  if (result.code !== 0) throw gitFailure(args, result);
+  // Git only warns, and its answer then leaves that folder out.
+  const unreadable = /could not open directory .*/.exec(result.stderr)?.[0];
+  if (unreadable) throw new CoppiceError('git-failed', `git status ${unreadable}`);
+  const status: Status = {
+    head: undefined,
+    branch: undefined,
+    staged: [],
+    unstaged: [],
+    conflicted: [],
+    untracked: [],
+  };
+  for (const row of splitAtNul(result.stdout)) {
+    const fields = row.split(' ');
+    const [kind, code = '', value = ''] = fields;
+    if (kind === '?') status.untracked.push(row.slice(2));
+    if (kind === 'u') status.conflicted.push(fields.slice(10).join(' '));
+    if (kind === '1' && code[0] !== '.') status.staged.push(fields.slice(8).join(' '));
+    if (kind === '1' && code[1] !== '.') status.unstaged.push(fields.slice(8).join(' '));
+    if (kind === '#' && code === 'branch.oid' && value !== '(initial)') status.head = value;
+    if (kind === '#' && code === 'branch.head' && value !== '(detached)') {
+      status.branch = Buffer.from(value, 'latin1').toString();
+    }
+  }
+  return status;
+}
+
+export function changedPaths({ staged, unstaged, conflicted, untracked }: Status): RawPath[] {
+  return [...new Set([...staged, ...unstaged, ...conflicted, ...untracked])];
+}
