@@ -1,0 +1,75 @@
+import fs from 'node:fs';
+import { bestBackend } from '../../git/reader.ts';
+import { describeError, hasCode } from '../../model/errors.ts';
+import type { Finding, HealthReport } from '../../model/health.ts';
+import { loadConfig } from '../../store/config.ts';
+import { sizeOnDisk } from '../../system/trees.ts';
+import type { Context } from '../context.ts';
+import { recoverInterrupted } from '../recovery.ts';
+import {
+  checkAgents,
+  checkJournal,
+  checkRescued,
+  checkUnknownFolders,
+  checkWorktrees,
+  refreshCopies,
+} from './checks.ts';
+import { checkMovedRepositories } from './moved.ts';
+import type { Problem } from './problem.ts';
+import { checkRegistry } from './rebuild.ts';
+
+/** Reports the installation, and any disagreement between registry, disk and git. `folder` may be a moved repository. */
+export async function doctor(
+  context: Context,
+  { fix, folder }: { fix: boolean; folder?: string },
+): Promise<HealthReport> {
+  const { layout } = context;
+  const findings: Finding[] = [];
+  const attend = async (problems: Problem[]) => {
+    for (const { mend, ...problem } of problems) {
+      const outcome =
+        fix && mend ? await mend().then((done) => ({ fixed: true, remedy: done }), failedFix) : undefined;
+      findings.push({ ...problem, fixed: false, ...outcome });
+    }
+  };
+  const report = (subject: string) => (error: unknown) => {
+    const { message, hint = 'Correct it.' } = describeError(error);
+    findings.push({ subject, problem: message, remedy: hint, fixed: false });
+    return undefined;
+  };
+
+  const git = await context.git.version().catch(report('git'));
+  await loadConfig(layout.config).catch(report('config.toml'));
+  await attend(checkAgents(context));
+  await attend(checkRegistry(context));
+  if (git && checkRegistry(context).length === 0) {
+    await attend(await checkMovedRepositories(context, folder));
+    await recoverInterrupted(context);
+    for (const check of [checkJournal, checkWorktrees, checkUnknownFolders, checkRescued]) {
+      await attend(await check(context));
+    }
+    if (fix) await refreshCopies(context);
+  }
+  const { bavail, bsize } = fs.statfsSync(layout.root);
+  return {
+    ok: findings.every(({ fixed }) => fixed),
+    node: process.versions.node,
+    git,
+    backend: await bestBackend(),
+    stateDir: layout.root,
+    disk: {
+      worktreesBytes: await sizeOnDisk(layout.worktrees()),
+      snapshotsBytes: await sizeOnDisk(layout.snapshots()),
+      sparesBytes: await sizeOnDisk(layout.spares()),
+      freeBytes: bavail * bsize,
+    },
+    spares: [],
+    findings,
+  };
+}
+
+function failedFix(error: unknown): Partial<Finding> {
+  if (hasCode(error, 'newer-format')) throw error;
+  const { message, hint = '' } = describeError(error);
+  return { remedy: `It could not be fixed: ${message} ${hint}`.trim() };
+}

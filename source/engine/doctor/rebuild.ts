@@ -1,0 +1,71 @@
+import { type Entry, isLive } from '../../model/entry.ts';
+import { hasCode, messageOf } from '../../model/errors.ts';
+import { count } from '../../model/text.ts';
+import type { Layout } from '../../store/layout.ts';
+import { readManifest, storeOf } from '../../store/manifest.ts';
+import { readCopies } from '../../store/record-copies.ts';
+import { EMPTY_REGISTRY, type RegistryData } from '../../store/registry-file.ts';
+import { exists, listFolder } from '../../system/files.ts';
+import type { Context } from '../context.ts';
+import { faultOf } from '../worktrees/checkout.ts';
+import { type Problem, RUN_FIX } from './problem.ts';
+
+/** A registry from a newer version is not damaged, and is never rebuilt. */
+export function checkRegistry(context: Context): Problem[] {
+  try {
+    context.registry.read();
+    return [];
+  } catch (error) {
+    if (!hasCode(error, 'registry-damaged')) throw error;
+    const mend = async () => {
+      const kept = await context.registry.rebuild(() => gather(context), context.host.now());
+      const found = count(context.registry.read().worktrees.length, 'worktree');
+      return `Rebuilt it with ${found}.${kept ? ` The damaged file is kept as ${kept}.` : ''}`;
+    };
+    return [{ subject: 'registry.json', problem: messageOf(error), remedy: RUN_FIX, mend }];
+  }
+}
+
+/** A record's copy may be one change behind, so what is on disk has the last word. */
+function gather({ layout, journal }: Context): RegistryData {
+  const entries = new Map(readCopies(layout, 'worktrees').map((entry) => [entry.id, entry]));
+  const pending = new Map(journal.pending().map((intent) => [intent.entry.id, intent]));
+  for (const id of listFolder(layout.snapshots())) {
+    const intent = pending.get(id);
+    const saved = savedEntry(layout, id);
+    const copy = entries.get(id);
+    // A removal that has begun to fill the store was recorded, and cannot be undone by a rename.
+    const isStowing =
+      exists(storeOf(layout, id).files) ||
+      exists(storeOf(layout, id).admin) ||
+      !exists(saved?.adminDir ?? '');
+    const wasRemoved = intent
+      ? intent.operation === 'remove' && isStowing
+      : !copy || !isLive(copy) || faultOf(copy);
+    if (saved && wasRemoved && (!copy || isLive(copy))) entries.set(id, saved);
+  }
+  for (const entry of entries.values()) {
+    const wasRestored =
+      !isLive(entry) &&
+      !pending.has(entry.id) &&
+      !exists(layout.snapshots(entry.id)) &&
+      exists(layout.checkouts(entry.id));
+    if (wasRestored && !faultOf(entry))
+      entries.set(entry.id, { ...entry, removedAt: undefined, removal: undefined });
+  }
+  return {
+    ...EMPTY_REGISTRY,
+    worktrees: [...entries.values()].sort((a, b) => a.createdAt - b.createdAt),
+    sessions: readCopies(layout, 'sessions'),
+    cards: readCopies(layout, 'cards'),
+  };
+}
+
+export function savedEntry(layout: Layout, id: string): Entry | undefined {
+  try {
+    return readManifest(layout, id).entry;
+  } catch (error) {
+    if (hasCode(error, 'newer-format')) throw error;
+    return undefined;
+  }
+}

@@ -1,0 +1,127 @@
+import { join } from 'node:path';
+import PQueue from 'p-queue';
+import { mergeTrees } from '../../git/merge.ts';
+import { diffTrees } from '../../git/objects.ts';
+import { changedPaths } from '../../git/status.ts';
+import type { Entry } from '../../model/entry.ts';
+import { messageOf } from '../../model/errors.ts';
+import type { ConflictForecast } from '../../model/merge.ts';
+import { withScratch } from '../../store/scratch.ts';
+import { foldersOf, fromRaw, parentOf, type RawPath } from '../../system/raw-path.ts';
+import type { Context } from '../context.ts';
+import { readChanges } from '../worktrees/changes.ts';
+import { faultOf, gitOf } from '../worktrees/checkout.ts';
+import { readTips, standingOf, type Tips, targetTips } from '../worktrees/standing.ts';
+import { captureWork } from './commit-work.ts';
+
+type Work = {
+  entry: Entry;
+  commit: string;
+  withTarget: string[];
+  paths: Set<RawPath>;
+  folders: Set<RawPath>;
+  /** Folders that lost files, and so may have been renamed, and folders that gained some. */
+  shrunk: Set<RawPath>;
+  grown: Set<RawPath>;
+};
+
+/** Real merge conflicts among live worktrees and with their targets, uncommitted edits included. */
+export async function forecastConflicts(
+  context: Context,
+  entries: readonly Entry[],
+): Promise<ConflictForecast> {
+  const sound = entries.filter((entry) => !faultOf(entry));
+  const forecast: ConflictForecast = { pairs: [], withTarget: [] };
+  for (const commonDir of new Set(sound.map((entry) => entry.commonDir))) {
+    await withScratch(context.layout, async (objects) => {
+      // Trial objects go to a folder of their own, so that watching agents leaves nothing in the repository.
+      const alternates = `"${join(commonDir, 'objects').replace(/["\\]/g, '\\$&')}"`;
+      const git = context.git.withEnv({
+        GIT_OBJECT_DIRECTORY: objects,
+        GIT_ALTERNATE_OBJECT_DIRECTORIES: alternates,
+      });
+      const found = await forecastIn(
+        { ...context, git },
+        commonDir,
+        sound.filter((entry) => entry.commonDir === commonDir),
+      );
+      forecast.pairs.push(...found.pairs);
+      forecast.withTarget.push(...found.withTarget);
+    });
+  }
+  return forecast;
+}
+
+async function forecastIn(
+  context: Context,
+  commonDir: string,
+  entries: readonly Entry[],
+): Promise<ConflictForecast> {
+  const queue = new PQueue({ concurrency: 4 });
+  const tips = await readTips(context, commonDir);
+  const skip = (entry: Entry) => (error: unknown) => {
+    context.notify('warning', `"${entry.name}" was left out: ${messageOf(error)}`);
+    return [];
+  };
+  const works = (
+    await queue.addAll(entries.map((entry) => () => readWork(context, entry, tips).catch(skip(entry))))
+  ).flat();
+  const trials = works.flatMap((a, index) =>
+    works
+      .slice(index + 1)
+      .filter((b) => overlap(a, b) || overlap(b, a))
+      .map((b) => ({ a, b })),
+  );
+  const pairs = await queue.addAll(
+    trials.map(({ a, b }) => async () => {
+      // If one is further along the target than the other, the target's own conflicts show up here too.
+      const isTargets = (file: string, one: Work, other: Work) =>
+        one.withTarget.includes(file) && ![...other.paths].some((path) => fromRaw(path) === file);
+      const conflicts = await conflictsOf(context, a.entry, a.commit, b.commit).catch(skip(a.entry));
+      return {
+        a: a.entry.id,
+        b: b.entry.id,
+        files: conflicts.filter((file) => !isTargets(file, a, b) && !isTargets(file, b, a)),
+      };
+    }),
+  );
+  const withTarget = works.map(({ entry, withTarget: files }) => ({ id: entry.id, files }));
+  const hasFiles = ({ files }: { files: string[] }) => files.length > 0;
+  return { pairs: pairs.filter(hasFiles), withTarget: withTarget.filter(hasFiles) };
+}
+
+async function readWork(context: Context, entry: Entry, tips: Tips): Promise<Work[]> {
+  const status = await readChanges(context, entry);
+  const head = status.head ?? entry.baseCommit;
+  const { fork, behind, merged } = await standingOf(context, entry, head, tips);
+  const commit =
+    changedPaths(status).length > 0 ? await captureWork(context, entry, status, { message: 'Trial' }) : head;
+  if (commit === fork || (merged && commit === head)) return [];
+  const changes = await diffTrees(gitOf(context, entry), fork, commit);
+  const [target] = targetTips(entry, tips);
+  const withTarget = target && behind > 0 ? await conflictsOf(context, entry, target, commit) : [];
+  const foldersWith = (kind: string) =>
+    foldersOf(changes.filter(({ change }) => change === kind).map(({ path }) => path));
+  const paths = new Set(changes.map(({ path }) => path));
+  const grown = new Set(changes.filter(({ change }) => change === 'A').map(({ path }) => parentOf(path)));
+  return [{ entry, commit, withTarget, paths, folders: foldersOf(paths), shrunk: foldersWith('D'), grown }];
+}
+
+/** Only such pairs can conflict, and only they are merged. */
+function overlap(one: Work, other: Work): boolean {
+  return (
+    [...one.paths].some((path) => other.paths.has(path) || other.folders.has(path)) ||
+    [...one.grown].some((folder) => folder !== '' && other.shrunk.has(folder))
+  );
+}
+
+/** The same work always gives the same trial commit, so a UI that asks often merges only what has changed. */
+const known = new Map<string, string[]>();
+
+async function conflictsOf(context: Context, entry: Entry, ours: string, theirs: string): Promise<string[]> {
+  const key = `${ours} ${theirs}`;
+  const conflicts = known.get(key) ?? (await mergeTrees(gitOf(context, entry), ours, theirs)).conflicts;
+  if (known.size > 5000) known.clear();
+  known.set(key, conflicts);
+  return conflicts;
+}

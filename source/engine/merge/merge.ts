@@ -1,0 +1,158 @@
+import { operationUnderWay } from '../../git/admin-folder.ts';
+import { diffTrees } from '../../git/objects.ts';
+import { branchTip, isValidBranchName, resolveCommit } from '../../git/refs.ts';
+import { changedPaths } from '../../git/status.ts';
+import type { Entry } from '../../model/entry.ts';
+import { CoppiceError, messageOf } from '../../model/errors.ts';
+import type { MergeResult } from '../../model/merge.ts';
+import { count, someOf } from '../../model/text.ts';
+import { fromRaw } from '../../system/raw-path.ts';
+import { type Context, uninterruptible } from '../context.ts';
+import { withPlaces } from '../recovery.ts';
+import { stage } from '../stage.ts';
+import { readChanges } from '../worktrees/changes.ts';
+import { expectSound, gitOf } from '../worktrees/checkout.ts';
+import { expectUnlocked } from '../worktrees/holds.ts';
+import { currentEntry } from '../worktrees/lookup.ts';
+import { removeWorktree } from '../worktrees/remove.ts';
+import { checkMergedResult } from './check.ts';
+import { captureWork, commitWork } from './commit-work.ts';
+import { findCheckoutToMove, moveTarget } from './move-target.ts';
+import { rehearse } from './rehearse.ts';
+
+export type MergeRequest = {
+  into?: string;
+  squash?: boolean;
+  /** The message with which to commit uncommitted work first. */
+  commit?: string;
+  dryRun?: boolean;
+  keep?: boolean;
+  noCheck?: boolean;
+  byPerson: boolean;
+};
+
+const MAX_TRIES = 10;
+const MAX_LISTED_FILES = 1000;
+
+/** Lands a worktree on its target, whole or not at all. */
+export async function mergeWorktree(
+  context: Context,
+  seen: Entry,
+  request: MergeRequest,
+): Promise<MergeResult> {
+  const places = request.dryRun ? [seen.path] : [seen.commonDir, seen.path];
+  const result = await withPlaces(context, places, () =>
+    mergeHeld(context, currentEntry(context.registry, seen, 'live'), request),
+  );
+  if (result.outcome !== 'merged') return result;
+  return { ...result, removed: !request.keep && (await removeMerged(uninterruptible(context), seen)) };
+}
+
+async function mergeHeld(context: Context, entry: Entry, request: MergeRequest): Promise<MergeResult> {
+  expectSound(entry);
+  const into = request.into ?? entry.target;
+  if (into === undefined) {
+    const message = `"${entry.name}" began at ${entry.baseRef}, which is no branch: say where to merge it with --into.`;
+    throw new CoppiceError('refused', message, `coppice merge ${entry.name} --into BRANCH`);
+  }
+  await targetTip(context, entry, into);
+  const tip = await tipToMerge(context, entry, into, request);
+  const { squash = false, dryRun, byPerson } = request;
+
+  for (let tries = 0; tries < MAX_TRIES; tries++) {
+    const before = await targetTip(context, entry, into);
+    const rehearsal = () =>
+      rehearse(context, entry, { into, before, tip, squash, dryRun, message: request.commit });
+    const { commit, conflicts } = await stage(context, 'dry-run', entry, rehearsal, (found) => ({
+      ok: found.conflicts.length === 0,
+      detail: found.conflicts.length > 0 ? `conflicts in ${someOf(found.conflicts)}` : undefined,
+    }));
+    if (conflicts.length > 0) return { outcome: 'conflicts', into, conflicts };
+    if (!commit) return { outcome: 'nothing-to-merge', into };
+
+    const changes = await diffTrees(gitOf(context, entry), before, commit);
+    const files = changes.slice(0, MAX_LISTED_FILES).map(({ path }) => fromRaw(path));
+    const merge = { into, before, commit, tip, squash, byPerson, at: context.host.now() };
+    try {
+      // Asked before the check too, which may take minutes.
+      await findCheckoutToMove(context, entry, { branch: into, from: before, to: commit });
+      if (dryRun) return { outcome: 'would-merge', into, files };
+      const checkOutput = request.noCheck ? undefined : await checkMergedResult(context, entry, commit);
+      if ((await targetTip(context, entry, into)) !== before) continue;
+      if (checkOutput !== undefined) return { outcome: 'check-failed', into, checkOutput };
+      context.signal?.throwIfAborted();
+      await stage(
+        context,
+        'merge',
+        entry,
+        () => moveTarget(context, entry, 'merge', merge),
+        () => ({ detail: `into ${into}` }),
+      );
+      return { outcome: 'merged', into, commit, files };
+    } catch (error) {
+      if (context.journal.read(entry.id) || (await targetTip(context, entry, into)) === before) throw error;
+    }
+  }
+  throw new CoppiceError(
+    'refused',
+    `${into} moved ${MAX_TRIES} times while "${entry.name}" was being merged.`,
+    'Try again.',
+  );
+}
+
+/** A target that so far exists only on the remote starts from there. */
+async function targetTip(context: Context, entry: Entry, into: string): Promise<string> {
+  const git = gitOf(context, entry);
+  const local = (await isValidBranchName(git, into)) ? await branchTip(git, into) : undefined;
+  const standsForRemote = into === entry.target && entry.baseRef.endsWith(`/${into}`);
+  const tip = local ?? (standsForRemote ? await resolveCommit(git, entry.baseRef) : undefined);
+  if (tip) return tip;
+  throw new CoppiceError(
+    'bad-ref',
+    `There is no local branch "${into}" in ${entry.repoRoot}.`,
+    'Name one with --into.',
+  );
+}
+
+async function tipToMerge(
+  context: Context,
+  entry: Entry,
+  into: string,
+  request: MergeRequest,
+): Promise<string> {
+  if (!request.dryRun && (!request.keep || request.commit !== undefined))
+    expectUnlocked(context.layout, entry);
+  const operation = operationUnderWay(entry.adminDir);
+  if (operation) {
+    throw new CoppiceError(
+      'uncommitted',
+      `"${entry.name}" has uncommitted work: a ${operation} is under way.`,
+      'Finish or abort it.',
+    );
+  }
+  const status = await readChanges(context, entry);
+  if (status.branch === into)
+    throw new CoppiceError('refused', `"${entry.name}" has ${into} itself checked out.`);
+  const changed = changedPaths(status);
+  if (changed.length === 0) return status.head ?? entry.baseCommit;
+  if (request.commit === undefined) {
+    const files = `${count(changed.length, 'file')} (${someOf(changed.map(fromRaw))})`;
+    throw new CoppiceError(
+      'uncommitted',
+      `"${entry.name}" has uncommitted work: ${files}.`,
+      'Commit it, or use --commit MESSAGE.',
+    );
+  }
+  if (request.dryRun) return captureWork(context, entry, status, { message: request.commit });
+  return commitWork(context, entry, request.commit);
+}
+
+/** The merge has landed whatever happens here. */
+async function removeMerged(context: Context, entry: Entry): Promise<boolean> {
+  const cause = await removeWorktree(context, entry, { reason: 'merged', byPerson: false }).then(
+    ({ snapshotError }) => snapshotError,
+    messageOf,
+  );
+  if (cause) context.notify('warning', `"${entry.name}" is merged, but was not removed: ${cause}`);
+  return !cause;
+}

@@ -1,0 +1,76 @@
+import { remotesContaining } from '../../git/history.ts';
+import { branchTip } from '../../git/refs.ts';
+import { findRepository } from '../../git/repository.ts';
+import { type Entry, isLive, type LandedMerge, toRecord } from '../../model/entry.ts';
+import { CoppiceError } from '../../model/errors.ts';
+import type { UndoResult } from '../../model/merge.ts';
+import type { Context } from '../context.ts';
+import { withPlaces } from '../recovery.ts';
+import { stage } from '../stage.ts';
+import { gitOf } from '../worktrees/checkout.ts';
+import { currentEntry } from '../worktrees/lookup.ts';
+import { restoreHeld } from '../worktrees/restore.ts';
+import { findCheckoutToMove, moveOf, moveTarget } from './move-target.ts';
+
+type Action = { at: number; byPerson: boolean; merge?: LandedMerge };
+
+/** The removal that ends a merge is part of that merge. */
+function lastAction({ merge, removal, removedAt }: Entry): Action | undefined {
+  if (removedAt !== undefined && !(merge && removal?.reason === 'merged')) {
+    return { at: removedAt, byPerson: removal?.byPerson ?? false };
+  }
+  return merge && { at: merge.at, byPerson: merge.byPerson, merge };
+}
+
+/** The worktree of the last merge or removal that a person asked for in this repository. */
+export async function findLastUndoable(context: Context, folder: string): Promise<Entry> {
+  const { commonDir, root } = await findRepository(context.git, folder);
+  const [entry] = context.registry
+    .read()
+    .worktrees.filter((candidate) => candidate.commonDir === commonDir && lastAction(candidate)?.byPerson)
+    .sort((a, b) => (lastAction(b)?.at ?? 0) - (lastAction(a)?.at ?? 0));
+  if (entry) return entry;
+  throw new CoppiceError(
+    'not-found',
+    `There is no merge or removal to undo in ${root}.`,
+    'An automatic one needs its id: coppice undo ID',
+  );
+}
+
+export function undo(context: Context, seen: Entry): Promise<UndoResult> {
+  return withPlaces(context, [seen.commonDir, seen.path], async () => {
+    const entry = currentEntry(context.registry, seen, 'any');
+    const action = lastAction(entry);
+    if (!action) throw new CoppiceError('refused', `"${entry.name}" has been neither merged nor removed.`);
+    const { merge } = action;
+    if (!merge) return { undone: 'removal', worktree: toRecord(await restoreHeld(context, entry)) };
+    // Every refusal comes before the first change.
+    await expectUndoable(context, entry, merge);
+    const restored = isLive(entry) ? entry : await restoreHeld(context, entry);
+    await stage(
+      context,
+      'undo',
+      entry,
+      () => moveTarget(context, restored, 'undo', merge),
+      () => ({ detail: merge.into }),
+    );
+    return { undone: 'merge', into: merge.into, worktree: toRecord(restored) };
+  });
+}
+
+async function expectUndoable(context: Context, entry: Entry, merge: LandedMerge): Promise<void> {
+  const git = gitOf(context, entry);
+  const refuse = (cause: string) =>
+    new CoppiceError(
+      'refused',
+      `The merge of "${entry.name}" cannot be undone: ${cause}.`,
+      `Use "git revert" on ${merge.into}. "coppice restore ${entry.id}" brings back the worktree alone.`,
+    );
+  if ((await branchTip(git, merge.into)) !== merge.commit) throw refuse(`${merge.into} has moved since`);
+  // After a fast-forward the same commit may be on the worktree's own remote branch, which does no harm.
+  const [remote] = (await remotesContaining(git, merge.commit)).filter(
+    (name) => !name.endsWith(`/${entry.branch}`),
+  );
+  if (remote) throw refuse(`it has been pushed to ${remote}`);
+  await findCheckoutToMove(context, entry, moveOf('undo', merge));
+}

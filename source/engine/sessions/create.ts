@@ -1,0 +1,98 @@
+import { randomUUID } from 'node:crypto';
+import { relative } from 'node:path';
+import { findRepository } from '../../git/repository.ts';
+import type { Entry } from '../../model/entry.ts';
+import { CoppiceError, hasCode } from '../../model/errors.ts';
+import { sanitiseAgentId } from '../../model/run-names.ts';
+import type { Session } from '../../model/session.ts';
+import { lstat, realPath } from '../../system/files.ts';
+import { type Agent, expectRunnable } from '../agents/agent.ts';
+import type { Context } from '../context.ts';
+import { type CreateRequest, createWorktree } from '../worktrees/create.ts';
+
+export type SessionRequest = Omit<CreateRequest, 'copyFiles' | 'owner'> &
+  Pick<Session, 'label' | 'command' | 'cardId' | 'oneOff'> & {
+    agent: Agent;
+    /** A worktree that exists, to work in without owning it. */
+    visiting?: Entry;
+  };
+
+const MAX_NAME_TRIES = 50;
+
+export async function createSession(context: Context, request: SessionRequest): Promise<Session> {
+  const { agent, label, command, cardId, oneOff } = request;
+  const workspace = realPath(request.folder);
+  if (!lstat(workspace)?.isDirectory())
+    throw new CoppiceError('not-found', `The workspace ${request.folder} is not a folder.`);
+  expectRunnable(context, agent, workspace);
+  const sessionId = randomUUID();
+  const id = `agent:${sanitiseAgentId(agent.id)}:${sessionId}`;
+  const now = context.host.now();
+  const session: Session = {
+    id,
+    sessionId,
+    agentId: agent.id,
+    label,
+    command,
+    workspace,
+    cardId,
+    oneOff,
+    state: 'idle',
+    unseen: false,
+    createdAt: now,
+    updatedAt: now,
+  };
+  if (request.visiting) {
+    session.worktree = placeOf(request.visiting, '');
+  } else if (agent.useWorktree) {
+    const { checkout } = await findRepository(context.git, request.folder);
+    const entry = await createWorktree(context, {
+      ...request,
+      owner: ownerOf(session),
+      copyFiles: agent.copyFiles,
+    });
+    session.worktree = placeOf(entry, checkout ? relative(checkout, workspace) : '', request.baseRef);
+  }
+  return context.registry.update((change) => change.put('sessions', session));
+}
+
+/** For names that we make up: another is tried while the last one is taken. */
+export async function createSessionWithFreeName(
+  context: Context,
+  request: SessionRequest,
+  nameFor: (tries: number) => Pick<SessionRequest, 'name' | 'branch'>,
+): Promise<Session> {
+  for (let tries = 1; ; tries++) {
+    const chosen = nameFor(tries);
+    // A removed worktree's name is free, but taking it would block that one's restore.
+    if (tries < MAX_NAME_TRIES && context.registry.read().worktrees.some(({ name }) => name === chosen.name))
+      continue;
+    try {
+      return await createSession(context, { ...request, ...chosen });
+    } catch (error) {
+      if (!hasCode(error, 'taken') || tries >= MAX_NAME_TRIES) throw error;
+    }
+  }
+}
+
+export function ownerOf({ id, cardId }: Session): NonNullable<CreateRequest['owner']> {
+  return cardId ? { kind: 'workboard', id: cardId } : { kind: 'session', id };
+}
+
+export function placeOf({ id, name, branch, repoRoot, path }: Entry, subfolder: string, baseRef?: string) {
+  return { id, name, branch, repoRoot, path, subfolder, baseRef };
+}
+
+/** `--repo`, else the agent's workspace, else where the command was given. */
+export function chooseFolder(
+  agent: Agent,
+  { cwd, fallbackCwd }: { cwd?: string; fallbackCwd?: string },
+): string {
+  const folder = cwd ?? agent.workspace ?? fallbackCwd;
+  if (folder !== undefined) return folder;
+  throw new CoppiceError(
+    'invalid-params',
+    `The agent "${agent.id}" has no workspace.`,
+    'Set agent.workspace in its agent.toml, or name a repository.',
+  );
+}

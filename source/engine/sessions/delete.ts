@@ -1,0 +1,80 @@
+import { isLive } from '../../model/entry.ts';
+import { hasCode, messageOf } from '../../model/errors.ts';
+import type { Session } from '../../model/session.ts';
+import { DAY_MS } from '../../model/text.ts';
+import { transcriptOf } from '../../store/transcript.ts';
+import { withLock } from '../../system/locks.ts';
+import type { Context } from '../context.ts';
+import { lockOn } from '../worktrees/holds.ts';
+import { removeWorktree } from '../worktrees/remove.ts';
+import { turnLock } from './list.ts';
+import { stopSession } from './stop.ts';
+
+export const PRESERVED_REASONS = [
+  'dirty',
+  'busy',
+  'foreign-lock',
+  'snapshot-failed',
+  'cleanup-failed',
+  'owner-mismatch',
+] as const;
+type Preserved = { id: string; branch: string; path: string; reason: (typeof PRESERVED_REASONS)[number] };
+
+/** Deletes a session, and its worktree if that is lossless. Otherwise it returns the worktree, which stays. */
+export async function deleteSession(context: Context, session: Session): Promise<Preserved | undefined> {
+  await stopSession(context, session);
+  const work = async () => {
+    const preserved = await removeIfLossless(context, session);
+    await forget(context, [session]);
+    return preserved;
+  };
+  return withLock(turnLock(context.layout, session), work, { signal: context.signal });
+}
+
+/** A one-off run is of no more use once its snapshot has gone. */
+export async function forgetOldRuns(context: Context): Promise<void> {
+  const { sessions, worktrees } = context.registry.read();
+  const known = new Set(worktrees.map(({ id }) => id));
+  const expiry = context.host.now() - context.config.cleanup.snapshot_days * DAY_MS;
+  const isOld = ({ oneOff, state, updatedAt, worktree }: Session) =>
+    oneOff && state !== 'running' && updatedAt < expiry && !known.has(worktree?.id ?? '');
+  const old = sessions.filter(isOld);
+  if (old.length > 0) await forget(context, old);
+}
+
+async function forget({ registry, layout }: Context, sessions: readonly Session[]): Promise<void> {
+  await registry.update((change) => {
+    for (const { id, cardId } of sessions) {
+      change.delete('sessions', id);
+      if (cardId) change.patch('cards', cardId, { sessionKey: undefined });
+    }
+  });
+  for (const { sessionId } of sessions) transcriptOf(layout, sessionId).delete();
+}
+
+async function removeIfLossless(context: Context, session: Session): Promise<Preserved | undefined> {
+  const entry = context.registry.get('worktrees', session.worktree?.id ?? '');
+  if (!entry || !isLive(entry)) return undefined;
+  const preserved = (reason: Preserved['reason'], why: string) => {
+    context.notify('info', why);
+    return { id: entry.id, branch: entry.branch, path: entry.path, reason };
+  };
+  if (entry.ownerId !== (session.cardId ?? session.id))
+    return preserved('owner-mismatch', `"${entry.name}" is not this session's own, and stays.`);
+  try {
+    const { snapshotError } = await removeWorktree(context, entry, {
+      reason: 'session-deleted',
+      byPerson: false,
+      ifLossless: true,
+    });
+    return snapshotError ? preserved('snapshot-failed', snapshotError) : undefined;
+  } catch (error) {
+    context.signal?.throwIfAborted();
+    if (hasCode(error, 'not-lossless')) return preserved('dirty', messageOf(error));
+    const lock = lockOn(context.layout, entry);
+    return preserved(
+      lock ? (lock.kind === 'run' ? 'busy' : 'foreign-lock') : 'cleanup-failed',
+      messageOf(error),
+    );
+  }
+}

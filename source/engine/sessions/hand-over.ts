@@ -1,0 +1,35 @@
+import type { Entry } from '../../model/entry.ts';
+import { CoppiceError } from '../../model/errors.ts';
+import { loadAgent } from '../agents/agent.ts';
+import type { Context } from '../context.ts';
+import { createSession } from './create.ts';
+import { sendInBackground } from './turn.ts';
+
+/** Asks the worktree's agent, or the default one, to resolve a conflict with the target. */
+export async function handConflictToAgent(
+  context: Context,
+  entry: Entry,
+  conflict: { into?: string; files: string[] },
+) {
+  const into = conflict.into ?? entry.target;
+  if (into === undefined) throw new CoppiceError('refused', `"${entry.name}" has no target branch.`);
+  const own = context.registry
+    .read()
+    .sessions.findLast(({ worktree, command }) => worktree?.id === entry.id && !command);
+  const label = `Resolve conflicts in ${entry.name}`;
+  const session =
+    own ??
+    (await createSession(context, {
+      agent: loadAgent(context, {}),
+      folder: entry.sourceRoot,
+      label,
+      visiting: entry,
+    }));
+  const prompt = [
+    `The work in this checkout conflicts with the branch ${into} in these files:`,
+    ...conflict.files.map((file) => `- ${JSON.stringify(file)}`),
+    `Commit any uncommitted work, merge ${into} into the current branch, resolve the conflicts so that the`,
+    `intent of both sides is kept, and commit the merge. Do not change ${into} itself.`,
+  ].join('\n');
+  return { key: session.id, runId: sendInBackground(context, session, prompt) };
+}

@@ -1,0 +1,39 @@
+import fs from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Session } from '../../model/session.ts';
+import type { Layout } from '../../store/layout.ts';
+import { exists, replaceFile } from '../../system/files.ts';
+import { isLocked } from '../../system/locks.ts';
+import type { Context } from '../context.ts';
+import { turnLock } from './list.ts';
+
+const POLL_MS = 150;
+
+// A turn in another process is asked to stop by a file, since a signal would stop its other turns too.
+const requestFile = (layout: Layout, runId: string) => layout.locks(`stop-${runId}`);
+
+/** Ends the session's turn with its whole process tree, and keeps its work. Returns whether one was running. */
+export async function stopSession(
+  { live, registry, layout, signal }: Context,
+  session: Session,
+): Promise<boolean> {
+  const stoppedHere = await live.stop(session.id);
+  const runningId = () =>
+    isLocked(turnLock(layout, session)) ? registry.get('sessions', session.id)?.runId : undefined;
+  const runId = runningId();
+  if (!runId) return stoppedHere;
+  replaceFile(requestFile(layout, runId), '');
+  while (runningId() === runId) await sleep(POLL_MS / 3, undefined, { signal });
+  fs.rmSync(requestFile(layout, runId), { force: true });
+  return true;
+}
+
+/** A signal that aborts with `outer`, or when another process asks. */
+export function watchForStop(layout: Layout, runId: string, outer: AbortSignal) {
+  const controller = new AbortController();
+  const abort = () => controller.abort();
+  if (outer.aborted) abort();
+  outer.addEventListener('abort', abort);
+  const timer = setInterval(() => exists(requestFile(layout, runId)) && abort(), POLL_MS);
+  return { signal: controller.signal, unwatch: () => clearInterval(timer) };
+}

@@ -1,0 +1,86 @@
+import { randomUUID } from 'node:crypto';
+import { isAbsolute, join, relative } from 'node:path';
+import { findRepository } from '../../git/repository.ts';
+import { isLive } from '../../model/entry.ts';
+import { CoppiceError } from '../../model/errors.ts';
+import { slug } from '../../model/names.ts';
+import type { Suggestion } from '../../model/suggestion.ts';
+import { isWithin, realPath } from '../../system/files.ts';
+import { findDefaultId, loadAgent } from '../agents/agent.ts';
+import type { Context } from '../context.ts';
+import { captureWork } from '../merge/commit-work.ts';
+import type { Base } from '../worktrees/base.ts';
+import { readChanges } from '../worktrees/changes.ts';
+import { expectSound } from '../worktrees/checkout.ts';
+import { createSessionWithFreeName } from './create.ts';
+import { sendInBackground } from './turn.ts';
+
+type Task = Pick<Suggestion, 'title' | 'prompt' | 'tldr' | 'cwd' | 'sessionKey'> & { agentId?: string };
+
+/** Offers a task to whoever is watching. It starts nothing. */
+export function suggestTask(context: Context, task: Task): Suggestion {
+  const { title, prompt, tldr, cwd, sessionKey } = task;
+  if (!isAbsolute(cwd))
+    throw new CoppiceError('invalid-params', `cwd must be an absolute path, not "${cwd}".`);
+  const session = context.registry.get('sessions', sessionKey);
+  // A session that runs a bare command has no agent that could take a prompt.
+  const agentId =
+    (session?.command ? undefined : session?.agentId) ?? task.agentId ?? findDefaultId(context) ?? 'main';
+  const suggestion = {
+    id: `task_${randomUUID()}`,
+    title,
+    prompt,
+    tldr,
+    cwd,
+    sessionKey,
+    agentId,
+    createdAt: context.host.now(),
+  };
+  context.live.suggestions.add(suggestion);
+  return suggestion;
+}
+
+/** Starts the task in a new session and worktree, and returns the session's key. */
+export function acceptSuggestion(
+  context: Context,
+  taskId: string,
+  from: 'base' | 'session',
+): Promise<string> {
+  return context.live.suggestions.accept(taskId, async (suggestion) => {
+    const agent = { ...loadAgent(context, { id: suggestion.agentId }), useWorktree: true };
+    const folder = inSourceCheckout(context, suggestion.cwd);
+    const base = from === 'session' ? await workOfSession(context, suggestion, folder) : undefined;
+    const stem = slug(suggestion.title, 56) || 'task';
+    const nameFor = (tries: number) => ({ name: tries === 1 ? stem : `${stem}-${tries}` });
+    const session = await createSessionWithFreeName(
+      context,
+      { agent, folder, label: suggestion.title, base },
+      nameFor,
+    );
+    sendInBackground(context, session, suggestion.prompt);
+    return session.id;
+  });
+}
+
+/** An agent may name the project by its own worktree. */
+function inSourceCheckout({ registry }: Context, cwd: string): string {
+  const real = realPath(cwd);
+  const entry = registry.read().worktrees.findLast(({ path }) => isWithin(path, real));
+  return entry ? join(entry.sourceRoot, relative(entry.path, real)) : cwd;
+}
+
+/** The suggesting session's commits and uncommitted edits, which stay in its worktree as they are. */
+async function workOfSession(context: Context, { sessionKey }: Suggestion, folder: string): Promise<Base> {
+  const id = context.registry.get('sessions', sessionKey)?.worktree?.id;
+  const entry = id ? context.registry.get('worktrees', id) : undefined;
+  if (!entry || !isLive(entry) || entry.commonDir !== (await findRepository(context.git, folder)).commonDir) {
+    throw new CoppiceError(
+      'refused',
+      `The suggesting session has no live worktree of ${folder} to start from.`,
+    );
+  }
+  expectSound(entry);
+  const commit = { message: `Work in progress from ${entry.name}`, at: context.host.now() };
+  const baseCommit = await captureWork(context, entry, await readChanges(context, entry), commit);
+  return { baseRef: entry.branch, baseCommit, target: entry.target };
+}

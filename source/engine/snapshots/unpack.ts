@@ -1,0 +1,145 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { writeGitFile } from '../../git/admin-folder.ts';
+import { readConfig } from '../../git/config.ts';
+import { conversionDigest, lineEndingSettings } from '../../git/conversion.ts';
+import type { Git } from '../../git/git.ts';
+import {
+  checkOutFiles,
+  listUntracked,
+  MODE,
+  readTree,
+  type TreeItem,
+  withScratchIndex,
+} from '../../git/index-file.ts';
+import { listTree, writeBlobsTo } from '../../git/objects.ts';
+import type { Entry } from '../../model/entry.ts';
+import { writeCheckoutNotes } from '../../store/checkout-notes.ts';
+import { type Manifest, storeOf } from '../../store/manifest.ts';
+import { withScratch } from '../../store/scratch.ts';
+import { exists, lstat } from '../../system/files.ts';
+import { pace } from '../../system/pace.ts';
+import { foldersOf, onDisk, parentOf, type RawPath } from '../../system/raw-path.ts';
+import { makeFolderWritable } from '../../system/trees.ts';
+import type { Context } from '../context.ts';
+import { gitIn, nextFileTime } from '../worktrees/checkout.ts';
+import { provisionedPaths } from '../worktrees/provision.ts';
+import type { Rescue } from '../worktrees/rescue.ts';
+import { usualMode } from './modes.ts';
+
+/** Writes all that the snapshot commit carries into a new `folder`, and the index if a tree describes it. */
+export function unpack(context: Context, entry: Entry, manifest: Manifest, folder: string): Promise<void> {
+  fs.mkdirSync(folder);
+  writeGitFile(folder, entry.adminDir);
+  return withSnapshotIndex(context, entry, manifest, folder, async (git, items, indexFile) => {
+    const config = await readConfig(gitIn(context, entry, folder));
+    const asBefore = JSON.stringify(lineEndingSettings(config)) === JSON.stringify(manifest.conversion);
+    const { untouched, verbatim } = byMethod(manifest, items);
+    await checkOutFiles(git, untouched, context.signal);
+    const baseline = {
+      at: await nextFileTime(folder),
+      commit: manifest.commit,
+      conversion: conversionDigest(config, entry.commonDir),
+    };
+    writeCheckoutNotes(context.layout, entry.id, {
+      baseline: asBefore ? baseline : undefined,
+      provisioned: [],
+    });
+    await writeVerbatim(git, folder, manifest, verbatim);
+    if (!manifest.indexTree) return;
+    await readTree(git, manifest.indexTree);
+    // The store gets it too, to put back after a setup script.
+    for (const to of [storeOf(context.layout, entry.id).admin, entry.adminDir])
+      fs.copyFileSync(indexFile, join(to, 'index'));
+  });
+}
+
+/** Puts the commit's files back as they were at `since`, and returns them all. */
+export function undoChanges(
+  context: Context,
+  entry: Entry,
+  manifest: Manifest,
+  { since, rescue }: { since: number | undefined; rescue: Rescue },
+): Promise<TreeItem[]> {
+  const root = entry.path;
+  return withSnapshotIndex(context, entry, manifest, root, async (git, items) => {
+    if (since === undefined) return items;
+    const kept = manifest.kept.map(({ path }) => path);
+    const folders = foldersOf([
+      ...items.map(({ path }) => path),
+      ...kept,
+      ...manifest.folders.map((path) => `${path}/`),
+    ]);
+    for (const folder of [...folders].sort()) {
+      if (lstat(onDisk(root, folder))?.isDirectory() === false) await rescue(root, folder);
+      makeFolderWritable(onDisk(root, folder));
+    }
+    const changed: TreeItem[] = [];
+    for (const item of items) {
+      await pace();
+      const stats = lstat(onDisk(root, item.path));
+      if (stats && stats.ctimeMs < since) continue;
+      if (stats) await rescue(root, item.path);
+      changed.push(item);
+    }
+    const { untouched, verbatim } = byMethod(manifest, changed);
+    await checkOutFiles(git, untouched);
+    await writeVerbatim(git, root, manifest, verbatim);
+    // New ignored files are the caches that the script was run for. Others would show in `git status`.
+    const isExpected = withinAny([...kept, ...provisionedPaths(context.layout, entry)]);
+    for (const path of (await listUntracked(git)).map((listed) => listed.replace(/\/$/, ''))) {
+      if (!isExpected(path) && !folders.has(path)) await rescue(root, path);
+    }
+    if (!exists(join(root, '.git'))) writeGitFile(root, entry.adminDir);
+    return items;
+  });
+}
+
+function withSnapshotIndex<Result>(
+  context: Context,
+  entry: Entry,
+  manifest: Manifest,
+  folder: string,
+  work: (git: Git, carried: TreeItem[], indexFile: string) => Promise<Result>,
+): Promise<Result> {
+  return withScratch(context.layout, async (scratch) => {
+    const settings = { ...manifest.conversion, 'core.symlinks': 'true' };
+    const git = withScratchIndex(gitIn(context, entry, folder).withoutHooks().withConfig(settings), scratch);
+    const [items] = await Promise.all([listTree(git, manifest.commit), readTree(git, manifest.commit)]);
+    const isElsewhere = withinAny([...manifest.absent, ...manifest.kept.map(({ path }) => path)]);
+    return work(
+      git,
+      items.filter(({ path, mode }) => mode !== MODE.submodule && !isElsewhere(path)),
+      join(scratch, 'index'),
+    );
+  });
+}
+
+function byMethod(manifest: Manifest, items: readonly TreeItem[]) {
+  const listed = new Set(manifest.verbatim);
+  return {
+    untouched: items.filter(({ path }) => !listed.has(path)).map(({ path }) => path),
+    verbatim: items.filter(({ path }) => listed.has(path)),
+  };
+}
+
+async function writeVerbatim(
+  git: Git,
+  root: string,
+  manifest: Manifest,
+  items: readonly TreeItem[],
+): Promise<void> {
+  for (const folder of new Set([...manifest.folders, ...items.map(({ path }) => parentOf(path))])) {
+    fs.mkdirSync(onDisk(root, folder), { recursive: true });
+  }
+  await writeBlobsTo(
+    git,
+    items.map(({ id, path, mode }) => ({ id, to: onDisk(root, path), mode: usualMode(mode, 0) })),
+  );
+}
+
+function withinAny(paths: readonly RawPath[]): (path: RawPath) => boolean {
+  const listed = new Set(paths);
+  const isWithin = (path: RawPath): boolean => path !== '' && (listed.has(path) || isWithin(parentOf(path)));
+  return (path) => listed.size > 0 && isWithin(path);
+}

@@ -1,0 +1,76 @@
+import type { Entry } from '../../model/entry.ts';
+import { CoppiceError, messageOf } from '../../model/errors.ts';
+import { DAY_MS } from '../../model/text.ts';
+import type { Cleanup } from '../../model/worktree.ts';
+import type { Context } from '../context.ts';
+import { withPlaces } from '../recovery.ts';
+import { forgetOldRuns } from '../sessions/delete.ts';
+import { wasActiveAfter } from './activity.ts';
+import { faultOf } from './checkout.ts';
+import { describeLock, hasDeadLock, lockOn, passOnLock } from './holds.ts';
+import { sweepOrphans } from './orphans.ts';
+import { purgeSnapshot } from './purge.ts';
+import { removeWorktree } from './remove.ts';
+
+/** `spared` says why something old enough to go has stayed. */
+type Verdict = 'removed' | 'pruned' | { spared: string } | undefined;
+
+/** With `dryRun` it only says what it would do. */
+export async function collectGarbage(context: Context, dryRun: boolean): Promise<Required<Cleanup>> {
+  const result: Required<Cleanup> = {
+    removed: [],
+    orphansDeleted: 0,
+    snapshotsPruned: 0,
+    pruned: [],
+    spared: [],
+  };
+  for (const entry of context.registry.read().worktrees) {
+    context.signal?.throwIfAborted();
+    const collect = entry.removedAt === undefined ? collectIdle : collectExpired;
+    // One broken worktree never stops the rest.
+    const verdict = await collect(context, entry, dryRun).catch((error) => ({ spared: messageOf(error) }));
+    if (typeof verdict === 'string') result[verdict].push(entry.id);
+    else if (verdict) result.spared.push({ id: entry.id, name: entry.name, why: verdict.spared });
+  }
+  context.signal?.throwIfAborted();
+  if (!dryRun) await forgetOldRuns(context);
+  const orphans = await sweepOrphans(context, dryRun);
+  return {
+    ...result,
+    snapshotsPruned: result.pruned.length,
+    orphansDeleted: orphans.deleted,
+    spared: [...result.spared, ...orphans.spared],
+  };
+}
+
+async function collectIdle(context: Context, entry: Entry, dryRun: boolean): Promise<Verdict> {
+  const { layout, config, host } = context;
+  if (!dryRun && hasDeadLock(entry))
+    await withPlaces(context, [entry.path], async () => passOnLock(layout, entry));
+  const cutoff = host.now() - config.cleanup.idle_days * DAY_MS;
+  if (entry.lastActiveAt > cutoff) return undefined;
+  if (entry.ownerKind === 'manual') return { spared: 'manual worktrees are never removed automatically' };
+  const lock = lockOn(layout, entry);
+  if (lock) return { spared: describeLock(lock) };
+  const fault = faultOf(entry);
+  if (fault?.kind === 'repository') return { spared: fault.message };
+  const confirm = async (current: Entry) => {
+    if (await wasActiveAfter(context, current, cutoff))
+      throw new CoppiceError('refused', 'it has recent commits or edits');
+  };
+  if (dryRun) return confirm(entry).then(() => 'removed');
+  const { snapshotError } = await removeWorktree(context, entry, {
+    reason: 'idle',
+    byPerson: false,
+    confirm,
+  });
+  return snapshotError ? { spared: `its snapshot failed: ${snapshotError}` } : 'removed';
+}
+
+async function collectExpired(context: Context, entry: Entry, dryRun: boolean): Promise<Verdict> {
+  if (context.host.now() - (entry.removedAt ?? 0) <= context.config.cleanup.snapshot_days * DAY_MS)
+    return undefined;
+  const fault = faultOf(entry);
+  if (fault?.kind === 'repository') return { spared: `${fault.message}; "coppice purge" drops it anyway` };
+  return dryRun || (await purgeSnapshot(context, entry)) ? 'pruned' : undefined;
+}

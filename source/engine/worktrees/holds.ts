@@ -1,0 +1,89 @@
+import { randomUUID } from 'node:crypto';
+import fs from 'node:fs';
+import { readLock, removeLock, writeLock } from '../../git/admin-folder.ts';
+import type { Entry } from '../../model/entry.ts';
+import { CoppiceError } from '../../model/errors.ts';
+import type { WorktreeLock } from '../../model/worktree.ts';
+import type { Layout } from '../../store/layout.ts';
+import { listFolder, replaceFile } from '../../system/files.ts';
+import { isAlive } from '../../system/process-tree.ts';
+import { type Context, uninterruptible } from '../context.ts';
+import { withPlaces } from '../recovery.ts';
+import { expectSound, isRegistered } from './checkout.ts';
+import { currentEntry } from './lookup.ts';
+
+// A run, shell or editor holds a worktree. Git's lock has room for one process, so each holder also has a file.
+
+export const lockReasonFor = (pid: number) => `openclaw pid=${pid}`;
+
+const pidIn = (reason: string | undefined) => Number(/^openclaw pid=(\d{1,9})$/.exec(reason ?? '')?.[1]);
+
+/** Whatever protects the worktree from removal. A dead process's lock does not. */
+export function lockOn(layout: Layout, entry: Entry): WorktreeLock | undefined {
+  const reason = isRegistered(entry) ? readLock(entry.adminDir) : undefined;
+  if (reason !== undefined && Number.isNaN(pidIn(reason))) return { kind: 'foreign', reason };
+  const pid = [pidIn(reason), ...holdersOf(layout, entry)].find(isAlive);
+  return pid === undefined ? undefined : { kind: 'run', reason: lockReasonFor(pid), pid };
+}
+
+export function describeLock({ kind, reason, pid }: WorktreeLock): string {
+  return kind === 'run' ? `in use by process ${pid} (${reason})` : `locked: ${reason || 'no reason given'}`;
+}
+
+export function expectUnlocked(layout: Layout, entry: Entry): void {
+  const lock = lockOn(layout, entry);
+  if (!lock) return;
+  const hint =
+    lock.kind === 'run'
+      ? 'Wait for it to end, or stop it.'
+      : `If that is over: git worktree unlock ${entry.path}`;
+  throw new CoppiceError('locked', `"${entry.name}" is ${describeLock(lock)}.`, hint);
+}
+
+export function hasDeadLock(entry: Entry): boolean {
+  const pid = pidIn(isRegistered(entry) ? readLock(entry.adminDir) : undefined);
+  return !Number.isNaN(pid) && !isAlive(pid);
+}
+
+/** Protects the worktree until the returned function is called, or this process ends. */
+export async function holdWorktree(context: Context, seen: Entry): Promise<() => Promise<void>> {
+  const file = context.layout.holds(`${seen.id}.${process.pid}.${randomUUID()}`);
+  await withPlaces(context, [seen.path], async () => {
+    const entry = currentEntry(context.registry, seen, 'live');
+    expectSound(entry);
+    await markActive(context, entry);
+    replaceFile(file, '');
+    if (lockOn(context.layout, entry)?.pid === process.pid)
+      writeLock(entry.adminDir, lockReasonFor(process.pid));
+  });
+  return () =>
+    withPlaces(uninterruptible(context), [seen.path], async () => {
+      fs.rmSync(file, { force: true });
+      passOnLock(context.layout, seen, process.pid);
+      await markActive(context, seen);
+    });
+}
+
+/** Hands git's lock from a process that has let go, or died, to another holder if there is one. */
+export function passOnLock(layout: Layout, entry: Entry, from?: number): void {
+  if (!hasDeadLock(entry) && !(isRegistered(entry) && pidIn(readLock(entry.adminDir)) === from)) return;
+  const next = holdersOf(layout, entry).find(isAlive);
+  if (next === undefined) removeLock(entry.adminDir);
+  else writeLock(entry.adminDir, lockReasonFor(next));
+}
+
+export function deleteDeadHolds(layout: Layout): void {
+  for (const name of listFolder(layout.holds())) {
+    if (!isAlive(Number(name.split('.')[1]))) fs.rmSync(layout.holds(name), { force: true });
+  }
+}
+
+function holdersOf(layout: Layout, { id }: Entry): number[] {
+  return listFolder(layout.holds())
+    .filter((name) => name.startsWith(`${id}.`))
+    .map((name) => Number(name.split('.')[1]));
+}
+
+function markActive({ registry, host }: Context, { id }: Entry) {
+  return registry.update((change) => change.patch('worktrees', id, { lastActiveAt: host.now() }));
+}

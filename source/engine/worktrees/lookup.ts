@@ -1,0 +1,83 @@
+import { findRepository } from '../../git/repository.ts';
+import { type Entry, isLive } from '../../model/entry.ts';
+import { CoppiceError } from '../../model/errors.ts';
+import { didYouMean } from '../../model/nearest.ts';
+import type { OwnerKind } from '../../model/worktree.ts';
+import type { Registry } from '../../store/registry.ts';
+import { isWithin } from '../../system/files.ts';
+import type { Context } from '../context.ts';
+
+export type Wanted = 'live' | 'removed' | 'any';
+
+/** Newest first. */
+export async function selectEntries(
+  { registry, git }: Context,
+  { repoRoot, ownerKind, ids }: { repoRoot?: string; ownerKind?: OwnerKind; ids?: readonly string[] },
+): Promise<Entry[]> {
+  const commonDir = repoRoot && (await findRepository(git, repoRoot)).commonDir;
+  const wanted = ids && new Set(ids);
+  return registry
+    .read()
+    .worktrees.filter(
+      (entry) =>
+        (!commonDir || entry.commonDir === commonDir) && (!ownerKind || entry.ownerKind === ownerKind),
+    )
+    .filter(({ id }) => !wanted || wanted.has(id))
+    .reverse()
+    .sort((a, b) => b.createdAt - a.createdAt);
+}
+
+/** Finds a worktree by id, name, branch, absolute path or id prefix, in that order. */
+export function findEntry(registry: Registry, reference: string, wanted: Wanted): Entry {
+  const entries = registry.read().worktrees;
+  const matchers: ((entry: Entry) => boolean)[] = [
+    ({ id }) => id === reference,
+    ({ name, branch, path }) => name === reference || branch === reference || path === reference,
+    ({ path }) => isWithin(path, reference),
+    ({ id }) => reference !== '' && id.startsWith(reference),
+  ];
+  const matches = matchers.map((matcher) => entries.filter(matcher)).find((found) => found.length > 0) ?? [];
+  const preferred = matches.filter((entry) => isLive(entry) === (wanted !== 'removed'));
+  const [entry, ...others] = preferred.length > 0 ? preferred : matches;
+  if (!entry) {
+    const hint = didYouMean(reference, new Set(entries.map(({ name }) => name)));
+    throw new CoppiceError(
+      'not-found',
+      `No worktree matches "${reference}".`,
+      hint ?? '"coppice list" shows them all.',
+    );
+  }
+  expectState(entry, wanted);
+  if (others.length === 0) return entry;
+  const candidates = [entry, ...others].slice(0, 20).map(describeCandidate).join('\n');
+  throw new CoppiceError(
+    'ambiguous',
+    `"${reference}" matches several worktrees:\n${candidates}`,
+    'Use an id.',
+  );
+}
+
+/** The entry as it is now. Whatever was read before taking a lock may be out of date. */
+export function currentEntry(registry: Registry, { id, name }: Entry, wanted: Wanted): Entry {
+  const entry = registry.get('worktrees', id);
+  if (!entry) throw new CoppiceError('not-found', `The worktree "${name}" no longer exists.`);
+  expectState(entry, wanted);
+  return entry;
+}
+
+function expectState(entry: Entry, wanted: Wanted): void {
+  if (wanted === 'live' && !isLive(entry)) {
+    throw new CoppiceError(
+      'refused',
+      `"${entry.name}" has been removed.`,
+      `"coppice restore ${entry.id}" brings it back.`,
+    );
+  }
+  if (wanted === 'removed' && isLive(entry)) {
+    throw new CoppiceError('refused', `"${entry.name}" has not been removed: it is at ${entry.path}.`);
+  }
+}
+
+function describeCandidate({ id, name, repoRoot, removedAt }: Entry): string {
+  return `  ${id}  ${name}  ${repoRoot}${removedAt ? `  removed ${new Date(removedAt).toISOString()}` : ''}`;
+}

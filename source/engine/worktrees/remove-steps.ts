@@ -1,0 +1,186 @@
+import fs from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { writeLock } from '../../git/admin-folder.ts';
+import { countUnshared } from '../../git/history.ts';
+import { branchTip, changeRefs, HEADS } from '../../git/refs.ts';
+import type { Entry } from '../../model/entry.ts';
+import { CoppiceError, hasCode, messageOf } from '../../model/errors.ts';
+import { pinRefsFor, snapshotRefFor } from '../../model/names.ts';
+import { count, someOf } from '../../model/text.ts';
+import type { Removal, RemovalReason } from '../../model/worktree.ts';
+import { deleteCheckoutNotes } from '../../store/checkout-notes.ts';
+import type { RemoveIntent } from '../../store/journal.ts';
+import { readManifest, storeOf } from '../../store/manifest.ts';
+import { discard } from '../../store/trash.ts';
+import { exists } from '../../system/files.ts';
+import { fromRaw } from '../../system/raw-path.ts';
+import { type Context, uninterruptible } from '../context.ts';
+import { withRepository } from '../exclusive.ts';
+import { snapshotRefsOf } from '../snapshots/pins.ts';
+import { stow } from '../snapshots/stow.ts';
+import { takeSnapshot } from '../snapshots/take.ts';
+import { stage } from '../stage.ts';
+import { faultOf, gitOf, isRegistered, remedyFor } from './checkout.ts';
+import { expectUnlocked, lockReasonFor, passOnLock } from './holds.ts';
+import { clearStaleRefLocks, deleteBranch } from './own-branch.ts';
+import { ensureRegistered } from './repair.ts';
+import { moveIntoPlace, rescuer } from './rescue.ts';
+import { landedElsewhere } from './standing.ts';
+
+// Move the folder aside, snapshot it, record the removal, and only then take it apart.
+// Before the record is written a crash is undone by one rename; after it, the rest can be repeated.
+
+export type RemovalCause = {
+  reason: RemovalReason;
+  /** Only a person may start the clock on commits that exist nowhere else. */
+  byPerson: boolean;
+  force?: boolean;
+};
+
+const asidePath = ({ path, id }: Entry) => join(dirname(path), `.${basename(path)}.removing-${id}`);
+
+/** Where an admin folder is while git must not see it. */
+export const unlistedAdminDir = ({ commonDir, id }: Entry) => join(commonDir, `coppice-${id}`);
+
+/** The caller holds the worktree's place. */
+export async function removeHeld(context: Context, seen: Entry, cause: RemovalCause): Promise<Removal> {
+  expectUnlocked(context.layout, seen);
+  const { reason, byPerson } = cause;
+  const removed = {
+    removedAt: context.host.now(),
+    snapshotRef: snapshotRefFor(seen.id),
+    removal: { reason, byPerson },
+  };
+  let intent: RemoveIntent = { operation: 'remove', entry: { ...seen, ...removed }, places: [seen.path] };
+  let snapshotError: string | undefined;
+  try {
+    expectRepository(seen);
+    const entry = { ...(await ensureRegistered(context, seen)), ...removed };
+    intent = { ...intent, entry, keepBranch: await whyKeepBranch(context, entry, cause) };
+    await snapshotAside(context, intent);
+    await context.registry.update((change) => change.put('worktrees', entry));
+  } catch (error) {
+    await settleRemoval(uninterruptible(context), intent).catch((failure) =>
+      context.notify('warning', messageOf(failure)),
+    );
+    if (hasCode(error, 'registry-damaged', 'newer-format') || context.signal?.aborted) throw error;
+    snapshotError = messageOf(error);
+    if (context.registry.get('worktrees', seen.id)?.removedAt === removed.removedAt) {
+      return { removed: true, snapshotRef: removed.snapshotRef };
+    }
+    if (!cause.force) return { removed: false, snapshotError };
+    intent = { ...intent, withoutSnapshot: true, keepBranch: 'there is no snapshot' };
+    context.journal.write(intent);
+    await context.registry.update((change) => change.delete('worktrees', seen.id));
+  }
+  return report(uninterruptible(context), intent, snapshotError);
+}
+
+export async function settleRemoval(context: Context, intent: RemoveIntent): Promise<void> {
+  const { id, branch } = intent.entry;
+  if (!context.journal.read(id)) return;
+  const recorded = context.registry.get('worktrees', id);
+  await clearStaleRefLocks(intent.entry, [snapshotRefFor(id), `${pinRefsFor(id)}commit`, HEADS + branch]);
+  if (recorded && recorded.removedAt === undefined) await putBack(context, recorded);
+  else await takeApart(context, intent);
+}
+
+export function expectRepository(entry: Entry): void {
+  const fault = faultOf(entry);
+  if (fault?.kind === 'repository')
+    throw new CoppiceError('broken-worktree', fault.message, remedyFor(fault));
+}
+
+/** Git forgets the worktree in one step. Returns where its admin folder now is. */
+export function unregister(entry: Entry): string {
+  if (isRegistered(entry)) fs.renameSync(entry.adminDir, unlistedAdminDir(entry));
+  return unlistedAdminDir(entry);
+}
+
+async function whyKeepBranch(context: Context, entry: Entry, { byPerson }: RemovalCause) {
+  if (entry.adopted) return 'Coppice did not make it';
+  if (byPerson) return undefined;
+  const git = gitOf(context, entry);
+  const tip = await branchTip(git, entry.branch);
+  const unique = tip ? await countUnshared(git, [tip], { branchesExcept: entry.branch }) : 0;
+  if (!tip || unique === 0 || (await landedElsewhere(context, entry, tip))) return undefined;
+  return `it has ${count(unique, 'commit')} found nowhere else`;
+}
+
+async function snapshotAside(context: Context, intent: RemoveIntent): Promise<void> {
+  const { entry } = intent;
+  context.notify('progress', `Taking a snapshot of ${entry.name}`);
+  // A live worktree has no store, unless a rebuilt registry has lost track of one.
+  const { root } = storeOf(context.layout, entry.id);
+  if (exists(root)) await rescuer(context, entry.name)(root, '');
+  context.journal.write(intent);
+  // While the folder is away, the lock keeps `git worktree prune` off.
+  writeLock(entry.adminDir, lockReasonFor(process.pid));
+  const aside = exists(entry.path) ? asidePath(entry) : undefined;
+  if (aside) fs.renameSync(entry.path, aside);
+  await stage(context, 'snapshot', entry, () => takeSnapshot(context, entry, aside));
+  context.signal?.throwIfAborted();
+}
+
+async function putBack(context: Context, entry: Entry): Promise<void> {
+  if (exists(asidePath(entry))) await moveIntoPlace(context, asidePath(entry), entry);
+  passOnLock(context.layout, entry, process.pid);
+  discard(context.layout, storeOf(context.layout, entry.id).root);
+  // A full disk can refuse even this. Stray refs do no harm, and the next snapshot replaces them.
+  if (!entry.snapshotRef) await deleteSnapshotRefs(context, entry).catch(() => {});
+  context.journal.clear(entry.id);
+}
+
+async function report(
+  context: Context,
+  intent: RemoveIntent,
+  snapshotError: string | undefined,
+): Promise<Removal> {
+  const { entry } = intent;
+  const result: Removal = snapshotError
+    ? { removed: true, snapshotError }
+    : { removed: true, snapshotRef: entry.snapshotRef };
+  try {
+    const judge = () => ({ detail: entry.removal?.reason });
+    const { dropped, why } = await stage(context, 'cleanup', entry, () => takeApart(context, intent), judge);
+    if (dropped.length > 0) context.notify('info', `Dropped rebuildable caches: ${someOf(dropped)}.`);
+    if (why) context.notify('info', `Kept the branch ${entry.branch}: ${why}.`);
+    return {
+      ...result,
+      ...(dropped.length > 0 && { dropped }),
+      ...(why && { keptBranch: { name: entry.branch, why } }),
+    };
+  } catch (error) {
+    context.notify('warning', `The next command will finish removing "${entry.name}": ${messageOf(error)}`);
+    return result;
+  }
+}
+
+async function takeApart(context: Context, { entry, withoutSnapshot, keepBranch }: RemoveIntent) {
+  const { layout } = context;
+  const manifest = withoutSnapshot ? undefined : readManifest(layout, entry.id);
+  if (manifest) expectRepository(entry);
+  const tip = manifest?.branches.find(({ name }) => name === entry.branch)?.tip;
+  const why = await withRepository(context, entry.commonDir, async () => {
+    unregister(entry);
+    return keepBranch ?? (tip && deleteBranch(context, entry, entry.branch, tip));
+  });
+  if (manifest)
+    await stow(layout, manifest, { checkout: asidePath(entry), adminDir: unlistedAdminDir(entry) });
+  else await deleteSnapshotRefs(context, entry).catch(() => {});
+  discard(layout, asidePath(entry), unlistedAdminDir(entry), ...(manifest ? [] : [entry.path]));
+  deleteCheckoutNotes(layout, entry.id);
+  context.journal.clear(entry.id);
+  return { dropped: manifest?.dropped.map(fromRaw) ?? [], why };
+}
+
+export async function deleteSnapshotRefs(context: Context, entry: Entry): Promise<void> {
+  const git = gitOf(context, entry);
+  const refs = await snapshotRefsOf(git, entry.id);
+  await withRepository(context, entry.commonDir, () =>
+    changeRefs(
+      git,
+      refs.map((ref) => ({ ref })),
+    ),
+  );
+}

@@ -1,0 +1,33 @@
+import type { Entry } from '../../model/entry.ts';
+import { CoppiceError } from '../../model/errors.ts';
+import type { Removal } from '../../model/worktree.ts';
+import { exists } from '../../system/files.ts';
+import type { Context } from '../context.ts';
+import { withPlaces } from '../recovery.ts';
+import { expectUnlocked } from './holds.ts';
+import { currentEntry } from './lookup.ts';
+import { whatIsAtStake } from './lossless.ts';
+import { type RemovalCause, removeHeld } from './remove-steps.ts';
+import { runScriptOrWarn } from './scripts.ts';
+
+export type RemoveRequest = RemovalCause & {
+  ifLossless?: boolean;
+  /** A last look under the lock; it throws to call the removal off. */
+  confirm?: (entry: Entry) => Promise<void>;
+};
+
+/** The one way in which a worktree goes. If the snapshot fails, it stays, and the result says why. */
+export function removeWorktree(context: Context, seen: Entry, request: RemoveRequest): Promise<Removal> {
+  return withPlaces(context, [seen.path], async () => {
+    const entry = currentEntry(context.registry, seen, 'live');
+    expectUnlocked(context.layout, entry);
+    await request.confirm?.(entry);
+    const atStake = request.ifLossless ? await whatIsAtStake(context, entry) : [];
+    if (atStake.length > 0) {
+      throw new CoppiceError('not-lossless', `"${entry.name}" was kept: it has ${atStake.join('; ')}.`);
+    }
+    if (exists(entry.path)) await runScriptOrWarn(context, 'teardown', entry);
+    context.signal?.throwIfAborted();
+    return removeHeld(context, entry, request);
+  });
+}

@@ -1,0 +1,52 @@
+import fs from 'node:fs';
+import { hasCode } from '../../model/errors.ts';
+import { makePrivateFolder } from '../../system/files.ts';
+import { onDisk, parentOf, type RawPath } from '../../system/raw-path.ts';
+import { makeFolderWritable, moveTree } from '../../system/trees.ts';
+import type { Context } from '../context.ts';
+
+/** Marks what a setup script made and a restore replaced. It expires as snapshots do; other rescues stay. */
+export const FROM_SETUP = '.setup';
+
+/** Takes something that is in the way, and may be somebody's work, to the state folder's `rescued`. */
+export type Rescue = (root: string, path: RawPath) => Promise<void>;
+
+export function rescuer(context: Context, name: string, suffix = ''): Rescue {
+  const folder = context.layout.rescued(`${context.host.now()}-${name}${suffix}`);
+  let announced = false;
+  return async (root, path) => {
+    const destination = path || 'folder';
+    makePrivateFolder(onDisk(folder, parentOf(destination)));
+    makeFolderWritable(onDisk(root, path));
+    await moveTree(onDisk(root, path), onDisk(folder, destination));
+    fs.rmSync(onDisk(root, path), { recursive: true, force: true });
+    if (!announced)
+      context.notify(
+        suffix ? 'info' : 'warning',
+        `What lay in the way of the saved files is now in ${folder}.`,
+      );
+    announced = true;
+  };
+}
+
+/** Returns whether the place is now free. */
+export function deleteIfEmpty(folder: string): boolean {
+  try {
+    fs.rmdirSync(folder);
+    return true;
+  } catch (error) {
+    if (hasCode(error, 'ENOENT')) return true;
+    if (hasCode(error, 'ENOTEMPTY', 'EEXIST', 'ENOTDIR')) return false;
+    throw error;
+  }
+}
+
+/** Renames `folder` to `path`, rescuing whatever has appeared there. */
+export async function moveIntoPlace(
+  context: Context,
+  folder: string,
+  { name, path }: { name: string; path: string },
+) {
+  if (!deleteIfEmpty(path)) await rescuer(context, name)(path, '');
+  fs.renameSync(folder, path);
+}

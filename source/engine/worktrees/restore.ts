@@ -1,0 +1,102 @@
+import { join } from 'node:path';
+import { branchInTheWay, HEADS } from '../../git/refs.ts';
+import { usersOfBranch } from '../../git/worktrees.ts';
+import { type Entry, isLive } from '../../model/entry.ts';
+import { CoppiceError } from '../../model/errors.ts';
+import { branchFor, checkName } from '../../model/names.ts';
+import { type Manifest, readManifest, type SavedBranch } from '../../store/manifest.ts';
+import { listFolder, lstat } from '../../system/files.ts';
+import type { Context } from '../context.ts';
+import { withPlaces } from '../recovery.ts';
+import { stage } from '../stage.ts';
+import { expectSound, faultOf, gitOf, registrationOf } from './checkout.ts';
+import { currentEntry } from './lookup.ts';
+import { reserve } from './reserve.ts';
+import { carryOutRestore } from './restore-steps.ts';
+
+export function restoreWorktree(context: Context, seen: Entry, newName?: string): Promise<Entry> {
+  const renamed = newName !== undefined &&
+    checkName(newName) !== seen.name && {
+      name: newName,
+      path: join(context.layout.worktrees(seen.repoFingerprint), newName),
+      branch: branchFor(newName),
+      adopted: undefined,
+    };
+  return withPlaces(context, [seen.path, ...(renamed ? [renamed.path] : [])], () =>
+    restoreHeld(context, currentEntry(context.registry, seen, 'removed'), renamed || undefined),
+  );
+}
+
+/** The caller holds the old place and the new. */
+export function restoreHeld(context: Context, removed: Entry, renamed?: Partial<Entry>): Promise<Entry> {
+  return stage(context, 'restore', removed, async () => {
+    if (faultOf(removed)?.kind === 'repository') expectSound(removed);
+    const manifest = readManifest(context.layout, removed.id);
+    const entry = {
+      ...removed,
+      ...renamed,
+      removedAt: undefined,
+      removal: undefined,
+      lastActiveAt: context.host.now(),
+    };
+    expectFreePlace(context, entry);
+    const branchNames = await chooseBranchNames(context, manifest, entry, renamed !== undefined);
+    const places = [...new Set([removed.path, entry.path])];
+    const intent = await reserve(context, {
+      operation: 'restore',
+      stage: 'building',
+      entry,
+      places,
+      branchNames,
+    });
+    return carryOutRestore(context, intent, manifest);
+  });
+}
+
+function taken(entry: Entry, cause: string): CoppiceError {
+  const message = `"${entry.name}" cannot be restored: ${cause}. Use --name to restore it under another name.`;
+  return new CoppiceError('taken', message, `coppice restore ${entry.id} --name NEW`);
+}
+
+function expectFreePlace({ registry }: Context, entry: Entry): void {
+  const { path, name, commonDir } = entry;
+  const rival = registry
+    .read()
+    .worktrees.some((other) => isLive(other) && other.name === name && other.commonDir === commonDir);
+  if (rival) throw taken(entry, 'another worktree now has that name');
+  const present = lstat(path);
+  const occupied = present && (!present.isDirectory() || listFolder(path).length > 0);
+  if (occupied || registrationOf(entry)) throw taken(entry, `its path ${path} is in use`);
+}
+
+async function chooseBranchNames(context: Context, manifest: Manifest, entry: Entry, isRenamed: boolean) {
+  const names: [string, string][] = [];
+  for (const saved of manifest.branches) {
+    const first = saved.name === manifest.entry.branch ? entry.branch : saved.name;
+    const objection = await objectionTo(context, entry, first, saved, manifest.headBranch);
+    // The agent had switched to this branch, and it is now someone else's.
+    const second = objection && isRenamed && first !== entry.branch ? `${entry.branch}-head` : undefined;
+    if (objection && (!second || (await objectionTo(context, entry, second, saved, manifest.headBranch)))) {
+      throw taken(entry, objection);
+    }
+    names.push([saved.name, second ?? first]);
+  }
+  return Object.fromEntries(names);
+}
+
+async function objectionTo(
+  context: Context,
+  entry: Entry,
+  name: string,
+  saved: SavedBranch,
+  headBranch?: string,
+) {
+  const git = gitOf(context, entry);
+  const existing = await branchInTheWay(git, name);
+  if (!existing) return undefined;
+  if (existing.name !== HEADS + name)
+    return `the branch ${existing.name.slice(HEADS.length)} leaves no room for ${name}`;
+  if (existing.id !== saved.tip) return `the branch ${name} now points to another commit`;
+  const [user] = saved.name === headBranch ? await usersOfBranch(git, entry, name) : [];
+  return user && `the branch ${name} is checked out at ${user.path}`;
+}

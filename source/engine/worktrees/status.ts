@@ -1,0 +1,105 @@
+import fs from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
+import PQueue from 'p-queue';
+import { operationUnderWay } from '../../git/admin-folder.ts';
+import { countChangedLines } from '../../git/diff.ts';
+import { literally } from '../../git/index-file.ts';
+import { changedPaths } from '../../git/status.ts';
+import { type Entry, toRecord } from '../../model/entry.ts';
+import { hasCode, messageOf } from '../../model/errors.ts';
+import { DAY_MS } from '../../model/text.ts';
+import type { RecordWithStatus, WorktreeStatus } from '../../model/worktree.ts';
+import { lstat, unlessMissing } from '../../system/files.ts';
+import { onDisk, type RawPath } from '../../system/raw-path.ts';
+import type { Context } from '../context.ts';
+import { readChanges } from './changes.ts';
+import { faultOf, gitIn } from './checkout.ts';
+import { lockOn } from './holds.ts';
+import { readTips, standingOf, type Tips } from './standing.ts';
+
+/** Shared by all callers, so that many clients cannot start many times as many git processes. */
+const scans = new PQueue({ concurrency: Math.min(8, availableParallelism() * 2) });
+
+const MAX_FILES_LOOKED_AT = 1000;
+const MAX_COUNTED_BYTES = 256 * 1024;
+
+/** One broken worktree never hides the rest. */
+export function withStatus(context: Context, entries: readonly Entry[]): Promise<RecordWithStatus[]> {
+  const tipsByRepository = new Map<string, Promise<Tips>>();
+  const tipsOf = ({ commonDir }: Entry) => {
+    const tips = tipsByRepository.get(commonDir) ?? readTips(context, commonDir);
+    tipsByRepository.set(commonDir, tips);
+    return tips;
+  };
+  const statusOf = async (entry: Entry): Promise<WorktreeStatus> => {
+    const { target, port, removedAt } = entry;
+    if (removedAt !== undefined) {
+      const expiresAt = removedAt + context.config.cleanup.snapshot_days * DAY_MS;
+      return { state: 'removed', target, expiresAt, removalReason: entry.removal?.reason };
+    }
+    const known = { target, port, lock: lockOn(context.layout, entry) };
+    const fault = faultOf(entry);
+    if (fault)
+      return { state: fault.kind === 'folder' ? 'missing' : 'broken', problem: fault.message, ...known };
+    try {
+      return {
+        ...(await scans.add(() => inspect(context, entry, tipsOf), { signal: context.signal })),
+        ...known,
+      };
+    } catch (error) {
+      if (hasCode(error, 'git-unusable') || context.signal?.aborted) throw error;
+      return { state: 'broken', problem: messageOf(error), ...known };
+    }
+  };
+  return Promise.all(entries.map(async (entry) => ({ ...toRecord(entry), status: await statusOf(entry) })));
+}
+
+async function inspect(
+  context: Context,
+  entry: Entry,
+  tipsOf: (entry: Entry) => Promise<Tips>,
+): Promise<WorktreeStatus> {
+  const [status, tips] = await Promise.all([readChanges(context, entry), tipsOf(entry)]);
+  const { fork, ...standing } = await standingOf(context, entry, status.head ?? entry.baseCommit, tips);
+  const changed = changedPaths(status);
+  const isSameAsFork = fork === status.head && changed.length === status.untracked.length;
+  const git = literally(gitIn(context, entry).withoutHooks());
+  const lines = isSameAsFork ? { insertions: 0, deletions: 0 } : await countChangedLines(git, fork);
+  const touched = [
+    join(entry.adminDir, 'logs/HEAD'),
+    ...changed.slice(0, MAX_FILES_LOOKED_AT).map((path) => onDisk(entry.path, path)),
+  ];
+  const activeAt = Math.floor(
+    Math.max(entry.lastActiveAt, ...touched.map((path) => lstat(path)?.mtimeMs ?? 0)),
+  );
+  return {
+    state: changed.length > 0 ? 'dirty' : 'clean',
+    headBranch: status.branch,
+    operation: operationUnderWay(entry.adminDir),
+    changes: {
+      staged: status.staged.length,
+      unstaged: status.unstaged.length,
+      untracked: status.untracked.length,
+      conflicted: status.conflicted.length,
+      insertions: lines.insertions + countLines(entry.path, status.untracked),
+      deletions: lines.deletions,
+    },
+    ...standing,
+    activeAt,
+    expiresAt:
+      entry.ownerKind === 'manual' ? undefined : activeAt + context.config.cleanup.idle_days * DAY_MS,
+  };
+}
+
+/** The lines of new text files, which git's own count leaves out. */
+function countLines(root: string, paths: readonly RawPath[]): number {
+  let lines = 0;
+  for (const path of paths.slice(0, MAX_FILES_LOOKED_AT)) {
+    const stats = lstat(onDisk(root, path));
+    if (!stats?.isFile() || stats.size > MAX_COUNTED_BYTES || !(stats.mode & 0o400)) continue;
+    const text = unlessMissing(() => fs.readFileSync(onDisk(root, path), 'latin1'));
+    if (text && !text.includes('\0')) lines += text.replace(/\n$/, '').split('\n').length;
+  }
+  return lines;
+}
