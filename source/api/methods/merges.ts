@@ -1,0 +1,53 @@
+import * as z from 'zod/mini';
+import { forecastConflicts } from '../../engine/merge/conflicts.ts';
+import { mergeWorktree } from '../../engine/merge/merge.ts';
+import { findLastUndoable, undo } from '../../engine/merge/undo.ts';
+import { handConflictToAgent } from '../../engine/sessions/hand-over.ts';
+import { findEntry, selectEntries } from '../../engine/worktrees/lookup.ts';
+import { isLive } from '../../model/entry.ts';
+import { conflictForecast, mergeResult, undoResult } from '../../model/merge.ts';
+import { absolutePath, argument, flag, method, word } from '../method.ts';
+
+export const mergeMethods = {
+  'worktrees.merge': method({
+    scope: 'operator.admin',
+    input: z.strictObject({
+      id: word,
+      into: z.optional(word),
+      squash: flag,
+      commit: z.optional(argument.check(z.regex(/\S/, 'must not be blank'))),
+      dryRun: flag,
+      keep: flag,
+      noCheck: flag,
+    }),
+    output: mergeResult,
+    handler: (context, { id, ...options }) =>
+      mergeWorktree(context, findEntry(context.registry, id, 'live'), { ...options, byPerson: true }),
+  }),
+  'worktrees.undo': method({
+    scope: 'operator.admin',
+    input: z.union([z.strictObject({ id: word }), z.strictObject({ repoRoot: absolutePath })]),
+    output: undoResult,
+    handler: async (context, params) =>
+      undo(
+        context,
+        'id' in params
+          ? findEntry(context.registry, params.id, 'any')
+          : await findLastUndoable(context, params.repoRoot),
+      ),
+  }),
+  'worktrees.conflicts': method({
+    scope: 'operator.read',
+    input: z.strictObject({ repoRoot: z.optional(absolutePath) }),
+    output: conflictForecast,
+    handler: async (context, params) =>
+      forecastConflicts(context, (await selectEntries(context, params)).filter(isLive).reverse()),
+  }),
+  'worktrees.handOver': method({
+    scope: 'operator.admin',
+    input: z.strictObject({ id: word, into: z.optional(word), files: z.array(word) }),
+    output: z.object({ key: z.string(), runId: z.string() }),
+    handler: (context, { id, ...conflict }) =>
+      handConflictToAgent(context, findEntry(context.registry, id, 'live'), conflict),
+  }),
+};

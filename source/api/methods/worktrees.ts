@@ -1,0 +1,161 @@
+import * as z from 'zod/mini';
+import { agentWorkspaces } from '../../engine/agents/agent.ts';
+import { adoptWorktree, listUnmanaged } from '../../engine/worktrees/adopt.ts';
+import { listBranches } from '../../engine/worktrees/branches.ts';
+import { createWorktree } from '../../engine/worktrees/create.ts';
+import { showWorktree } from '../../engine/worktrees/details.ts';
+import { enterWorktree } from '../../engine/worktrees/enter.ts';
+import { collectGarbage } from '../../engine/worktrees/gc.ts';
+import { findEntry, selectEntries } from '../../engine/worktrees/lookup.ts';
+import { purgeSnapshot } from '../../engine/worktrees/purge.ts';
+import { removeWorktree } from '../../engine/worktrees/remove.ts';
+import { restoreWorktree } from '../../engine/worktrees/restore.ts';
+import { withStatus } from '../../engine/worktrees/status.ts';
+import { commitsOf, diffOf } from '../../engine/worktrees/work.ts';
+import { toRecord } from '../../model/entry.ts';
+import { branchList, commitSummary, diff } from '../../model/history.ts';
+import {
+  cleanup,
+  ownerKind,
+  recordWithDetails,
+  recordWithStatus,
+  removal,
+  unmanagedWorktree,
+  worktreeRecord,
+} from '../../model/worktree.ts';
+import { realPath } from '../../system/files.ts';
+import { absolutePath, flag, method, word } from '../method.ts';
+
+const byId = z.strictObject({ id: word });
+const filter = { repoRoot: z.optional(absolutePath), ownerKind: z.optional(ownerKind) };
+
+// OpenClaw's schemas for the results of remove and gc are closed, so our further keys need `details`.
+
+export const worktreeMethods = {
+  'worktrees.list': method({
+    scope: 'operator.read',
+    input: z.strictObject(filter),
+    output: z.object({ worktrees: z.array(worktreeRecord) }),
+    handler: async (context, params) => ({ worktrees: (await selectEntries(context, params)).map(toRecord) }),
+  }),
+  'worktrees.status': method({
+    scope: 'operator.read',
+    input: z.strictObject({ ...filter, ids: z.optional(z.array(word)), nearby: z.optional(absolutePath) }),
+    output: z.object({ worktrees: z.array(recordWithStatus), unmanaged: z.array(unmanagedWorktree) }),
+    async handler(context, params) {
+      const entries = await selectEntries(context, params);
+      const [worktrees, unmanaged] = await Promise.all([
+        withStatus(context, entries),
+        listUnmanaged(context, entries, params.repoRoot ?? params.nearby),
+      ]);
+      return { worktrees, unmanaged };
+    },
+  }),
+  'worktrees.get': method({
+    scope: 'operator.read',
+    input: z.extend(byId, { live: flag }),
+    output: worktreeRecord,
+    handler: ({ registry }, { id, live }) => toRecord(findEntry(registry, id, live ? 'live' : 'any')),
+  }),
+  'worktrees.show': method({
+    scope: 'operator.read',
+    input: z.extend(byId, { size: flag }),
+    output: recordWithDetails,
+    handler: (context, { id, size = true }) =>
+      showWorktree(context, findEntry(context.registry, id, 'any'), { size }),
+  }),
+  'worktrees.diff': method({
+    scope: 'operator.read',
+    input: byId,
+    output: diff,
+    handler: (context, { id }) => diffOf(context, findEntry(context.registry, id, 'any')),
+  }),
+  'worktrees.commits': method({
+    scope: 'operator.read',
+    input: byId,
+    output: z.object({ commits: z.array(commitSummary) }),
+    handler: async (context, { id }) => ({
+      commits: await commitsOf(context, findEntry(context.registry, id, 'any')),
+    }),
+  }),
+  'worktrees.branches': method({
+    scope: 'operator.write',
+    needsAdmin: ({ repoRoot }, context) =>
+      !agentWorkspaces(context).map(realPath).includes(realPath(repoRoot)),
+    input: z.strictObject({ repoRoot: absolutePath, includeRepositoryStatus: flag }),
+    output: branchList,
+    handler: (context, { repoRoot }) => listBranches(context, repoRoot),
+  }),
+  'worktrees.create': method({
+    scope: 'operator.admin',
+    input: z.strictObject({ repoRoot: absolutePath, name: z.optional(word), baseRef: z.optional(word) }),
+    output: worktreeRecord,
+    handler: async (context, { repoRoot, ...rest }) =>
+      toRecord(await createWorktree(context, { folder: repoRoot, ...rest })),
+  }),
+  'worktrees.adopt': method({
+    scope: 'operator.admin',
+    input: z.strictObject({ path: absolutePath, name: z.optional(word) }),
+    output: worktreeRecord,
+    handler: async (context, { path, name }) => toRecord(await adoptWorktree(context, path, name)),
+  }),
+  'worktrees.remove': method({
+    scope: 'operator.admin',
+    input: z.extend(byId, { force: flag, ifLossless: flag, details: flag }),
+    output: removal,
+    async handler(context, { id, details, ...options }) {
+      const entry = findEntry(context.registry, id, 'live');
+      const result = await removeWorktree(context, entry, {
+        ...options,
+        reason: 'requested',
+        byPerson: true,
+      });
+      const { removed, snapshotRef, snapshotError } = result;
+      return details ? result : { removed, snapshotRef, snapshotError };
+    },
+  }),
+  'worktrees.restore': method({
+    scope: 'operator.admin',
+    input: z.extend(byId, { name: z.optional(word) }),
+    output: worktreeRecord,
+    handler: async (context, { id, name }) =>
+      toRecord(await restoreWorktree(context, findEntry(context.registry, id, 'removed'), name)),
+  }),
+  'worktrees.purge': method({
+    scope: 'operator.admin',
+    input: byId,
+    output: z.object({ id: z.string(), purged: z.boolean() }),
+    async handler(context, { id }) {
+      const entry = findEntry(context.registry, id, 'removed');
+      return { id: entry.id, purged: await purgeSnapshot(context, entry) };
+    },
+  }),
+  'worktrees.gc': method({
+    scope: 'operator.admin',
+    input: z.strictObject({ dryRun: flag, details: flag }),
+    output: cleanup,
+    async handler(context, { dryRun = false, details }) {
+      const result = await collectGarbage(context, dryRun);
+      const { removed, orphansDeleted, snapshotsPruned } = result;
+      return details ? result : { removed, orphansDeleted, snapshotsPruned };
+    },
+  }),
+  'worktrees.enter': method({
+    scope: 'operator.admin',
+    input: z.extend(byId, { withAgent: flag }),
+    output: z.object({
+      visitId: z.string(),
+      path: z.string(),
+      env: z.record(z.string(), z.string()),
+      agentCommand: z.optional(z.array(z.string())),
+    }),
+    handler: (context, { id, withAgent = false }, { gone }) =>
+      enterWorktree(context, findEntry(context.registry, id, 'live'), { withAgent, gone }),
+  }),
+  'worktrees.leave': method({
+    scope: 'operator.admin',
+    input: z.strictObject({ visitId: word }),
+    output: z.object({ left: z.boolean() }),
+    handler: async ({ live }, { visitId }) => ({ left: await live.endVisit(visitId) }),
+  }),
+};

@@ -1,0 +1,62 @@
+import fs from 'node:fs';
+import type { StateFolder } from '../engine/context.ts';
+import type { Broadcast } from '../model/events.ts';
+import type { RegistryData } from '../store/registry-file.ts';
+
+const SETTLE_MS = 15;
+/** Some file systems never say that a file has changed. */
+const POLL_MS = 2000;
+
+const EVENTS = {
+  worktrees: 'worktrees.changed',
+  sessions: 'sessions.changed',
+  cards: 'workboard.changed',
+} as const;
+
+/** Turns what any process writes to the registry and the event log into broadcasts. */
+export function watchState(
+  { layout, registry, events }: StateFolder,
+  now: () => number,
+  broadcast: (broadcast: Broadcast) => void,
+) {
+  const read = () => {
+    try {
+      return registry.read();
+    } catch {
+      // Whoever lists again is told what is wrong.
+      return undefined;
+    }
+  };
+  let seen: RegistryData | undefined = read();
+  let { cursor } = events.tail(1);
+  let timer: NodeJS.Timeout | undefined;
+  const look = () => {
+    timer = undefined;
+    const [before, after] = [seen, read()];
+    seen = after;
+    for (const collection of ['worktrees', 'sessions', 'cards'] as const) {
+      const [old, current] = [before?.[collection], after?.[collection]];
+      if (old !== current && JSON.stringify(old) !== JSON.stringify(current)) {
+        broadcast({ event: EVENTS[collection], payload: { ts: now() } });
+      }
+    }
+    const fresh = events.since(cursor);
+    cursor = fresh.cursor;
+    for (const payload of fresh.items) broadcast({ event: 'worktrees.lifecycle', payload });
+  };
+  const lookSoon = () => {
+    timer ??= setTimeout(look, SETTLE_MS);
+  };
+  const poll = setInterval(lookSoon, POLL_MS);
+  let watcher: fs.FSWatcher | undefined;
+  try {
+    watcher = fs.watch(layout.root, lookSoon).on('error', () => {});
+  } catch {
+    // The system is out of watches; polling goes on.
+  }
+  return () => {
+    watcher?.close();
+    clearInterval(poll);
+    clearTimeout(timer);
+  };
+}

@@ -1,0 +1,45 @@
+import { isAbsolute, resolve } from 'node:path';
+import { CoppiceError } from '../model/errors.ts';
+import { exists, realPath } from '../system/files.ts';
+import { usageError } from './parse.ts';
+
+/** The folder may have been deleted under the shell, as a removed worktree's is. */
+export function currentFolder(): string | undefined {
+  try {
+    return process.cwd();
+  } catch {
+    return undefined;
+  }
+}
+
+/** A path as the engine, which may be in another process, needs it. */
+export function absolute(path = '.'): string {
+  if (path === '') throw usageError('A path must not be empty.');
+  const from = isAbsolute(path) ? '/' : currentFolder();
+  if (from !== undefined) return resolve(from, path);
+  throw new CoppiceError(
+    'not-found',
+    'The current folder no longer exists.',
+    'Change to another, or give an absolute path.',
+  );
+}
+
+export const absoluteIfGiven = (path: string | undefined) =>
+  path === undefined ? undefined : absolute(path);
+
+/** An ID that is a path becomes absolute; a name or a branch stays as it is. */
+export function worktreeReference(id = ''): string {
+  const mayBePath =
+    id.includes('/') && !/^(openclaw|wt)\//.test(id) && currentFolder() !== undefined && exists(id);
+  return /^[./]/.test(id) || mayBePath ? realPath(absolute(id)) : id;
+}
+
+export function oneOf<Choice extends string>(
+  what: string,
+  value: string,
+  choices: readonly Choice[],
+): Choice {
+  const choice = choices.find((candidate) => candidate === value);
+  if (choice) return choice;
+  throw usageError(`${what} must be one of ${choices.join(', ')}, not "${value}".`);
+}

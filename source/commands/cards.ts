@@ -1,0 +1,62 @@
+import { cardPriority, cardStatus } from '../model/card.ts';
+import { count, harmless, harmlessLine } from '../model/text.ts';
+import { absolute, currentFolder, oneOf } from './arguments.ts';
+import { columns } from './columns.ts';
+import type { Handler } from './command.ts';
+
+export const add: Handler = async ({ args: [title = ''], flags, call }) => {
+  const json = await call('workboard.cards.create', {
+    title,
+    status: 'ready',
+    prompt: flags.prompt,
+    agentId: flags.agent,
+    after: flags.after,
+    priority:
+      flags.priority === undefined ? undefined : oneOf('--priority', flags.priority, cardPriority.options),
+    workspace: flags.repo === undefined ? undefined : { kind: 'worktree', path: absolute(flags.repo) },
+    fallbackCwd: currentFolder(),
+    baseRef: flags.branch,
+  });
+  return { json, text: () => `Added ${json.card.id}. "coppice card dispatch" starts it.` };
+};
+
+export const list: Handler = async ({ call }) => {
+  const json = await call('workboard.cards.list', {});
+  const rows = json.cards.map(({ id, status, priority, after, title, reason }) => [
+    id,
+    status,
+    priority,
+    after.join(' '),
+    reason ? `${title} (${reason.split('\n')[0]})` : title,
+  ]);
+  const header = ['CARD', 'STATUS', 'PRIORITY', 'AFTER', 'TITLE'];
+  return {
+    json,
+    text: () =>
+      rows.length > 0 ? columns([header, ...rows]) : 'No cards. "coppice card add TITLE" adds one.',
+  };
+};
+
+export const move: Handler = async ({ args: [id = '', status = ''], call }) => {
+  const json = await call('workboard.cards.move', {
+    id,
+    status: oneOf('STATUS', status, cardStatus.options),
+  });
+  return { json, text: () => harmlessLine(`${json.card.title}: ${json.card.status}`) };
+};
+
+export const remove: Handler = async ({ args: [id = ''], call }) => {
+  const json = await call('workboard.cards.delete', { id });
+  const kept = json.worktreePreserved && ` Its worktree stays at ${json.worktreePreserved.path}`;
+  return { json, text: () => harmless(`Deleted the card.${kept ?? ''}`) };
+};
+
+export const dispatch: Handler = async ({ flags, call, connect }) => {
+  // The runs of an embedded dispatch would end with this process.
+  const wait = flags.wait ?? (await connect()).connection.mode === 'embedded';
+  const json = await call('workboard.cards.dispatch', { wait });
+  const failures = json.startFailures.map(({ title, error }) =>
+    harmlessLine(`Could not start ${title}: ${error}`),
+  );
+  return { json, text: () => [`Started ${count(json.started.length, 'card')}.`, ...failures].join('\n') };
+};

@@ -1,0 +1,23 @@
+import { AGENTS } from './catalog/agents.ts';
+import { GATEWAY } from './catalog/gateway.ts';
+import { MERGING } from './catalog/merging.ts';
+import { SCREEN } from './catalog/screen.ts';
+import { UPKEEP } from './catalog/upkeep.ts';
+import { WORKBOARD } from './catalog/workboard.ts';
+import { WORKTREES } from './catalog/worktrees.ts';
+import type { Command } from './command.ts';
+
+export const SECTIONS: Record<string, Command[]> = {
+  Screen: SCREEN,
+  Worktrees: WORKTREES,
+  Merging: MERGING,
+  Agents: AGENTS,
+  Workboard: WORKBOARD,
+  Gateway: GATEWAY,
+  Upkeep: UPKEEP,
+};
+
+export const COMMANDS = Object.values(SECTIONS).flat();
+
+/** These also answer to `coppice worktrees <name>`, as in OpenClaw. */
+export const WITH_WORKTREES_PREFIX = ['list', 'create', 'remove', 'restore', 'gc'];

@@ -1,0 +1,28 @@
+import { type Command, from } from '../command.ts';
+
+const merge = from(() => import('../merge.ts'));
+
+export const MERGING: Command[] = [
+  {
+    name: 'merge',
+    args: ['ID'],
+    flags: ['into', 'squash', 'commit', 'dry-run', 'keep', 'no-check'],
+    summary: 'Land a worktree on its target, whole or not at all',
+    example: 'coppice merge fix-login --squash',
+    load: merge('merge'),
+  },
+  {
+    name: 'conflicts',
+    args: ['[REPO]'],
+    summary: 'Predict merge conflicts, uncommitted edits included',
+    example: 'coppice conflicts',
+    load: merge('conflicts'),
+  },
+  {
+    name: 'undo',
+    args: ['[ID]'],
+    summary: 'Reverse a merge or removal; by default the last one asked for here',
+    example: 'coppice undo',
+    load: merge('undo'),
+  },
+];

@@ -1,0 +1,13 @@
+import { type Command, from } from '../command.ts';
+
+const inspect = from(() => import('../inspect.ts'));
+
+export const SCREEN: Command[] = [
+  {
+    name: '',
+    summary: 'Open the full-screen UI; a plain list when not a terminal',
+    example: 'coppice',
+    prefersGateway: true,
+    load: inspect('list'),
+  },
+];

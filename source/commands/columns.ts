@@ -1,0 +1,15 @@
+import { harmlessLine } from '../model/text.ts';
+
+/** Aligns rows of untrusted text, wide characters included. */
+export async function columns(rows: readonly (readonly string[])[]): Promise<string> {
+  const safe = rows.map((row) => row.map(harmlessLine));
+  // Measuring wide characters takes longer to load than a whole listing takes to run.
+  const isPlain = safe.every((row) => row.slice(0, -1).every((cell) => /^[ -~↑↓]*$/.test(cell)));
+  const widthOf = isPlain ? (text: string) => text.length : (await import('string-width')).default;
+  const widths = (safe[0] ?? []).map((_, column) =>
+    safe.reduce((most, row) => Math.max(most, widthOf(row[column] ?? '')), 0),
+  );
+  const pad = (cell: string, column: number) =>
+    cell + ' '.repeat(Math.max(0, (widths[column] ?? 0) - widthOf(cell)));
+  return safe.map((row) => row.map(pad).join('  ').trimEnd()).join('\n');
+}

@@ -1,0 +1,46 @@
+import type { CallOptions, Client } from '../api/client.ts';
+import type { Host } from '../engine/context.ts';
+import type { FlagName, Flags } from './flags.ts';
+
+export type Invocation = {
+  args: string[];
+  /** What follows `--`, for a command that takes another. */
+  rest: string[] | undefined;
+  flags: Flags;
+  host: Host;
+  /** Aborted by Ctrl-C. */
+  signal: AbortSignal;
+  connect(): Promise<Client>;
+  /** Calls a method, with its narration on stderr and Ctrl-C to cancel. */
+  call: Client['call'];
+  narrate: NonNullable<CallOptions['onNotice']>;
+};
+
+/** A command's answer, for a script and for a person. */
+export type Report = { json: unknown; text(): string | Promise<string>; exitCode?: number };
+
+/** One that prints for itself returns no report. */
+export type Handler = (invocation: Invocation) => Promise<Report | undefined>;
+
+export type Command = {
+  /** Its words, such as "session send". The UI's is empty. */
+  name: string;
+  /** In brackets when optional. */
+  args?: readonly string[];
+  takesCommand?: boolean;
+  flags?: readonly FlagName[];
+  summary: string;
+  example: string;
+  /** Uses a local gateway if one is running. */
+  prefersGateway?: boolean;
+  load(): Promise<Handler>;
+};
+
+export const EXIT = { done: 0, failed: 1, usage: 2, kept: 3 } as const;
+
+/** Loads a command's code only when it is the one that runs. */
+export const from =
+  <Module>(load: () => Promise<Module>) =>
+  <Name extends keyof Module>(name: Name) =>
+  async () =>
+    (await load())[name];

@@ -1,0 +1,46 @@
+/** Every option of every command. One with a `value` takes a string. */
+export const FLAGS = {
+  json: { about: 'Print one JSON value, and nothing else' },
+  help: { about: 'Show this help' },
+  version: { about: 'Show the version' },
+  gateway: { value: 'URL', about: 'Use this gateway, with the token in $COPPICE_GATEWAY_TOKEN' },
+  embedded: { about: 'Work in this process, even if a gateway is running' },
+  repo: { value: 'PATH', about: 'The repository' },
+  owner: { value: 'KIND', about: 'Only manual, workboard or session worktrees' },
+  status: { about: 'Add changes, ahead and behind, locks and expiry' },
+  name: { value: 'NAME', about: "The worktree's name: lower-case letters, digits and dashes" },
+  'base-ref': { value: 'REF', about: "Start from this branch, tag or commit, not origin's default branch" },
+  force: { about: 'If the snapshot fails, remove without one and keep the branch' },
+  'if-lossless': { about: 'Keep it, and exit with 3, if it holds work found nowhere else' },
+  'dry-run': { about: 'Say what would happen, and change nothing' },
+  into: { value: 'BRANCH', about: 'Merge into this branch, not the target' },
+  squash: { about: 'Land the work as one commit' },
+  commit: { value: 'MESSAGE', about: 'Commit uncommitted work first' },
+  keep: { about: 'Keep the worktree afterwards' },
+  'no-check': { about: 'Skip .openclaw/worktree-check.sh' },
+  follow: { about: 'Go on printing events as they happen' },
+  agent: { value: 'ID', about: 'The agent' },
+  merge: { about: 'On success, commit what is left and merge' },
+  cleanup: { about: 'Remove the worktree at the end; it can be restored' },
+  prompt: { value: 'TEXT', about: 'What the agent is told; the title by default' },
+  branch: { value: 'REF', about: "The base of the card's worktree" },
+  priority: { value: 'P', about: 'low, normal, high or urgent' },
+  after: { value: 'CARD', many: true, about: 'Wait until this card is done; may be repeated' },
+  wait: { about: 'Go on until nothing runs or can start' },
+  fix: { about: 'Repair what can be repaired safely' },
+  off: { about: 'Delete the spare checkout, and keep none' },
+  port: { value: 'N', about: 'The port; 0 picks a free one' },
+  host: { value: 'H', about: 'The address; any but loopback needs TLS' },
+  detach: { about: 'Run in the background' },
+  scope: { value: 'SCOPE', about: 'operator.read, operator.write or operator.admin' },
+} as const;
+
+export type FlagName = keyof typeof FLAGS;
+
+export type Flags = {
+  [Name in FlagName]?: (typeof FLAGS)[Name] extends { many: true }
+    ? string[]
+    : (typeof FLAGS)[Name] extends { value: string }
+      ? string
+      : true;
+};

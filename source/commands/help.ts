@@ -1,0 +1,58 @@
+import { COMMANDS, SECTIONS, WITH_WORKTREES_PREFIX } from './catalog.ts';
+import type { Command } from './command.ts';
+import { FLAGS, type FlagName } from './flags.ts';
+
+/** `topic` is a command, a group such as "session", or empty. */
+export function helpOn(topic: string): string {
+  if (topic === '') return overview();
+  const inGroup = ({ name }: Command) =>
+    name.startsWith(`${topic} `) || (topic === 'worktrees' && WITH_WORKTREES_PREFIX.includes(name));
+  const command = COMMANDS.find(({ name }) => name === topic);
+  const related = COMMANDS.filter(inGroup);
+  return [command && describe(command), related.length > 0 && `Commands:\n${summaries(related)}`]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+export function usageOf({ name, args = [], flags = [], takesCommand }: Command): string {
+  const options = flags.map((flag) => `[${spell(flag)}]`);
+  const words = takesCommand
+    ? [...options, `(${args.join(' ').replace(/[[\]]/g, '')} | -- COMMAND...)`]
+    : [...args, ...options];
+  return ['coppice', name, ...words].filter(Boolean).join(' ');
+}
+
+export function spell(name: FlagName): string {
+  const flag = FLAGS[name];
+  return 'value' in flag ? `--${name} ${flag.value}` : `--${name}`;
+}
+
+function overview(): string {
+  return [
+    'Coppice gives each coding-agent task a git worktree of its own, and never loses work.',
+    'Usage: coppice [COMMAND] [OPTIONS]',
+    ...Object.entries(SECTIONS).map(([title, commands]) => `${title}:\n${summaries(commands)}`),
+    `Options:\n${options(['json', 'gateway', 'embedded', 'help', 'version'])}`,
+    'ID is an id or its start, a name, a branch or a path.\nExit codes: 0 done, 1 failed, 2 wrong usage, 3 work kept for a person.',
+    'Example:\n  coppice create --name fix-login',
+  ].join('\n\n');
+}
+
+function describe(command: Command): string {
+  const { summary, flags = [], example } = command;
+  return [
+    `${summary}.`,
+    `Usage: ${usageOf(command)}`,
+    `Options:\n${options([...flags, 'json'])}`,
+    `Example:\n  ${example}`,
+  ].join('\n\n');
+}
+
+const summaries = (commands: Command[]) =>
+  twoColumns(commands.map(({ name, summary }) => [name || '(none)', summary]));
+const options = (names: FlagName[]) => twoColumns(names.map((name) => [spell(name), FLAGS[name].about]));
+
+function twoColumns(rows: [string, string][]): string {
+  const width = Math.max(...rows.map(([left]) => left.length));
+  return rows.map(([left, right]) => `  ${left.padEnd(width)}  ${right}`).join('\n');
+}

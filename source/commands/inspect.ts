@@ -1,0 +1,118 @@
+import { basename } from 'node:path';
+import { ago, aheadBehind, dueIn, lineCounts, REMOVAL_REASONS, stateWord } from '../model/status-text.ts';
+import { count, formatSize, formatSpan, harmless, harmlessLine, someOf } from '../model/text.ts';
+import {
+  ownerKind,
+  type RecordWithDetails,
+  type WorktreeRecord,
+  type WorktreeStatus,
+} from '../model/worktree.ts';
+import { absolute, absoluteIfGiven, currentFolder, oneOf, worktreeReference } from './arguments.ts';
+import { columns } from './columns.ts';
+import type { Handler } from './command.ts';
+
+export const list: Handler = async ({ flags, call, host }) => {
+  const filter = {
+    repoRoot: absoluteIfGiven(flags.repo),
+    ownerKind: flags.owner === undefined ? undefined : oneOf('--owner', flags.owner, ownerKind.options),
+  };
+  if (!flags.status) {
+    const json = await call('worktrees.list', filter);
+    return { json, text: () => describeList(json.worktrees, host.now()) };
+  }
+  const { worktrees, unmanaged } = await call('worktrees.status', { ...filter, nearby: currentFolder() });
+  const others = `\n\nNot managed by Coppice ("coppice adopt PATH" takes one over):\n`;
+  const text = async () =>
+    (await describeList(worktrees, host.now())) +
+    (unmanaged.length > 0
+      ? others + (await columns(unmanaged.map(({ path, branch }) => ['', path, branch ?? '(detached)'])))
+      : '');
+  return { json: { worktrees, ...(unmanaged.length > 0 && { unmanaged }) }, text };
+};
+
+function describeList(worktrees: (WorktreeRecord & { status?: WorktreeStatus })[], now: number) {
+  if (worktrees.length === 0) return 'No worktrees yet. "coppice create" makes one.';
+  const detailed = worktrees.some(({ status }) => status);
+  const header = [
+    'ID',
+    'NAME',
+    'REPO',
+    'OWNER',
+    'STATE',
+    ...(detailed ? ['CHANGES', '↑↓'] : []),
+    'IDLE',
+    'BRANCH',
+  ];
+  const rows = worktrees.map(({ id, name, repoRoot, ownerKind, removedAt, lastActiveAt, branch, status }) => [
+    id.slice(0, 8),
+    name,
+    basename(repoRoot),
+    ownerKind,
+    ...(status
+      ? [stateWord(status), lineCounts(status), aheadBehind(status)]
+      : [removedAt ? 'removed' : 'live']),
+    formatSpan(now - (removedAt ?? status?.activeAt ?? lastActiveAt)),
+    branch,
+  ]);
+  return columns([header, ...rows]);
+}
+
+export const show: Handler = async ({ args, call, host }) => {
+  const json = await call('worktrees.show', { id: worktreeReference(args[0]) });
+  return { json, text: () => columns(describeDetails(json, host.now())) };
+};
+
+function describeDetails({ status, ...record }: RecordWithDetails, now: number): string[][] {
+  const { changes, kept = [], dropped = [], atStake = [], expiresAt, sizeBytes, removalReason } = status;
+  const rows: [string, string | number | false | undefined][] = [
+    ['Name', record.name],
+    ['Id', record.id],
+    ['Owner', [record.ownerKind, record.ownerId].filter(Boolean).join(' ')],
+    ['Repository', record.repoRoot],
+    ['Path', record.path],
+    [
+      'Branch',
+      `${record.branch} from ${record.baseRef}${status.target ? `, to merge into ${status.target}` : ''}`,
+    ],
+    ['HEAD', changes && status.headBranch !== record.branch && (status.headBranch ?? 'detached')],
+    ['State', [stateWord(status), status.problem, status.lock?.reason].filter(Boolean).join(': ')],
+    ['Changes', [lineCounts(status), aheadBehind(status)].filter(Boolean).join('  ')],
+    ['At stake', status.lossless ? 'nothing' : atStake.join('; ')],
+    ['Port', status.port],
+    ['Created', ago(record.createdAt, now)],
+    [
+      'Removed',
+      record.removedAt && `${ago(record.removedAt, now)} (${REMOVAL_REASONS[removalReason ?? 'requested']})`,
+    ],
+    ['Snapshot', record.snapshotRef],
+    [
+      'Kept aside',
+      kept.length > 0 && `${count(status.keptCount ?? 0, 'item')}: ${someOf(kept.map(({ path }) => path))}`,
+    ],
+    ['Dropped', someOf(dropped)],
+    ['Expires', expiresAt && dueIn(expiresAt, now)],
+    ['Size', sizeBytes !== undefined && formatSize(sizeBytes)],
+  ];
+  return rows.filter(([, value]) => value).map(([label, value]) => [label, String(value)]);
+}
+
+export const diff: Handler = async ({ args, call, narrate }) => {
+  const json = await call('worktrees.diff', { id: worktreeReference(args[0]) });
+  if (json.truncated) narrate({ kind: 'warning', text: 'The patch is cut off at 8 MiB.' });
+  return { json, text: () => harmless(json.patch) };
+};
+
+export const path: Handler = async ({ args, call }) => {
+  const { id, path } = await call('worktrees.get', { id: worktreeReference(args[0]), live: true });
+  return { json: { id, path }, text: () => harmlessLine(path) };
+};
+
+export const branches: Handler = async ({ args, call }) => {
+  const json = await call('worktrees.branches', { repoRoot: absolute(args[0]) });
+  const notes = (name: string) =>
+    [name === json.defaultBranch && 'default', name === json.headBranch && 'checked out'].filter(Boolean);
+  return {
+    json,
+    text: () => columns(json.branches.map(({ name, kind }) => [name, kind, notes(name).join(', ')])),
+  };
+};

@@ -1,0 +1,96 @@
+import { homedir } from 'node:os';
+import manifest from '../../package.json' with { type: 'json' };
+import type { Client } from '../api/client.ts';
+import type { Host } from '../engine/context.ts';
+import { CoppiceError, describeError, hasCode } from '../model/errors.ts';
+import { harmless } from '../model/text.ts';
+import type { Environment } from '../system/process.ts';
+import { EXIT, type Invocation, type Report } from './command.ts';
+import { connect } from './connect.ts';
+import { Narrator } from './narrator.ts';
+import { type Parsed, parse } from './parse.ts';
+
+/** Runs one command line, and returns its exit code. */
+export async function main(argv: string[], env: Environment): Promise<number> {
+  // Known before parsing, so that a usage error is JSON too.
+  const json = argv.slice(0, argv.includes('--') ? argv.indexOf('--') : undefined).includes('--json');
+  const interrupt = new AbortController();
+  process.stdout.on('error', (error) => {
+    if (!hasCode(error, 'EPIPE', 'EIO')) process.exitCode = EXIT.failed;
+    interrupt.abort();
+  });
+  process.stderr.on('error', () => {});
+  try {
+    const report = await answer(parse(argv), env, interrupt);
+    const text = json ? JSON.stringify(report?.json) : await report?.text();
+    if (text) process.stdout.write(text.endsWith('\n') ? text : `${text}\n`);
+    return report?.exitCode ?? EXIT.done;
+  } catch (thrown) {
+    const error = describeError(thrown);
+    if (json)
+      process.stdout.write(
+        `${JSON.stringify({ ok: false, error, ...(thrown instanceof CoppiceError && thrown.result) })}\n`,
+      );
+    else
+      process.stderr.write(
+        harmless(`coppice: ${error.message}\n${error.hint ? `hint: ${error.hint}\n` : ''}`),
+      );
+    if (env.COPPICE_DEBUG) console.error(thrown);
+    if (error.code === 'not-lossless') return EXIT.kept;
+    return error.code === 'usage' || error.code === 'invalid-params' ? EXIT.usage : EXIT.failed;
+  }
+}
+
+async function answer(
+  parsed: Parsed,
+  env: Environment,
+  interrupt: AbortController,
+): Promise<Report | undefined> {
+  if (parsed.kind === 'version') return { json: { version: manifest.version }, text: () => manifest.version };
+  if (parsed.kind === 'help') {
+    const help = (await import('./help.ts')).helpOn(parsed.topic);
+    return { json: { help }, text: () => help };
+  }
+  const { command, args, rest, flags } = parsed;
+  const host = describeHost(env);
+  const narrator = new Narrator();
+  let connecting: Promise<Client> | undefined;
+  const invocation: Invocation = {
+    args,
+    rest,
+    flags,
+    host,
+    signal: interrupt.signal,
+    narrate: (notice) => narrator.tell(notice),
+    connect: () => (connecting ??= connect(host, { flags, prefersGateway: command.prefersGateway })),
+    call: async (name, params, options) =>
+      (await invocation.connect()).call(name, params, {
+        signal: interrupt.signal,
+        onNotice: invocation.narrate,
+        ...options,
+      }),
+  };
+  // The first asks for a tidy stop. The second gets its default, which the journal makes safe too.
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => interrupt.abort());
+  try {
+    return await (await command.load())(invocation);
+  } finally {
+    await connecting?.then(
+      (client) => client.close(),
+      () => {},
+    );
+    narrator.finish();
+  }
+}
+
+function describeHost(env: Environment): Host {
+  const umask = process.umask(0o077);
+  process.umask(umask);
+  return {
+    env,
+    umask,
+    home: homedir(),
+    now: () => Date.now(),
+    self: [process.execPath, process.argv[1] ?? ''],
+  };
+}

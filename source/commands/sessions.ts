@@ -1,0 +1,157 @@
+import { basename } from 'node:path';
+import { CoppiceError } from '../model/errors.ts';
+import type { RunExit, RunResult, TranscriptItem } from '../model/session.ts';
+import { formatSpan, harmless, harmlessOutput } from '../model/text.ts';
+import { absoluteIfGiven, currentFolder } from './arguments.ts';
+import { columns } from './columns.ts';
+import { EXIT, type Handler, type Invocation } from './command.ts';
+import { usageError } from './parse.ts';
+
+const EXIT_CODES: Record<RunExit, number> = {
+  success: EXIT.done,
+  error: EXIT.failed,
+  retry: EXIT.failed,
+  'keep-alive': EXIT.kept,
+};
+
+const foldersOf = ({ flags }: Invocation) => ({
+  cwd: absoluteIfGiven(flags.repo),
+  fallbackCwd: currentFolder(),
+});
+
+export const run: Handler = async (invocation) => {
+  const {
+    args: [prompt],
+    rest: command,
+    flags,
+    call,
+  } = invocation;
+  if ((prompt === undefined) === (command === undefined) || command?.length === 0) {
+    throw usageError('"coppice run" needs either a PROMPT or, after --, a COMMAND.', 'run');
+  }
+  const { agent: agentId, merge, cleanup } = flags;
+  const json = await call('sessions.run', {
+    ...foldersOf(invocation),
+    prompt,
+    command,
+    agentId,
+    merge,
+    cleanup,
+    baseRef: flags['base-ref'],
+  });
+  const needsPerson = json.outcome === 'conflicts' || json.outcome === 'check-failed' || json.refused;
+  return {
+    json,
+    text: () => harmless(describeRun(json)),
+    exitCode: needsPerson ? EXIT.kept : EXIT_CODES[json.exit],
+  };
+};
+
+function describeRun({ outcome, worktree, reason }: RunResult): string {
+  if (!worktree) return reason ?? 'Done, in the source checkout.';
+  const { name, path } = worktree;
+  const ending =
+    outcome === 'merged'
+      ? `Merged ${name}. "coppice undo ${name}" takes it back.`
+      : outcome === 'cleaned'
+        ? `Removed ${name}. "coppice restore ${name}" brings it back.`
+        : `Kept ${name} at ${path}`;
+  return reason ? `${reason}\n${ending}` : ending;
+}
+
+export const create: Handler = async (invocation) => {
+  const { agent: agentId, name: worktreeName, 'base-ref': worktreeBaseRef } = invocation.flags;
+  const json = await invocation.call('sessions.create', {
+    ...foldersOf(invocation),
+    agentId,
+    worktree: true,
+    worktreeName,
+    worktreeBaseRef,
+  });
+  return { json, text: () => harmless([json.key, json.worktree?.path].filter(Boolean).join('\n')) };
+};
+
+export const list: Handler = async ({ call, host }) => {
+  const json = await call('sessions.list', {});
+  const rows = json.sessions.map(({ sessionId, agentId, state, updatedAt, worktree, label }) => [
+    sessionId.slice(0, 8),
+    agentId,
+    state,
+    formatSpan(host.now() - updatedAt),
+    basename(worktree?.path ?? ''),
+    label ?? '',
+  ]);
+  const header = ['KEY', 'AGENT', 'STATE', 'IDLE', 'WORKTREE', 'LABEL'];
+  return {
+    json,
+    text: () =>
+      rows.length > 0 ? columns([header, ...rows]) : 'No sessions. "coppice session create" begins one.',
+  };
+};
+
+export const send: Handler = async ({ args: [key = '', message = ''], call }) => {
+  const json = await call('sessions.send', { key, message, wait: true });
+  return { json, text: () => harmless(json.reason ?? ''), exitCode: EXIT_CODES[json.exit ?? 'success'] };
+};
+
+export const log: Handler = async ({ args: [key = ''], call }) => {
+  const json = await call('sessions.transcript', { key });
+  return { json, text: () => describeTranscript(json.items) };
+};
+
+function describeTranscript(items: readonly TranscriptItem[]): string {
+  const pieces = items.map(({ role, text, runId }, index) => {
+    const previous = items[index - 1];
+    if (previous?.role === role && previous.runId === runId) return text;
+    return `${!previous || previous.text.endsWith('\n') ? '' : '\n'}[${role}]\n${text}`;
+  });
+  return harmlessOutput(pieces.join(''));
+}
+
+export const stop: Handler = async ({ args: [key = ''], call }) => {
+  const json = await call('sessions.stop', { key });
+  return { json, text: () => (json.stopped ? 'Stopped. Its work is kept.' : 'It was not running.') };
+};
+
+export const remove: Handler = async ({ args: [key = ''], call }) => {
+  const json = await call('sessions.delete', { key });
+  const kept = json.worktreePreserved && ` Its worktree stays at ${json.worktreePreserved.path}`;
+  return { json, text: () => harmless(`Deleted the session.${kept ?? ''}`) };
+};
+
+export const listSuggestions: Handler = async ({ call }) => {
+  const json = await call('taskSuggestions.list', {});
+  const rows = json.suggestions.map(({ id, title, cwd, tldr }) => [
+    id.slice(0, 13),
+    title,
+    basename(cwd),
+    tldr,
+  ]);
+  return {
+    json,
+    text: () =>
+      rows.length > 0 ? columns([['TASK', 'TITLE', 'PROJECT', 'WHY'], ...rows]) : 'No suggestions.',
+  };
+};
+
+/** TASK may be the start of an id. */
+async function taskIdOf({ args: [task = ''], call }: Invocation): Promise<string> {
+  const matches = (await call('taskSuggestions.list', {})).suggestions.filter(
+    ({ id }) => task !== '' && id.startsWith(task),
+  );
+  if (matches.length <= 1) return matches[0]?.id ?? task;
+  throw new CoppiceError(
+    'ambiguous',
+    `"${task}" matches several suggestions: ${matches.map(({ id }) => id).join(', ')}`,
+  );
+}
+
+export const acceptSuggestion: Handler = async (invocation) => {
+  const json = await invocation.call('taskSuggestions.accept', { taskId: await taskIdOf(invocation) });
+  return { json, text: () => `Started ${json.key}` };
+};
+
+export const dismissSuggestion: Handler = async (invocation) => {
+  const json = await invocation.call('taskSuggestions.dismiss', { taskId: await taskIdOf(invocation) });
+  return { json, text: () => (json.dismissed ? 'Dismissed.' : 'There is no such suggestion waiting.') };
+};
