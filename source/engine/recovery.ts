@@ -1,6 +1,6 @@
 import { CoppiceError, messageOf } from '../model/errors.ts';
 import type { Intent } from '../store/journal.ts';
-import { type Release, tryLock, withLock } from '../system/locks.ts';
+import { afterOrphans, type Release, tryLock, withLock } from '../system/locks.ts';
 import { type Context, uninterruptible } from './context.ts';
 import { lockFile } from './exclusive.ts';
 import { dropScratchCheckout } from './merge/check.ts';
@@ -40,7 +40,7 @@ export async function recoverInterrupted(context: Context): Promise<void> {
     const releases: (Release | undefined)[] = [];
     try {
       for (const place of intent.places) releases.push(tryLock(lockFile(context.layout, 'place', place)));
-      if (releases.every(Boolean)) await settle(context, intent);
+      if (releases.every(Boolean)) await alone(context, intent.places, () => settle(context, intent))();
     } catch (error) {
       context.notify('warning', messageOf(error));
     } finally {
@@ -55,8 +55,15 @@ function lockAll<Result>(context: Context, places: readonly string[], work: () =
   return innermostFirst.reduce(
     (inner, place) => () =>
       withLock(lockFile(context.layout, 'place', place), inner, { signal: context.signal, onWait }),
-    work,
+    alone(context, innermostFirst, work),
   )();
+}
+
+function alone<Result>({ layout }: Context, places: readonly string[], work: () => Promise<Result>) {
+  return places.reduce(
+    (inner, place) => () => afterOrphans(lockFile(layout, 'programs', place), inner),
+    work,
+  );
 }
 
 async function settle(caller: Context, seen: Intent): Promise<void> {

@@ -69,6 +69,33 @@ export async function withLock<Result>(
   return queue.add(turn, { signal: waiting.signal });
 }
 
+const inherited = new Set<number>();
+const ORPHAN_PATIENCE_MS = 3000;
+
+/** For every short program that we start to inherit. */
+export const inheritedLocks = (): number[] => [...inherited];
+
+/**
+ * Git outlives a `kill -9` of ours. This first lets the programs of a dead holder end, so that none of them
+ * writes behind the back of `work`. Callers must take turns.
+ */
+export async function afterOrphans<Result>(path: string, work: () => Promise<Result>): Promise<Result> {
+  const release =
+    tryLock(path) ??
+    (await acquire(path, { signal: AbortSignal.timeout(ORPHAN_PATIENCE_MS) }).catch(() => {
+      // A daemon or a hung filter may never let go.
+      fs.rmSync(path, { force: true });
+      return acquire(path, {});
+    }));
+  inherited.add(release.descriptor);
+  try {
+    return await work();
+  } finally {
+    inherited.delete(release.descriptor);
+    release();
+  }
+}
+
 /** Polls, because a blocking wait would tie up one of Node's four file threads. */
 async function acquire(path: string, { signal, onWait }: Waiting): Promise<Release> {
   for (let attempt = 1; ; attempt++) {
