@@ -82,4 +82,10 @@ export const AGENTS: Command[] = [
     prefersGateway: true,
     load: sessions('dismissSuggestion'),
   },
+  {
+    name: 'mcp',
+    summary: 'Serve spawn_task and dismiss_task to an agent, over MCP on stdin and stdout',
+    example: 'coppice mcp',
+    load: from(() => import('../mcp.ts'))('mcp'),
+  },
 ];

@@ -29,8 +29,11 @@ export type Turn = {
   ask(request: Omit<PermissionRequest, 'id'>): Promise<string | undefined>;
 };
 
+/** How the process ended, or why the agent's own protocol says that the turn failed. */
+export type Outcome = Ending | { kind: 'failed'; reason: string };
+
 /** Speaks one agent's protocol. */
-export type Driver = (turn: Turn) => Promise<Ending>;
+export type Driver = (turn: Turn) => Promise<Outcome>;
 
 export async function driverFor({ protocol }: Agent): Promise<Driver> {
   switch (protocol) {
@@ -38,7 +41,9 @@ export async function driverFor({ protocol }: Agent): Promise<Driver> {
       return (await import('./claude.ts')).driveClaude;
     case 'codex':
       return (await import('./codex.ts')).driveCodex;
-    default:
+    case 'acp':
+      return (await import('./acp.ts')).driveAcp;
+    case 'exec':
       return (await import('./exec.ts')).driveExec;
   }
 }

@@ -1,12 +1,14 @@
 import { classifyExit } from '../../model/decision.ts';
 import type { Entry } from '../../model/entry.ts';
+import { messageOf } from '../../model/errors.ts';
 import type { RunExit, Session } from '../../model/session.ts';
 import { describeEnding, supervise } from '../../system/supervise.ts';
 import type { Context } from '../context.ts';
 import { logEvent, stage } from '../stage.ts';
 import { worktreeVariables } from '../worktrees/scripts.ts';
 import type { Agent } from './agent.ts';
-import { driverFor, type Turn } from './driver.ts';
+import { driverFor, type Outcome, type Tools, type Turn } from './driver.ts';
+import { CONFIG_VARIABLE } from './tool-calls.ts';
 
 export type Execution = {
   agent: Agent;
@@ -22,46 +24,75 @@ export type Execution = {
 export type Attempt = { exit: RunExit; reason?: string };
 
 /** Runs the agent once on one prompt. */
-export async function execute(context: Context, execution: Execution): Promise<Attempt> {
-  const { agent, session, entry, cwd, prompt, signal, say } = execution;
+export function execute(context: Context, execution: Execution): Promise<Attempt> {
+  const { agent, entry } = execution;
   const subject = entry ?? { name: agent.id };
-  const drive = await driverFor(agent);
-  const before = context.registry.get('sessions', session.id)?.conversation;
-  let conversation = before;
-  let saved: Promise<unknown> = Promise.resolve();
-  const turn: Turn = {
-    agent,
-    prompt,
-    cwd,
-    signal,
-    conversation,
-    tools: undefined,
-    say,
-    start(args, { stopItself } = {}) {
-      const [program = '', ...ownArgs] = agent.command;
-      const env = { ...context.host.env, ...(entry && worktreeVariables(entry)), PWD: cwd };
-      const limits = { signal: stopItself ? undefined : signal, timeoutMs: agent.timeoutMs };
-      return supervise({ program, args: [...ownArgs, ...args], cwd, env }, limits);
-    },
-    rememberConversation(id) {
-      // It becomes an argument of the next turn's command.
-      if (id === conversation || !/^\w[^\0]{0,255}$/.test(id)) return;
-      conversation = id;
-      saved = context.registry
-        .update((change) => change.patch('sessions', session.id, { conversation: id }))
-        .catch(() => {});
-    },
-    ask: (request) => context.live.ask(session.id, request, signal),
-  };
   const attempt = async (): Promise<Attempt> => {
-    const ending = await drive(turn);
-    await saved;
-    const exit = classifyExit(ending.kind === 'exit' ? ending.code : undefined, agent);
-    return exit === 'success' ? { exit } : { exit, reason: `${agent.id} ${describeEnding(ending)}` };
+    const outcome = await withTools(context, execution, (tools) => drive(context, execution, tools));
+    const exit = classifyExit(outcome.kind === 'exit' ? outcome.code : undefined, agent);
+    if (exit === 'success') return { exit };
+    return {
+      exit,
+      reason: `${agent.id} ${outcome.kind === 'failed' ? outcome.reason : describeEnding(outcome)}`,
+    };
   };
   logEvent(context, 'execute-start', subject, { detail: agent.id });
   return stage(context, 'execute-end', subject, attempt, ({ exit, reason }) => ({
     ok: exit !== 'error',
     detail: reason ?? exit,
   }));
+}
+
+async function withTools(
+  context: Context,
+  { session }: Execution,
+  work: (tools?: Tools) => Promise<Outcome>,
+) {
+  if (!context.live.isAttended) return work();
+  const { offerTools } = await import('./tool-socket.ts');
+  const tools = await offerTools(context, session).catch((error) => {
+    context.notify('warning', `The agent cannot suggest tasks in this turn: ${messageOf(error)}`);
+    return undefined;
+  });
+  return work(tools).finally(tools?.close);
+}
+
+async function drive(context: Context, execution: Execution, tools: Tools | undefined): Promise<Outcome> {
+  const { agent, session, entry, cwd, prompt, signal, say } = execution;
+  const driver = await driverFor(agent);
+  if (signal.aborted) return { kind: 'stopped' };
+  const env = {
+    ...context.host.env,
+    ...(entry && worktreeVariables(entry)),
+    PWD: cwd,
+    COPPICE_GATEWAY_TOKEN: undefined,
+    [CONFIG_VARIABLE]: tools?.configFile,
+  };
+  let conversation = context.registry.get('sessions', session.id)?.conversation;
+  let saved: Promise<unknown> = Promise.resolve();
+  const outcome = await driver({
+    agent,
+    prompt,
+    cwd,
+    signal,
+    conversation,
+    tools,
+    say,
+    start(args, { stopItself } = {}) {
+      const [program = '', ...ownArgs] = agent.command;
+      const limits = { signal: stopItself ? undefined : signal, timeoutMs: agent.timeoutMs };
+      return supervise({ program, args: [...ownArgs, ...args], cwd, env }, limits);
+    },
+    rememberConversation(id) {
+      // It may become an argument of the next turn's command.
+      if (id === conversation || !/^[^-\0][^\0]{0,1023}$/.test(id)) return;
+      conversation = id;
+      saved = context.registry
+        .update((change) => change.patch('sessions', session.id, { conversation: id }))
+        .catch(() => {});
+    },
+    ask: (request) => context.live.ask(session.id, request, signal),
+  });
+  await saved;
+  return outcome;
 }
