@@ -60,3 +60,20 @@ export async function readStatus(
 export function changedPaths({ staged, unstaged, conflicted, untracked }: Status): RawPath[] {
   return [...new Set([...staged, ...unstaged, ...conflicted, ...untracked])];
 }
+
+/** Whether any file differs from the index or is not in it, ignored files and empty folders included. */
+export async function differsFromIndex(
+  git: Git,
+  { mayLackFiles }: { mayLackFiles: boolean },
+): Promise<boolean> {
+  const answers = await Promise.all([
+    git.text([
+      'diff-files',
+      '--name-only',
+      '--ignore-submodules=dirty',
+      ...(mayLackFiles ? ['--diff-filter=d'] : []),
+    ]),
+    git.text(['ls-files', '--others', '--directory']),
+  ]);
+  return answers.some(Boolean);
+}

@@ -62,3 +62,8 @@ export async function checkOutHead(git: Git, signal?: AbortSignal): Promise<void
     .withConfig(IN_PARALLEL)
     .text(['reset', '--hard', '--quiet', '--no-recurse-submodules'], { signal });
 }
+
+/** Leaves the reflog entry and ORIG_HEAD that `checkOutHead` would, for files that are already in place. */
+export async function noteCheckout(git: Git): Promise<void> {
+  await git.text(['reset', '--soft', '--quiet']);
+}

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { agentWorkspaces } from '../../engine/agents/agent.ts';
+import { warm } from '../../engine/spares/warm.ts';
 import { adoptWorktree, listUnmanaged } from '../../engine/worktrees/adopt.ts';
 import { listBranches } from '../../engine/worktrees/branches.ts';
 import { createWorktree } from '../../engine/worktrees/create.ts';
@@ -101,14 +102,14 @@ export const worktreeMethods = {
   }),
   'worktrees.remove': method({
     scope: 'operator.admin',
-    input: z.extend(byId, { force: flag, ifLossless: flag, details: flag }),
+    input: z.extend(byId, { force: flag, ifLossless: flag, automatic: flag, details: flag }),
     output: removal,
-    async handler(context, { id, details, ...options }) {
+    async handler(context, { id, details, automatic, ...options }) {
       const entry = findEntry(context.registry, id, 'live');
       const result = await removeWorktree(context, entry, {
         ...options,
-        reason: 'requested',
-        byPerson: true,
+        reason: automatic ? 'run-ended' : 'requested',
+        byPerson: !automatic,
       });
       const { removed, snapshotRef, snapshotError } = result;
       return details ? result : { removed, snapshotRef, snapshotError };
@@ -139,6 +140,12 @@ export const worktreeMethods = {
       const { removed, orphansDeleted, snapshotsPruned } = result;
       return details ? result : { removed, orphansDeleted, snapshotsPruned };
     },
+  }),
+  'worktrees.warm': method({
+    scope: 'operator.admin',
+    input: z.strictObject({ repoRoot: absolutePath, mode: z.optional(z.enum(['on', 'off', 'refill'])) }),
+    output: z.object({ repoRoot: z.string(), warm: z.boolean(), commit: z.optional(z.string()) }),
+    handler: (context, { repoRoot, mode = 'on' }) => warm(context, repoRoot, mode),
   }),
   'worktrees.enter': method({
     scope: 'operator.admin',

@@ -1,29 +1,26 @@
 import { randomBytes, randomUUID } from 'node:crypto';
-import { dirname, join } from 'node:path';
-import { conversionDigest } from '../../git/conversion.ts';
-import { branchInTheWay, HEADS } from '../../git/refs.ts';
+import { join } from 'node:path';
 import { findRepository, type Repository } from '../../git/repository.ts';
-import { checkOutHead, registerWorktree, usersOfBranch } from '../../git/worktrees.ts';
 import { type Entry, isLive } from '../../model/entry.ts';
 import { CoppiceError, messageOf } from '../../model/errors.ts';
 import { branchFor, checkName } from '../../model/names.ts';
 import type { OwnerKind } from '../../model/worktree.ts';
-import { writeCheckoutNotes } from '../../store/checkout-notes.ts';
-import { exists, isExecutable, listFolder, makePrivateFolder } from '../../system/files.ts';
+import { exists, listFolder } from '../../system/files.ts';
 import { type Context, uninterruptible } from '../context.ts';
-import { withRepository } from '../exclusive.ts';
 import { withPlaces } from '../recovery.ts';
+import { refillInBackground } from '../spares/claim.ts';
+import { whyNoSpare } from '../spares/settings.ts';
 import { stage } from '../stage.ts';
 import { type BaseRequest, chooseBase } from './base.ts';
-import { gitIn, gitOf, nextFileTime, registrationOf } from './checkout.ts';
+import { registrationOf } from './checkout.ts';
 import { allowedCopyFiles } from './copy-files.ts';
 import { undoCreate } from './create-recovery.ts';
 import { includedFiles } from './include.ts';
-import { createSignedBranch } from './own-branch.ts';
+import { makeCheckout } from './make-checkout.ts';
 import { provision } from './provision.ts';
 import { readyToUse } from './repair.ts';
 import { type Admission, presentEntries, reserve } from './reserve.ts';
-import { runInWorktree, runScript } from './scripts.ts';
+import { runScript } from './scripts.ts';
 
 export type CreateRequest = BaseRequest & {
   folder: string;
@@ -35,6 +32,8 @@ export type CreateRequest = BaseRequest & {
   copyFiles?: readonly string[];
   admit?: Admission;
 };
+
+const SLOW_CHECKOUT_MS = 1000;
 
 export async function createWorktree(context: Context, request: CreateRequest): Promise<Entry> {
   const name = checkName(request.name ?? `wt-${randomBytes(4).toString('hex')}`);
@@ -102,10 +101,12 @@ async function createNew(
     request.admit,
   );
   try {
+    const began = performance.now();
     const checkOut = () => makeCheckout(context, repository, intent.entry, request.resumeBranch);
-    const entry = await stage(context, 'create', planned, checkOut, () => ({
-      detail: `from ${base.baseRef}`,
+    const { entry } = await stage(context, 'create', planned, checkOut, ({ fromSpare }) => ({
+      detail: `from ${base.baseRef}${fromSpare ? ', with a spare checkout' : ''}`,
     }));
+    const wasSlow = performance.now() - began > SLOW_CHECKOUT_MS;
     const files = [
       ...(await includedFiles(context, sourceRoot)),
       ...allowedCopyFiles(context, sourceRoot, request.copyFiles ?? []),
@@ -115,6 +116,12 @@ async function createNew(
     context.signal?.throwIfAborted();
     await context.registry.update((change) => change.put('worktrees', entry));
     context.journal.clear(entry.id);
+    if (!refillInBackground(context, repository, base.baseCommit) && wasSlow && !whyNoSpare(repository)) {
+      context.notify(
+        'info',
+        '"coppice warm" keeps a spare checkout, which makes the next create much quicker.',
+      );
+    }
     return entry;
   } catch (error) {
     await undoCreate(uninterruptible(context), intent.entry).catch((failure) => {
@@ -122,47 +129,4 @@ async function createNew(
     });
     throw error;
   }
-}
-
-async function makeCheckout(context: Context, repository: Repository, planned: Entry, resumeBranch = false) {
-  context.notify('progress', `Checking out ${planned.baseRef}`);
-  makePrivateFolder(dirname(planned.path));
-  const { adminDir, commit } = await withRepository(context, planned.commonDir, async () => {
-    const commit = await claimBranch(context, planned, resumeBranch);
-    // From the main checkout, whose sparse settings a new worktree inherits.
-    const git = context.git.in(repository.root);
-    return { commit, adminDir: await registerWorktree(git, planned.path, { branch: planned.branch }) };
-  });
-  const entry = { ...planned, adminDir };
-  await checkOutHead(gitIn(context, entry), context.signal);
-  const conversion = conversionDigest(repository.config, entry.commonDir);
-  const baseline = { at: await nextFileTime(entry.path), commit, conversion };
-  writeCheckoutNotes(context.layout, entry.id, { baseline, provisioned: [] });
-  const hook = join(repository.hooksDir, 'post-checkout');
-  if (context.trusted && isExecutable(hook)) {
-    await runInWorktree(context, entry, hook, ['0'.repeat(commit.length), commit, '1']);
-  }
-  return entry;
-}
-
-/** Returns the commit that the branch is at. */
-async function claimBranch(context: Context, entry: Entry, resume: boolean): Promise<string> {
-  const git = gitOf(context, entry);
-  const existing = await branchInTheWay(git, entry.branch);
-  if (!existing) {
-    await createSignedBranch(context, entry, entry.branch, entry.baseCommit);
-    return entry.baseCommit;
-  }
-  const name = existing.name.slice(HEADS.length);
-  if (resume && name === entry.branch && (await usersOfBranch(git, entry, name)).length === 0)
-    return existing.id;
-  const [code, cause] =
-    name === entry.branch
-      ? (['taken', 'already exists'] as const)
-      : (['refused', `leaves no room for "${entry.branch}"`] as const);
-  throw new CoppiceError(
-    code,
-    `The branch "${name}" ${cause} in ${entry.repoRoot}.`,
-    'Choose another name, or rename that branch.',
-  );
 }

@@ -1,0 +1,115 @@
+import { randomUUID } from 'node:crypto';
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { writeGitFile } from '../../git/admin-folder.ts';
+import { withScratchIndex } from '../../git/index-file.ts';
+import { diffTrees } from '../../git/objects.ts';
+import type { Repository } from '../../git/repository.ts';
+import { differsFromIndex } from '../../git/status.ts';
+import { checkOutHead, noteCheckout } from '../../git/worktrees.ts';
+import type { Entry } from '../../model/entry.ts';
+import {
+  readSpareFacts,
+  readWarmth,
+  readySpare,
+  type SpareFacts,
+  spareIn,
+  writeWarmth,
+} from '../../store/spares.ts';
+import { discard } from '../../store/trash.ts';
+import { exists, makePrivateFolder } from '../../system/files.ts';
+import { tryLock } from '../../system/locks.ts';
+import { startInBackground } from '../../system/process.ts';
+import { nameOf } from '../../system/raw-path.ts';
+import { moveTree } from '../../system/trees.ts';
+import type { Context } from '../context.ts';
+import { gitIn } from '../worktrees/checkout.ts';
+import { checkoutSettings, whyNoSpare } from './settings.ts';
+import { spareLock } from './warm.ts';
+
+export type Spare = SpareFacts & { folder: string };
+
+/** Takes the repository's spare, if it can become just what a cold checkout of `commit` would be. Never fails. */
+export async function claimSpare(
+  context: Context,
+  repository: Repository,
+  commit: string,
+): Promise<Spare | undefined> {
+  const { layout } = context;
+  const ready = readySpare(layout, repository.fingerprint);
+  if (!exists(ready)) return undefined;
+  const folder = layout.scratch(`${process.pid}-${randomUUID()}`);
+  try {
+    makePrivateFolder(layout.scratch());
+    // Of several creates at once, one wins this rename.
+    fs.renameSync(ready, folder);
+    const facts = readSpareFacts(folder);
+    if (facts && (await isFit(context, repository, { ...facts, folder }, commit)))
+      return { ...facts, folder };
+  } catch {
+    // A cold checkout always does.
+  }
+  discard(layout, folder);
+  return undefined;
+}
+
+async function isFit(
+  context: Context,
+  repository: Repository,
+  spare: Spare,
+  commit: string,
+): Promise<boolean> {
+  if (whyNoSpare(repository) || spare.settings !== checkoutSettings(context.host, repository)) return false;
+  const git = withScratchIndex(
+    context.git.withoutHooks().at(repository.commonDir, spareIn(spare.folder).files),
+    spare.folder,
+  );
+  const [changes, tampered] = await Promise.all([
+    diffTrees(git, spare.commit, commit),
+    differsFromIndex(git, { mayLackFiles: spare.partial }),
+  ]);
+  return !tampered && !changes.some(({ path }) => nameOf(path) === '.gitattributes');
+}
+
+/** Puts the spare in the place of an empty, registered worktree, and brings it to `commit`. */
+export async function moveSpareIn(
+  context: Context,
+  repository: Repository,
+  spare: Spare,
+  entry: Entry,
+  commit: string,
+) {
+  const { files, index } = spareIn(spare.folder);
+  writeGitFile(files, entry.adminDir);
+  await moveTree(index, join(entry.adminDir, 'index'));
+  fs.unlinkSync(join(entry.path, '.git'));
+  fs.renameSync(files, entry.path);
+  const isComplete =
+    spare.commit === commit && !spare.partial && !exists(join(repository.hooksDir, 'post-index-change'));
+  await (isComplete
+    ? noteCheckout(gitIn(context, entry))
+    : checkOutHead(gitIn(context, entry), context.signal));
+}
+
+/** Starts the next spare, if the repository is kept warm. Returns whether it is. */
+export function refillInBackground(
+  { layout, host }: Context,
+  repository: Repository,
+  commit: string,
+): boolean {
+  const warmth = readWarmth(layout, repository.fingerprint);
+  // Whoever holds the lock is filling it already, or turning it off.
+  const release = warmth && tryLock(spareLock(layout, repository.fingerprint));
+  if (!release) return warmth !== undefined;
+  try {
+    if (!readWarmth(layout, repository.fingerprint)) return false;
+    writeWarmth(layout, repository.fingerprint, { ...warmth, commit, lastUsedAt: host.now() });
+    const args = ['-n', '10', ...host.self, 'warm', '--refill', '--', repository.root];
+    startInBackground({ program: 'nice', args, env: { ...host.env, COPPICE_STATE_DIR: layout.root } });
+  } catch {
+    // The worktree is made; the next create is only slower.
+  } finally {
+    release();
+  }
+  return true;
+}

@@ -1,0 +1,81 @@
+import fs from 'node:fs';
+import { dirname, join } from 'node:path';
+import { conversionDigest } from '../../git/conversion.ts';
+import { branchInTheWay, HEADS } from '../../git/refs.ts';
+import type { Repository } from '../../git/repository.ts';
+import { checkOutHead, registerWorktree, usersOfBranch } from '../../git/worktrees.ts';
+import type { Entry } from '../../model/entry.ts';
+import { CoppiceError } from '../../model/errors.ts';
+import { writeCheckoutNotes } from '../../store/checkout-notes.ts';
+import { discard } from '../../store/trash.ts';
+import { exists, isExecutable, makePrivateFolder } from '../../system/files.ts';
+import type { Context } from '../context.ts';
+import { withRepository } from '../exclusive.ts';
+import { claimSpare, moveSpareIn } from '../spares/claim.ts';
+import { gitIn, gitOf, nextFileTime } from './checkout.ts';
+import { createSignedBranch } from './own-branch.ts';
+import { runInWorktree } from './scripts.ts';
+
+/** Does what `git worktree add -b` does, but holds the repository's lock only while registering. */
+export async function makeCheckout(
+  context: Context,
+  repository: Repository,
+  planned: Entry,
+  resumeBranch = false,
+) {
+  context.notify('progress', `Checking out ${planned.baseRef}`);
+  makePrivateFolder(dirname(planned.path));
+  const claiming = resumeBranch ? undefined : claimSpare(context, repository, planned.baseCommit);
+  try {
+    const { entry, commit } = await withRepository(context, planned.commonDir, () =>
+      register(context, repository, planned, resumeBranch),
+    );
+    const spare = await claiming;
+    if (spare) await moveSpareIn(context, repository, spare, entry, commit);
+    else await checkOutHead(gitIn(context, entry), context.signal);
+
+    const conversion = conversionDigest(repository.config, entry.commonDir);
+    const baseline = { at: await nextFileTime(entry.path), commit, conversion };
+    writeCheckoutNotes(context.layout, entry.id, { baseline, provisioned: [] });
+    const hook = join(repository.hooksDir, 'post-checkout');
+    if (context.trusted && isExecutable(hook)) {
+      await runInWorktree(context, entry, hook, ['0'.repeat(commit.length), commit, '1']);
+    }
+    return { entry, fromSpare: spare !== undefined };
+  } finally {
+    const folder = (await claiming)?.folder;
+    if (folder && exists(join(folder, 'files'))) discard(context.layout, folder);
+    else if (folder) fs.rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+async function register(context: Context, repository: Repository, planned: Entry, resumeBranch: boolean) {
+  const commit = await claimBranch(context, planned, resumeBranch);
+  // From the main checkout, whose sparse settings a new worktree inherits.
+  const adminDir = await registerWorktree(context.git.in(repository.root), planned.path, {
+    branch: planned.branch,
+  });
+  return { commit, entry: { ...planned, adminDir } };
+}
+
+/** Returns the commit that the branch is at. */
+async function claimBranch(context: Context, entry: Entry, resume: boolean): Promise<string> {
+  const git = gitOf(context, entry);
+  const existing = await branchInTheWay(git, entry.branch);
+  if (!existing) {
+    await createSignedBranch(context, entry, entry.branch, entry.baseCommit);
+    return entry.baseCommit;
+  }
+  const name = existing.name.slice(HEADS.length);
+  if (resume && name === entry.branch && (await usersOfBranch(git, entry, name)).length === 0)
+    return existing.id;
+  const [code, cause] =
+    name === entry.branch
+      ? (['taken', 'already exists'] as const)
+      : (['refused', `leaves no room for "${entry.branch}"`] as const);
+  throw new CoppiceError(
+    code,
+    `The branch "${name}" ${cause} in ${entry.repoRoot}.`,
+    'Choose another name, or rename that branch.',
+  );
+}
