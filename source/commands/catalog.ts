@@ -2,6 +2,7 @@ import { AGENTS } from './catalog/agents.ts';
 import { GATEWAY } from './catalog/gateway.ts';
 import { MERGING } from './catalog/merging.ts';
 import { SCREEN } from './catalog/screen.ts';
+import { TOOLS } from './catalog/tools.ts';
 import { UPKEEP } from './catalog/upkeep.ts';
 import { WORKBOARD } from './catalog/workboard.ts';
 import { WORKTREES } from './catalog/worktrees.ts';
@@ -14,6 +15,7 @@ export const SECTIONS: Record<string, Command[]> = {
   Agents: AGENTS,
   Workboard: WORKBOARD,
   Gateway: GATEWAY,
+  'Shell and tools': TOOLS,
   Upkeep: UPKEEP,
 };
 

@@ -31,6 +31,8 @@ export type Command = {
   flags?: readonly FlagName[];
   summary: string;
   example: string;
+  /** For our own shell functions, and left out of help. */
+  hidden?: boolean;
   /** Uses a local gateway if one is running. */
   prefersGateway?: boolean;
   load(): Promise<Handler>;

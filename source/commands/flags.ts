@@ -29,6 +29,7 @@ export const FLAGS = {
   wait: { about: 'Go on until nothing runs or can start' },
   fix: { about: 'Repair what can be repaired safely' },
   off: { about: 'Delete the spare checkout, and keep none' },
+  refill: { about: 'Make a spare only if the repository is already kept warm, as create does' },
   port: { value: 'N', about: 'The port; 0 picks a free one' },
   host: { value: 'H', about: 'The address; any but loopback needs TLS' },
   detach: { about: 'Run in the background' },

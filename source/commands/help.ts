@@ -49,7 +49,9 @@ function describe(command: Command): string {
 }
 
 const summaries = (commands: Command[]) =>
-  twoColumns(commands.map(({ name, summary }) => [name || '(none)', summary]));
+  twoColumns(
+    commands.filter(({ hidden }) => !hidden).map(({ name, summary }) => [name || '(none)', summary]),
+  );
 const options = (names: FlagName[]) => twoColumns(names.map((name) => [spell(name), FLAGS[name].about]));
 
 function twoColumns(rows: [string, string][]): string {

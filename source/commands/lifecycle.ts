@@ -85,3 +85,13 @@ export const gc: Handler = async ({ flags, call }) => {
   ];
   return { json, text: () => lines.map(harmlessLine).join('\n') || 'Nothing to clean up.' };
 };
+
+export const warm: Handler = async ({ args, flags, call }) => {
+  const mode = flags.off ? 'off' : flags.refill ? 'refill' : 'on';
+  const json = await call('worktrees.warm', { repoRoot: absolute(args[0]), mode });
+  return {
+    json,
+    text: () =>
+      harmlessLine(`${json.warm ? 'A spare checkout is ready' : 'No spare is kept'} for ${json.repoRoot}`),
+  };
+};

@@ -10,7 +10,7 @@ export type Parsed =
   | { kind: 'help'; topic: string }
   | { kind: 'run'; command: Command; args: string[]; rest: string[] | undefined; flags: Flags };
 
-const EVERYWHERE: FlagName[] = ['json', 'help', 'gateway', 'embedded'];
+export const EVERYWHERE: FlagName[] = ['json', 'help', 'gateway', 'embedded'];
 
 export function parse(argv: readonly string[]): Parsed {
   const end = argv.includes('--') ? argv.indexOf('--') : argv.length;
@@ -103,7 +103,7 @@ function valueAfter(name: FlagName, next: string | undefined): string {
   throw usageError(`--${name} needs a value.`);
 }
 
-function subcommandsOf(word: string): string[] {
+export function subcommandsOf(word: string): string[] {
   return COMMANDS.filter(({ name }) => name.startsWith(`${word} `)).map(({ name }) =>
     name.slice(word.length + 1),
   );

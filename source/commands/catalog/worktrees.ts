@@ -85,4 +85,12 @@ export const WORKTREES: Command[] = [
     example: 'coppice adopt ../shop-hotfix',
     load: lifecycle('adopt'),
   },
+  {
+    name: 'warm',
+    args: ['[REPO]'],
+    flags: ['off', 'refill'],
+    summary: 'Keep a spare checkout, so that create is nearly instant',
+    example: 'coppice warm',
+    load: lifecycle('warm'),
+  },
 ];
