@@ -2,10 +2,26 @@ import type { Client } from '../api/client.ts';
 import { embeddedClient } from '../api/embedded.ts';
 import { Service } from '../api/service.ts';
 import type { Host } from '../engine/context.ts';
+import { findGateway } from '../store/gateway-file.ts';
+import { openStateFolder } from '../store/layout.ts';
 import type { Flags } from './flags.ts';
 
 type Wishes = { flags: Flags; prefersGateway?: boolean; asUi?: boolean };
 
-export async function connect(host: Host, { asUi = false }: Wishes): Promise<Client> {
-  return embeddedClient(new Service(host, { longLived: asUi }), { asUi });
+/** The gateway that --gateway names, else this state folder's if it is wanted and running, else this process. */
+export async function connect(host: Host, { flags, prefersGateway, asUi = false }: Wishes): Promise<Client> {
+  const { gateway: url, embedded } = flags;
+  const layout = () => openStateFolder(host.env, host.home);
+  if (url === undefined && (embedded || !prefersGateway || !(await findGateway(layout())))) {
+    return embeddedClient(new Service(host, { longLived: asUi }), { asUi });
+  }
+  const [{ connectGateway }, { localAddress, namedAddress }] = await Promise.all([
+    import('../gateway/client.ts'),
+    import('../gateway/locate.ts'),
+  ]);
+  const locate = () =>
+    url === undefined
+      ? localAddress(layout())
+      : namedAddress(layout(), url, host.env.COPPICE_GATEWAY_TOKEN?.trim());
+  return connectGateway(locate, { reconnect: asUi, suggestions: asUi });
 }

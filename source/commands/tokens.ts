@@ -1,0 +1,47 @@
+import { SCOPES } from '../model/scopes.ts';
+import { formatSpan } from '../model/text.ts';
+import { createToken, listTokens, revokeToken } from '../store/tokens.ts';
+import { oneOf } from './arguments.ts';
+import { columns } from './columns.ts';
+import type { Handler } from './command.ts';
+import { localStateFolder } from './gateway.ts';
+import { usageError } from './parse.ts';
+
+export const create: Handler = async (invocation) => {
+  const { flags, host, narrate } = invocation;
+  if (flags.scope === undefined) {
+    throw usageError('"coppice token create" needs --scope: read, write or admin.', 'token create');
+  }
+  const scope =
+    SCOPES.find((full) => full === `operator.${flags.scope}`) ?? oneOf('--scope', flags.scope, SCOPES);
+  const json = await createToken(localStateFolder(invocation), scope, host.now());
+  if (!flags.json)
+    narrate({ kind: 'info', text: `Created ${json.id} with ${scope}. The token is shown only now.` });
+  return { json, text: () => json.token };
+};
+
+export const list: Handler = async (invocation) => {
+  const tokens = listTokens(localStateFolder(invocation)).map(({ id, scope, createdAt }) => ({
+    id,
+    scope,
+    createdAt,
+  }));
+  const rows = tokens.map(({ id, scope, createdAt }) => [
+    id,
+    scope,
+    formatSpan(invocation.host.now() - createdAt),
+  ]);
+  return {
+    json: { tokens },
+    text: () =>
+      rows.length > 0
+        ? columns([['ID', 'SCOPE', 'AGE'], ...rows])
+        : 'No tokens. "coppice token create --scope read" makes one.',
+  };
+};
+
+export const revoke: Handler = async (invocation) => {
+  const [id = ''] = invocation.args;
+  await revokeToken(localStateFolder(invocation), id);
+  return { json: { id, revoked: true }, text: () => `Revoked ${id}.` };
+};

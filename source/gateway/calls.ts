@@ -1,0 +1,126 @@
+import { setMaxListeners } from 'node:events';
+import * as z from 'zod/mini';
+import { METHODS } from '../api/methods.ts';
+import type { Service } from '../api/service.ts';
+import { CoppiceError } from '../model/errors.ts';
+import { formatSize } from '../model/text.ts';
+import { validate } from '../model/validate.ts';
+import type { Grant } from './handshake.ts';
+import type { Outbox } from './outbox.ts';
+import { CANCEL_METHOD, type Limits, SCOPES_METHOD } from './protocol.ts';
+import type { Request } from './request.ts';
+import { toWireError } from './wire-error.ts';
+
+const CONGESTED_RETRY_MS = 20;
+const cancelParams = z.strictObject({ id: z.string() });
+const SCOPE_OF_METHOD = Object.fromEntries(Object.entries(METHODS).map(([name, { scope }]) => [name, scope]));
+
+type Call = Request & { bytes: number; cancel: AbortController };
+
+/** One connection's unanswered requests. One starts per turn of the event loop, so clients take turns. */
+export class Calls {
+  readonly #service: Service;
+  readonly #grant: Grant;
+  readonly #outbox: Outbox;
+  readonly #limits: Limits;
+  readonly #gone = new AbortController();
+  readonly #unanswered = new Map<string, Call>();
+  readonly #waiting: Call[] = [];
+  #bytes = 0;
+  #scheduled = false;
+  #refusal: CoppiceError | undefined;
+
+  constructor(service: Service, grant: Grant, outbox: Outbox, limits: Limits) {
+    this.#service = service;
+    this.#grant = grant;
+    this.#outbox = outbox;
+    this.#limits = limits;
+    setMaxListeners(0, this.#gone.signal);
+  }
+
+  /** Throws if the request cannot be taken on. */
+  accept(request: Request, bytes: number): void {
+    const { id, method, params } = request;
+    if (method === SCOPES_METHOD) {
+      this.#expectRoom(id, bytes);
+      this.#outbox.answer(id, { scopes: SCOPE_OF_METHOD });
+    } else if (method === CANCEL_METHOD) {
+      const target = validate(cancelParams, params, 'invalid-params', `Invalid ${method} parameters`);
+      this.#unanswered.get(target.id)?.cancel.abort();
+      this.#outbox.answer(id, { cancelled: this.#unanswered.has(target.id) });
+    } else {
+      this.#expectRoom(id, bytes);
+      const call = { ...request, bytes, cancel: new AbortController() };
+      this.#unanswered.set(id, call);
+      this.#bytes += bytes;
+      this.#waiting.push(call);
+      this.#schedule();
+    }
+  }
+
+  /** Refuses the calls that have not begun, and all later ones. */
+  refuseFurther(reason: CoppiceError): void {
+    this.#refusal = reason;
+    for (const call of this.#waiting.splice(0)) {
+      this.#forget(call);
+      this.#outbox.refuse(call.id, toWireError(reason));
+    }
+  }
+
+  /** The calls go on: their work belongs to the gateway. */
+  noteDisconnect(): void {
+    this.#gone.abort();
+  }
+
+  #expectRoom(id: string, bytes: number): void {
+    const { unansweredCalls, unansweredBytes } = this.#limits;
+    if (this.#refusal) throw this.#refusal;
+    if (this.#unanswered.has(id)) {
+      throw new CoppiceError(
+        'invalid-params',
+        `The id "${id}" belongs to a request that is still unanswered.`,
+      );
+    }
+    if (this.#unanswered.size < unansweredCalls && this.#bytes + bytes <= unansweredBytes) return;
+    throw new CoppiceError(
+      'limit',
+      `Too many requests: a connection may have ${unansweredCalls} unanswered, of ${formatSize(unansweredBytes)} in all.`,
+      'Wait for answers before sending more.',
+    );
+  }
+
+  #schedule(): void {
+    if (this.#scheduled || this.#waiting.length === 0) return;
+    this.#scheduled = true;
+    const startNext = () => {
+      this.#scheduled = false;
+      const call = this.#outbox.isCongested ? undefined : this.#waiting.shift();
+      if (call) void this.#run(call);
+      this.#schedule();
+    };
+    if (this.#outbox.isCongested) setTimeout(startNext, CONGESTED_RETRY_MS);
+    else setImmediate(startNext);
+  }
+
+  async #run(call: Call): Promise<void> {
+    const { id, method, params, cancel } = call;
+    try {
+      const result = await this.#service.invoke(method, params, {
+        scopes: this.#grant.scopes,
+        signal: cancel.signal,
+        gone: this.#gone.signal,
+        onNotice: this.#grant.notices ? (notice) => this.#outbox.notify(id, notice) : undefined,
+      });
+      this.#outbox.answer(id, result);
+    } catch (error) {
+      this.#outbox.refuse(id, toWireError(error));
+    } finally {
+      this.#forget(call);
+    }
+  }
+
+  #forget({ id, bytes }: Call): void {
+    this.#unanswered.delete(id);
+    this.#bytes -= bytes;
+  }
+}

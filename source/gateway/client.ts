@@ -1,0 +1,115 @@
+import type { CallOptions, Client, ClientEvent, Connection } from '../api/client.ts';
+import type { MethodName, Params, Result } from '../api/methods.ts';
+import { CoppiceError, messageOf } from '../model/errors.ts';
+import type { Broadcast } from '../model/events.ts';
+import { allows } from '../model/scopes.ts';
+import type { Address } from './address.ts';
+import { greet, type Offer, type Wishes } from './greeting.ts';
+import { Link } from './link.ts';
+import { changesWorktrees, OPENCLAW_EVENTS, toOpenClawParams } from './openclaw.ts';
+import { BROADCASTS } from './protocol.ts';
+
+const FIRST_RETRY_MS = 100;
+const LONGEST_RETRY_MS = 2000;
+
+export type GatewayClientOptions = Wishes & {
+  /** After a drop, keeps trying to connect again until `close`. */
+  reconnect?: boolean;
+};
+
+type Locate = () => Promise<Address>;
+
+/** Connects to a Coppice or OpenClaw gateway. An address that is a function is asked at every attempt. */
+export async function connectGateway(
+  address: Address | Locate,
+  options: GatewayClientOptions = {},
+): Promise<Client> {
+  const client = new GatewayClient(typeof address === 'function' ? address : async () => address, options);
+  await client.open();
+  return client;
+}
+
+class GatewayClient implements Client {
+  /** Runs belong to the gateway. */
+  readonly ownTurns = 0;
+  readonly #locate: Locate;
+  readonly #options: GatewayClientOptions;
+  readonly #listeners = new Set<(event: ClientEvent) => void>();
+  #url = '';
+  #link: Link | undefined;
+  /** Present only while connected. */
+  #offer: Offer | undefined;
+  #trouble = '';
+  #retry: NodeJS.Timeout | undefined;
+  #closed = false;
+
+  constructor(locate: Locate, options: GatewayClientOptions) {
+    this.#locate = locate;
+    this.#options = options;
+  }
+
+  get connection(): Connection {
+    return { mode: 'gateway', url: this.#url, connected: this.#offer !== undefined };
+  }
+
+  async call<Name extends MethodName>(name: Name, params: Params<Name>, options?: CallOptions) {
+    if (!this.#link || !this.#offer) throw new CoppiceError('unavailable', this.#trouble);
+    const { isCoppice } = this.#offer;
+    const result = await this.#link.request(name, isCoppice ? params : toOpenClawParams(params), options);
+    if (!isCoppice && changesWorktrees(name))
+      this.#emit({ event: 'worktrees.changed', payload: { ts: Date.now() } });
+    return result as Result<Name>;
+  }
+
+  obstacle(name: MethodName): string | undefined {
+    if (!this.#offer) return this.#trouble;
+    const { methods, granted, needed } = this.#offer;
+    const scope = needed[name];
+    if (!scope || !methods.includes(name)) return `This gateway does not offer ${name}.`;
+    return allows(granted, scope) ? undefined : `The token lacks the scope ${scope}.`;
+  }
+
+  subscribe(listener: (event: ClientEvent) => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    clearTimeout(this.#retry);
+    this.#listeners.clear();
+    await this.#link?.close();
+  }
+
+  async open(): Promise<void> {
+    const address = await this.#locate();
+    if (this.#closed) return;
+    const link = new Link(address);
+    this.#link = link;
+    const offer = await greet(link, address.token, this.#options).catch(async (error) => {
+      await link.close();
+      throw error;
+    });
+    this.#url = address.url;
+    this.#offer = offer;
+    const known = offer.isCoppice ? BROADCASTS : OPENCLAW_EVENTS;
+    link.onEvent = (event, payload) => known.includes(event) && this.#emit({ event, payload } as Broadcast);
+    void link.ended.then((error) => {
+      this.#offer = undefined;
+      this.#retryAfter(FIRST_RETRY_MS, error);
+      this.#emit({ event: 'connection', payload: this.connection });
+    });
+    this.#emit({ event: 'connection', payload: this.connection });
+  }
+
+  #retryAfter(delay: number, cause: unknown): void {
+    this.#trouble = messageOf(cause);
+    if (this.#closed || !this.#options.reconnect) return;
+    const longer = Math.min(2 * delay, LONGEST_RETRY_MS);
+    this.#retry = setTimeout(() => this.open().catch((error) => this.#retryAfter(longer, error)), delay);
+  }
+
+  #emit(event: ClientEvent): void {
+    for (const listener of this.#listeners) listener(event);
+  }
+}

@@ -1,0 +1,158 @@
+import { randomUUID } from 'node:crypto';
+import type { Duplex } from 'node:stream';
+import type { WebSocket } from 'ws';
+import type { Service } from '../api/service.ts';
+import { CoppiceError } from '../model/errors.ts';
+import type { Broadcast } from '../model/events.ts';
+import { allows } from '../model/scopes.ts';
+import { Calls } from './calls.ts';
+import { admit, type Grant, helloOk, type Refusal } from './handshake.ts';
+import type { Keyring } from './keyring.ts';
+import { eventFrame, Outbox } from './outbox.ts';
+import { CLOSE, type Limits } from './protocol.ts';
+import { guessId, type Request, readRequest } from './request.ts';
+import { toWireError } from './wire-error.ts';
+
+const MISSED_PINGS = 2;
+
+/** One client's connection, as the gateway sees it. */
+export class Peer {
+  readonly closed: Promise<void>;
+  readonly #socket: WebSocket;
+  readonly #outbox: Outbox;
+  readonly #service: Service;
+  readonly #keyring: Keyring;
+  readonly #limits: Limits;
+  readonly #handshakeTimer: NodeJS.Timeout;
+  #admitted: { grant: Grant; calls: Calls; detachUi?(): void } | undefined;
+  #dropped = false;
+  #refusals = 0;
+  #unansweredPings = 0;
+
+  constructor(socket: WebSocket, stream: Duplex, service: Service, keyring: Keyring, limits: Limits) {
+    this.#socket = socket;
+    this.#service = service;
+    this.#keyring = keyring;
+    this.#limits = limits;
+    this.#outbox = new Outbox(socket, stream, limits, () => this.drop(CLOSE.policy, 'slow consumer'));
+    this.#handshakeTimer = setTimeout(() => this.drop(CLOSE.policy, 'handshake timeout'), limits.handshakeMs);
+    this.closed = new Promise((resolve) => socket.on('close', () => resolve(this.#leave())));
+    // ws has already closed the connection, with the code that says why.
+    socket.on('error', () => {});
+    socket.on('message', (frame: Buffer) => this.#receive(frame));
+    // ws answers pings by itself, past the outbox and its limit.
+    socket.on('ping', () => this.#countRefusal());
+    socket.on('pong', () => {
+      this.#unansweredPings = 0;
+    });
+    this.#outbox.tell(eventFrame('connect.challenge', { nonce: randomUUID(), ts: Date.now() }));
+    this.#outbox.flush();
+  }
+
+  get isStranger(): boolean {
+    return !this.#admitted;
+  }
+
+  hears(event: Broadcast['event']): boolean {
+    const grant = this.#admitted?.grant;
+    return (
+      !!grant && allows(grant.scopes, 'operator.read') && (event !== 'task.suggestion' || grant.suggestions)
+    );
+  }
+
+  tell(frame: Buffer): void {
+    this.#outbox.tell(frame);
+  }
+
+  tick(frame: Buffer): void {
+    if (this.isStranger || !this.#outbox.isOpen) return;
+    this.#refusals = 0;
+    if (this.#unansweredPings++ < MISSED_PINGS) {
+      this.#outbox.tell(frame);
+      this.#socket.ping();
+    } else {
+      this.drop(CLOSE.policy, 'silent: no answer to pings');
+    }
+  }
+
+  dropIfRevoked(): void {
+    const token = this.#admitted?.grant.token;
+    if (token && this.#keyring.isRevoked(token))
+      this.drop(CLOSE.policy, 'unauthorized: the token has been revoked');
+  }
+
+  /** Calls that have begun are still answered. */
+  prepareToStop(reason: string): void {
+    if (!this.#admitted) {
+      this.drop(CLOSE.goingAway, reason);
+      return;
+    }
+    this.#outbox.tell(eventFrame('shutdown', { reason }));
+    this.#admitted.calls.refuseFurther(new CoppiceError('unavailable', `Not run: ${reason}.`));
+  }
+
+  drop(code: number, reason: string): void {
+    if (this.#dropped) return;
+    this.#dropped = true;
+    this.#socket.close(code, reason);
+    this.#outbox.flush();
+    this.#admitted?.calls.refuseFurther(new CoppiceError('unavailable', reason));
+    // Not at once: this may be the middle of a broadcast from the engine.
+    queueMicrotask(() => this.#leave());
+  }
+
+  #receive(frame: Buffer): void {
+    this.dropIfRevoked();
+    if (this.#dropped) return;
+    let request: Request | undefined;
+    try {
+      request = readRequest(frame, this.#limits);
+      if (this.#admitted) this.#admitted.calls.accept(request, frame.length);
+      else this.#greet(request);
+    } catch (thrown) {
+      const id = request?.id ?? guessId(frame);
+      const error = toWireError(thrown);
+      if (this.isStranger) this.#turnAway(id, { error, closeCode: CLOSE.policy });
+      else this.#outbox.refuse(id, error);
+      this.#countRefusal();
+    }
+  }
+
+  #greet(request: Request): void {
+    const grant = admit(request, this.#keyring);
+    if ('error' in grant) {
+      this.#turnAway(request.id, grant);
+      return;
+    }
+    clearTimeout(this.#handshakeTimer);
+    raiseFrameLimit(this.#socket, this.#limits.frameBytes);
+    const isUi = grant.suggestions && allows(grant.scopes, 'operator.admin');
+    this.#admitted = {
+      grant,
+      calls: new Calls(this.#service, grant, this.#outbox, this.#limits),
+      detachUi: isUi ? this.#service.attachUi() : undefined,
+    };
+    this.#outbox.answer(request.id, helloOk(grant, this.#limits));
+  }
+
+  #turnAway(id: string, { error, closeCode }: Refusal): void {
+    this.#outbox.refuse(id, error);
+    // A close frame has room for 123 bytes.
+    this.drop(closeCode, error.message.replace(/[^ -~]/g, '?').slice(0, 120));
+  }
+
+  #countRefusal(): void {
+    if (++this.#refusals > this.#limits.refusalsPerTick) this.drop(CLOSE.policy, 'flood: too many requests');
+  }
+
+  #leave(): void {
+    clearTimeout(this.#handshakeTimer);
+    this.#admitted?.detachUi?.();
+    this.#admitted?.calls.noteDisconnect();
+  }
+}
+
+/** ws has no public way to change a connection's limit, which it enforces before it buffers a frame. */
+function raiseFrameLimit(socket: WebSocket, bytes: number): void {
+  (socket as WebSocket & { _receiver: { _maxPayload: number } })._receiver._maxPayload = bytes;
+}
