@@ -1,0 +1,63 @@
+import { expect, test } from 'vitest';
+import { committed } from '../../support/committed.ts';
+import { picture } from '../../support/picture.ts';
+import { World } from '../../support/world.ts';
+
+test.each([
+  ['checked out', ':'],
+  ['not checked out', 'git switch -qc other'],
+])('a merge into a target that is %s is taken back, and the worktree restored', async (_, arrange) => {
+  const world = new World();
+  const { id, path } = await committed(world, 'task', 'echo x >x; git rm -q b.txt; echo key >.env');
+  world.sh(`${arrange}; echo mine >>a.txt; echo s >s; git add s`);
+  const look = () => [
+    picture(world, world.repo).files,
+    world.sh('git status --porcelain; git rev-parse main'),
+    picture(world, path),
+  ];
+  const before = look();
+  await world.call('worktrees.merge', { id, squash: true });
+  expect(await world.call('worktrees.undo', { repoRoot: world.repo })).toMatchObject({
+    undone: 'merge',
+    into: 'main',
+    worktree: { id },
+  });
+  expect(look()).toEqual(before);
+  await expect(world.call('worktrees.undo', { id })).rejects.toThrow('neither merged nor removed');
+});
+
+test.each([
+  ['a commit on top', 'git commit -q --allow-empty -m top', 'has moved since'],
+  ['a push', 'git push -q origin main', 'pushed to origin/'],
+  ['an edit of a merged file', 'echo mine >x', 'overwrite x'],
+  [
+    'an ignored file where one comes back',
+    'echo b.txt >.git/info/exclude; echo mine >b.txt',
+    'overwrite b.txt',
+  ],
+])('after %s it is refused, and nothing changes', async (_, since, cause) => {
+  const world = new World();
+  world.addOrigin();
+  const { id } = await committed(world, 'task', 'echo x >x; git rm -q b.txt');
+  await world.call('worktrees.merge', { id });
+  world.sh(since);
+  const before = [picture(world, world.repo), await world.records()];
+  await expect(world.call('worktrees.undo', { id })).rejects.toThrow(cause);
+  expect([picture(world, world.repo), await world.records()]).toEqual(before);
+});
+
+test('without an id it walks back through what a person asked for in this repository', async () => {
+  const world = new World();
+  world.sh('git clone -q "$REPO" "$ROOT/other"');
+  const [first, second] = [await committed(world, 'first', 'touch x'), await world.create('second')];
+  await world.call('worktrees.merge', { id: first.id });
+  await world.call('worktrees.remove', { id: second.id });
+  await world.call('sessions.run', { cwd: world.repo, command: ['true'] });
+  await world.call('worktrees.remove', {
+    id: (await world.create('far', { repoRoot: `${world.root}/other` })).id,
+  });
+  const undo = () => world.call('worktrees.undo', { repoRoot: world.repo });
+  expect(await undo()).toMatchObject({ undone: 'removal', worktree: { id: second.id } });
+  expect(await undo()).toMatchObject({ undone: 'merge', worktree: { id: first.id } });
+  await expect(undo()).rejects.toThrow('no merge or removal to undo');
+});
