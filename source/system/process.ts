@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { delimiter, resolve } from 'node:path';
 import { isExecutable } from './files.ts';
+import { inheritedLocks } from './locks.ts';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 export type Command = { program: string; args: readonly string[]; cwd?: string; env: Environment };
@@ -33,7 +34,7 @@ export function capture(command: Command, options: CaptureOptions = {}): Promise
       cwd: command.cwd,
       env: command.env,
       detached: true,
-      stdio: [input === undefined ? (holding ?? 'ignore') : 'pipe', 'pipe', 'pipe'],
+      stdio: [input === undefined ? (holding ?? 'ignore') : 'pipe', 'pipe', 'pipe', ...inheritedLocks()],
     });
     const chunks: Buffer[] = [];
     let size = 0;

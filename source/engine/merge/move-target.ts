@@ -1,3 +1,5 @@
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { linkedGitDir, operationUnderWay } from '../../git/admin-folder.ts';
 import { isAncestor } from '../../git/history.ts';
 import { refreshIndex } from '../../git/index-file.ts';
@@ -8,15 +10,19 @@ import type { Entry, LandedMerge } from '../../model/entry.ts';
 import { CoppiceError, messageOf } from '../../model/errors.ts';
 import { someOf } from '../../model/text.ts';
 import type { MoveIntent } from '../../store/journal.ts';
-import { exists } from '../../system/files.ts';
-import { withLock } from '../../system/locks.ts';
+import { exists, lstat } from '../../system/files.ts';
+import { isLocked, withLock } from '../../system/locks.ts';
 import { fromRaw } from '../../system/raw-path.ts';
 import type { Context } from '../context.ts';
 import { lockFile, withRepository } from '../exclusive.ts';
 import { gitOf } from '../worktrees/checkout.ts';
-import { clearStaleRefLocks } from '../worktrees/own-branch.ts';
+import { clearIfStale, clearStaleRefLocks } from '../worktrees/own-branch.ts';
 import { expectRepository } from '../worktrees/remove-steps.ts';
 import { filesInHarmsWay, revertHalfMove } from './users-checkout.ts';
+
+const MAX_TRIES = 6;
+const RETRY_MS = 100;
+const PATIENCE_MS = 30_000;
 
 export type Move = { branch: string; from: string; to: string };
 
@@ -43,7 +49,7 @@ export async function findCheckoutToMove(
   const operation = operationUnderWay(gitDirOf(entry, user.path));
   if (operation) throw refuse(`a ${operation} is under way in ${user.path}`, 'Finish or abort it first.');
   if (users.length > 1) throw refuse(`it is checked out in ${someOf(users.map(({ path }) => path))}`);
-  const harmed = await filesInHarmsWay(gitInUsers(context, entry, user.path), user.path, move);
+  const harmed = await filesInHarmsWay(context, gitInUsers(context, entry, user.path), user.path, move);
   if (harmed.length === 0) return user.path;
   throw refuse(
     `that would overwrite ${someOf(harmed.map(fromRaw), 10)} in ${user.path}`,
@@ -58,72 +64,109 @@ export async function moveTarget(
   operation: MoveIntent['operation'],
   merge: LandedMerge,
 ) {
-  const move = moveOf(operation, merge);
-  const checkout = await findCheckoutToMove(context, entry, move);
-  const landed = { ...merge, at: context.host.now() };
-  const intent: MoveIntent = {
-    operation,
-    entry,
-    places: [entry.commonDir, entry.path],
-    merge: landed,
-    checkout,
-  };
-  context.journal.write(intent);
-  const why = `coppice ${operation} ${entry.name}`;
-  const git = gitInUsers(context, entry, checkout).withEnv({ GIT_REFLOG_ACTION: why });
-  const failure = await withLock(lockFile(context.layout, 'move', entry.commonDir), async (lock) => {
-    if (operation === 'merge' && checkout) return fastForwardCheckout(git, move.branch, move.to, lock);
-    if (operation === 'merge')
-      return withRepository(context, entry.commonDir, () =>
-        fastForwardBranch(git, move.branch, move.to, lock),
+  for (let tries = 1; ; tries++) {
+    const checkout = await findCheckoutToMove(context, entry, moveOf(operation, merge));
+    const places = [entry.commonDir, entry.path];
+    const intent: MoveIntent = {
+      operation,
+      entry,
+      places,
+      merge: { ...merge, at: context.host.now() },
+      checkout,
+    };
+    context.journal.write(intent);
+    const failure = await withLock(moveLock(context, entry), (lock) => runGit(context, intent, lock)).catch(
+      messageOf,
+    );
+    if (await conclude(context, intent)) return;
+    // An editor that polls `git status` takes the index for a moment.
+    if (!failure?.includes('index.lock') || tries === MAX_TRIES) {
+      throw new CoppiceError(
+        'refused',
+        `${merge.into} was not moved: ${failure ?? 'something moved it back'}`,
       );
-    if (checkout) await refreshIndex(git).then(() => switchTrees(git, move.from, move.to, lock));
-    return moveBranch(git, move.branch, { ...move, why }, lock);
-  }).then(() => undefined, messageOf);
-  if (await conclude(context, intent)) return;
-  throw new CoppiceError('refused', `${move.branch} was not moved: ${failure ?? 'something moved it back'}`);
+    }
+    await sleep(RETRY_MS * tries);
+  }
 }
 
 export async function settleMove(context: Context, intent: MoveIntent): Promise<void> {
-  expectRepository(intent.entry);
-  // Git may have outlived the process that started it, and holds this lock until it ends.
-  await withLock(lockFile(context.layout, 'move', intent.entry.commonDir), () => {});
-  await clearStaleRefLocks(intent.entry, [HEADS + intent.merge.into, 'HEAD', 'ORIG_HEAD']);
+  const { entry, merge, checkout } = intent;
+  expectRepository(entry);
+  const deadline = performance.now() + PATIENCE_MS;
+  // Git may have outlived the process that started it. Once the branch has moved, only hooks are left to run.
+  while (isLocked(moveLock(context, entry)) && !(await hasMoved(context, intent))) {
+    if (performance.now() > deadline) throw new CoppiceError('locked', `git is still moving ${merge.into}.`);
+    await sleep(RETRY_MS);
+  }
+  await clearStaleRefLocks(entry, [HEADS + merge.into, 'HEAD', 'ORIG_HEAD']);
+  // Git takes the index's lock as it starts and fills it as it ends, so any other is someone else's.
+  const indexLock = checkout && join(gitDirOf(entry, checkout), 'index.lock');
+  const stats = indexLock ? lstat(indexLock) : undefined;
+  if (indexLock && stats?.size === 0 && Math.abs(stats.ctimeMs - merge.at) < PATIENCE_MS)
+    await clearIfStale([indexLock]);
   await conclude(context, intent);
 }
 
-/** The branch decides: if it moved, that is recorded; if not, the checkout is put back to match it. */
-async function conclude(
+const moveLock = ({ layout }: Context, { commonDir }: Entry) => lockFile(layout, 'move', commonDir);
+
+async function runGit(
   context: Context,
   { operation, entry, merge, checkout }: MoveIntent,
-): Promise<boolean> {
+  lock: number,
+): Promise<undefined> {
+  const { branch, from, to } = moveOf(operation, merge);
+  const why = `coppice ${operation} ${entry.name}`;
+  const git = gitInUsers(context, entry, checkout).withEnv({ GIT_REFLOG_ACTION: why });
+  if (operation === 'undo') {
+    if (checkout) await refreshIndex(git).then(() => switchTrees(git, from, to, lock));
+    await moveBranch(git, branch, { from, to, why }, lock);
+  } else if (checkout) {
+    await fastForwardCheckout(git, branch, to, lock);
+  } else {
+    await withRepository(context, entry.commonDir, () => fastForwardBranch(git, branch, to, lock));
+  }
+}
+
+async function hasMoved(context: Context, { operation, entry, merge }: MoveIntent): Promise<boolean> {
   const git = gitOf(context, entry);
-  const move = moveOf(operation, merge);
-  const tip = await branchTip(git, move.branch);
+  const tip = await branchTip(git, merge.into);
+  // A merge commit that never landed may have been collected.
   const holdsMerge = tip !== undefined && (await isAncestor(git, merge.commit, tip).catch(() => false));
-  const moved = holdsMerge === (operation === 'merge');
+  return holdsMerge === (operation === 'merge');
+}
+
+/** The branch decides: if it moved, that is recorded; if not, the checkout is put back to match it. */
+async function conclude(context: Context, intent: MoveIntent): Promise<boolean> {
+  const { operation, entry, merge, checkout } = intent;
+  const move = moveOf(operation, merge);
+  const moved = await hasMoved(context, intent);
   if (moved) {
-    await context.registry.update((change) => {
-      change.patch('worktrees', entry.id, { merge: holdsMerge ? merge : undefined });
-      const card = entry.ownerKind === 'workboard' ? change.get('cards', entry.ownerId ?? '') : undefined;
-      if (!card || card.status === 'running') return;
-      change.put('cards', {
-        ...card,
-        status: holdsMerge ? 'done' : 'review',
-        reason: undefined,
-        updatedAt: context.host.now(),
-      });
-    });
-  } else if (checkout && tip === move.from && exists(checkout)) {
-    await revertHalfMove(
-      context,
-      gitInUsers(context, entry, checkout).withoutHooks(),
-      { path: checkout, gitDir: gitDirOf(entry, checkout) },
-      move,
-    );
+    await record(context, entry, operation === 'merge' ? merge : undefined);
+  } else if (
+    checkout &&
+    exists(checkout) &&
+    (await branchTip(gitOf(context, entry), move.branch)) === move.from
+  ) {
+    await revertHalfMove(context, gitInUsers(context, entry, checkout).withoutHooks(), checkout, move);
   }
   context.journal.clear(entry.id);
   return moved;
+}
+
+function record({ registry, host }: Context, entry: Entry, merge: LandedMerge | undefined): Promise<void> {
+  return registry.update((change) => {
+    change.patch('worktrees', entry.id, { merge });
+    const card = entry.ownerKind === 'workboard' ? change.get('cards', entry.ownerId ?? '') : undefined;
+    // A running card's own worker gives it its status.
+    if (!card || card.status === 'running') return;
+    change.put('cards', {
+      ...card,
+      status: merge ? 'done' : 'review',
+      reason: undefined,
+      updatedAt: host.now(),
+    });
+  });
 }
 
 const gitDirOf = (entry: Entry, checkout: string) => linkedGitDir(checkout) ?? entry.commonDir;

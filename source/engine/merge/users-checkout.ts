@@ -1,7 +1,13 @@
 import fs from 'node:fs';
-import { join } from 'node:path';
 import type { Git } from '../../git/git.ts';
-import { checkOutFiles, editIndex, MODE, readIndex, withScratchIndex } from '../../git/index-file.ts';
+import {
+  checkOutFiles,
+  editIndex,
+  MODE,
+  readIndex,
+  type TreeItem,
+  withScratchIndex,
+} from '../../git/index-file.ts';
 import { diffTrees, type TreeChange } from '../../git/objects.ts';
 import { currentBranch } from '../../git/refs.ts';
 import { changedPaths, readStatus } from '../../git/status.ts';
@@ -10,15 +16,28 @@ import { lstat } from '../../system/files.ts';
 import { childOf, onDisk, parentOf, prefixesOf, type RawPath } from '../../system/raw-path.ts';
 import { readFolder } from '../../system/trees.ts';
 import type { Context } from '../context.ts';
-import { clearIfStale } from '../worktrees/own-branch.ts';
 import type { Move } from './move-target.ts';
 
 const TRACKED = { intoSubmodules: false, trackedOnly: true };
 
 /** The staged, unstaged, untracked and ignored files that a move would overwrite. */
-export async function filesInHarmsWay(git: Git, root: string, { from, to }: Move): Promise<RawPath[]> {
-  const [changes, status] = await Promise.all([diffTrees(git, from, to), readStatus(git, TRACKED)]);
-  const dirty = new Set(changedPaths(status));
+export async function filesInHarmsWay(
+  context: Context,
+  git: Git,
+  root: string,
+  { from, to }: Move,
+): Promise<RawPath[]> {
+  const [changes, status, index] = await Promise.all([
+    diffTrees(git, from, to),
+    readStatus(git, TRACKED),
+    readIndex(git),
+  ]);
+  const moving = new Set(changes.map(({ path }) => path));
+  const unwatched = index.filter(
+    ({ path, assumeUnchanged, skipWorktree }) =>
+      moving.has(path) && (skipWorktree ? lstat(onDisk(root, path)) : assumeUnchanged),
+  );
+  const dirty = new Set([...changedPaths(status), ...(await differingFrom(context, git, unwatched))]);
   const deleted = new Set(changes.filter(({ change }) => change === 'D').map(({ path }) => path));
   const leftUnder = (path: RawPath): RawPath[] => {
     const stats = lstat(onDisk(root, path));
@@ -43,20 +62,16 @@ export async function filesInHarmsWay(git: Git, root: string, { from, to }: Move
  * Undoes a move that stopped before its branch moved. Every path that it changes was clean beforehand,
  * so one that is now the new version, empty or gone is the move's doing. Any other is the user's, and stays.
  */
-export async function revertHalfMove(
-  context: Context,
-  git: Git,
-  checkout: { path: string; gitDir: string },
-  move: Move,
-) {
+export async function revertHalfMove(context: Context, git: Git, root: string, move: Move) {
   if ((await currentBranch(git)) !== move.branch) return;
-  const root = checkout.path;
   const changes = await diffTrees(git, move.from, move.to);
-  const unlikeNew = await withScratch(context.layout, async (scratch) => {
-    const onlyNew = withScratchIndex(git, scratch);
-    await editIndex(onlyNew, { set: changes.filter(({ change }) => change !== 'D') });
-    return new Set((await readStatus(onlyNew, TRACKED)).unstaged);
-  });
+  const unlikeNew = new Set(
+    await differingFrom(
+      context,
+      git,
+      changes.filter(({ change }) => change !== 'D'),
+    ),
+  );
   const index = new Map((await readIndex(git)).map((entry) => [entry.path, entry]));
   const isStaged = ({ path, id, mode, change }: TreeChange) =>
     change === 'D' ? !index.has(path) : index.get(path)?.id === id && index.get(path)?.mode === mode;
@@ -68,9 +83,6 @@ export async function revertHalfMove(
     return stats.size === 0 || (change !== 'D' && !unlikeNew.has(path));
   };
   const [staged, written] = [changes.filter(isStaged), changes.filter(isWritten)];
-  // Git fills the index's lock only at the end, while a commit that waits on an editor has filled its own.
-  const lock = join(checkout.gitDir, 'index.lock');
-  if (written.length > 0 && lstat(lock)?.size === 0) await clearIfStale([lock]);
 
   const isAdded = ({ change }: TreeChange) => change === 'A';
   const old = staged.filter((change) => !isAdded(change)).map(({ path, before }) => ({ path, ...before }));
@@ -86,4 +98,14 @@ export async function revertHalfMove(
     git,
     written.filter((change) => !isAdded(change) && isFree(change)).map(({ path }) => path),
   );
+}
+
+/** Those of `items` that the files on disk differ from, whatever the real index says. */
+async function differingFrom({ layout }: Context, git: Git, items: readonly TreeItem[]): Promise<RawPath[]> {
+  if (items.length === 0) return [];
+  return withScratch(layout, async (scratch) => {
+    const onlyThese = withScratchIndex(git, scratch);
+    await editIndex(onlyThese, { set: items });
+    return (await readStatus(onlyThese, TRACKED)).unstaged;
+  });
 }
