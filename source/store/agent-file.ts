@@ -6,6 +6,8 @@ import { readToml } from './toml.ts';
 
 const text = z.string().check(z.refine((value) => !value.includes('\0'), 'must not hold a NUL character'));
 
+const fullPath = text.check(z.regex(/^(~$|~?\/)/, 'must be an absolute path, or begin with ~/'));
+
 const command = z.array(text).check(z.refine(([program]) => Boolean(program), 'must name a program'));
 
 const agentFile = z.strictObject({
@@ -13,7 +15,7 @@ const agentFile = z.strictObject({
     command,
     interactive: command,
     protocol: z.enum(['exec', 'acp']),
-    workspace: text.check(z.regex(/^(~$|~?\/)/, 'must be an absolute path, or begin with ~/')),
+    workspace: fullPath,
     retry_codes: z.array(z.int().check(z.gte(1), z.lte(255))),
     timeout_seconds: seconds,
   }),
@@ -23,7 +25,7 @@ const agentFile = z.strictObject({
     worktree_cleanup_on_exit: z.boolean(),
     worktree_copy_files: z.array(text),
     sandbox: z.enum(['none', 'bubblewrap']),
-    sandbox_writable: z.array(text),
+    sandbox_writable: z.array(fullPath),
     sandbox_network: z.boolean(),
   }),
 });

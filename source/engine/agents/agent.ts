@@ -7,6 +7,7 @@ import { type AgentFile, readAgentFile } from '../../store/agent-file.ts';
 import { exists, listFolder } from '../../system/files.ts';
 import { findProgram } from '../../system/process.ts';
 import type { Context } from '../context.ts';
+import { expectSandbox } from './sandbox-settings.ts';
 
 export type Agent = {
   id: string;
@@ -62,12 +63,11 @@ export function loadAgent(context: Context, wanted: { id?: string; command?: rea
 }
 
 /** Fails before anything is created for it. A relative program is looked for from `folder`. */
-export function expectRunnable(
-  { host }: Context,
-  { id, command: [program = ''] }: Agent,
-  folder?: string,
-): void {
-  if (findProgram(program, host.env, folder)) return;
+export function expectRunnable(context: Context, agent: Agent, folder?: string): void {
+  const { id, command } = agent;
+  const [program = ''] = command;
+  expectSandbox(context, agent);
+  if (findProgram(program, context.host.env, folder)) return;
   const where = program.includes('/') ? 'does not exist or is not executable' : 'was not found on PATH';
   throw new CoppiceError('agent-unusable', `The program "${program}" of the agent "${id}" ${where}.`);
 }

@@ -44,6 +44,8 @@ function serverSettings({ name, command, args, env }: Tools): string[] {
     command: JSON.stringify(command),
     args: JSON.stringify(args),
     env: `{${variables.join(',')}}`,
+    // Nobody can approve a call in `codex exec`. This covers our two tools only.
+    default_tools_approval_mode: '"approve"',
   };
   return Object.entries(settings).flatMap(([key, value]) => ['-c', `mcp_servers.${name}.${key}=${value}`]);
 }

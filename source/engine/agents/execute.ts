@@ -2,6 +2,7 @@ import { classifyExit } from '../../model/decision.ts';
 import type { Entry } from '../../model/entry.ts';
 import { messageOf } from '../../model/errors.ts';
 import type { RunExit, Session } from '../../model/session.ts';
+import type { Command } from '../../system/process.ts';
 import { describeEnding, supervise } from '../../system/supervise.ts';
 import type { Context } from '../context.ts';
 import { logEvent, stage } from '../stage.ts';
@@ -28,7 +29,7 @@ export function execute(context: Context, execution: Execution): Promise<Attempt
   const { agent, entry } = execution;
   const subject = entry ?? { name: agent.id };
   const attempt = async (): Promise<Attempt> => {
-    const outcome = await withTools(context, execution, (tools) => drive(context, execution, tools));
+    const outcome = await withTools(context, execution, (tools) => confined(context, execution, tools));
     const exit = classifyExit(outcome.kind === 'exit' ? outcome.code : undefined, agent);
     if (exit === 'success') return { exit };
     return {
@@ -57,7 +58,21 @@ async function withTools(
   return work(tools).finally(tools?.close);
 }
 
-async function drive(context: Context, execution: Execution, tools: Tools | undefined): Promise<Outcome> {
+async function confined(context: Context, execution: Execution, tools: Tools | undefined): Promise<Outcome> {
+  const { agent, entry } = execution;
+  if (!agent.sandbox) return drive(context, execution, tools, (command) => command);
+  const { withSandbox } = await import('./sandbox.ts');
+  return withSandbox(context, { agent, entry, tools }, (confine) =>
+    drive(context, execution, tools, confine),
+  );
+}
+
+async function drive(
+  context: Context,
+  execution: Execution,
+  tools: Tools | undefined,
+  confine: (command: Command) => Command,
+): Promise<Outcome> {
   const { agent, session, entry, cwd, prompt, signal, say } = execution;
   const driver = await driverFor(agent);
   if (signal.aborted) return { kind: 'stopped' };
@@ -81,7 +96,7 @@ async function drive(context: Context, execution: Execution, tools: Tools | unde
     start(args, { stopItself } = {}) {
       const [program = '', ...ownArgs] = agent.command;
       const limits = { signal: stopItself ? undefined : signal, timeoutMs: agent.timeoutMs };
-      return supervise({ program, args: [...ownArgs, ...args], cwd, env }, limits);
+      return supervise(confine({ program, args: [...ownArgs, ...args], cwd, env }), limits);
     },
     rememberConversation(id) {
       // It may become an argument of the next turn's command.

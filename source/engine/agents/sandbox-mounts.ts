@@ -1,0 +1,85 @@
+import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
+import { listAlternates } from '../../git/stand-in-objects.ts';
+import { type Entry, isLive } from '../../model/entry.ts';
+import { isOutOfSight, type Mount } from '../../system/bubblewrap.ts';
+import { exists, isWithin, lstat, realPath } from '../../system/files.ts';
+import { findProgram } from '../../system/process.ts';
+import type { Context } from '../context.ts';
+import { gitOf } from '../worktrees/checkout.ts';
+import type { Agent } from './agent.ts';
+import type { Tools } from './driver.ts';
+import { sandboxFailure } from './sandbox-settings.ts';
+
+type Plan = { agent: Agent; entry: Entry; tools: Tools | undefined; standIn: string };
+
+/** What a sandboxed agent may write, and what it may not even see. The rest it can read. */
+export async function mountsFor(context: Context, plan: Plan): Promise<Mount[]> {
+  const { agent, entry, standIn } = plan;
+  const { root } = context.layout;
+  const writable = agent.sandbox?.writable.map(realPath) ?? [];
+  const checkouts = context.registry
+    .read()
+    .worktrees.filter(isLive)
+    .map(({ path }) => path);
+  const guarded = [entry.sourceRoot, entry.commonDir, ...checkouts.filter((path) => !isWithin(root, path))];
+  const clash = writable.find((path) => guarded.includes(path) || isWithin(entry.commonDir, path));
+  if (clash) throw sandboxFailure(agent, `${clash}, in sandbox_writable, is a checkout or git's own folder`);
+  const mounts = [
+    ...existing('private', [realPath('/tmp')]),
+    // Services listen in /run, and a read-only mount does not stop a connection to a socket.
+    ...existing('hidden', [realPath('/run'), root]),
+    ...existing('write', writable),
+    ...existing('read', guarded),
+    ...existing('write', [entry.path]),
+    { access: 'write' as const, path: entry.adminDir, from: standIn },
+    ...existing('read', [join(entry.path, '.git'), join(entry.adminDir, 'modules')]),
+  ];
+  for (const path of (await necessities(context, plan)).sort()) {
+    const isCover = mounts.some((mount) => mount.path === path);
+    if (!isCover && isOutOfSight(mounts, path)) mounts.push({ access: 'read', path });
+  }
+  return mounts;
+}
+
+/** What the agent cannot run without, and so must see even if it lies in a hidden folder. */
+async function necessities(context: Context, { agent, entry, tools }: Plan): Promise<string[]> {
+  const { host, layout } = context;
+  // Where a link in the worktree leads is the agent's choice.
+  const usable = (path: string) => isAbsolute(path) && !isWithin(entry.path, resolve(path));
+  const [program = '', ...args] = agent.command;
+  const programs = [findProgram(program, host.env) ?? '', ...host.self].filter(usable);
+  const files = args.filter((word) => usable(word) && isFile(word));
+  const paths = [
+    ...[...programs, ...files].flatMap((path) => [path, packageOf(realPath(path))]),
+    ...(tools ? [dirname(tools.configFile)] : []),
+    ...(host.env.PATH ?? '').split(delimiter),
+    ...(await listAlternates(gitOf(context, entry), entry.commonDir)),
+    host.home,
+    '/etc/resolv.conf',
+  ];
+  const ownFolder = layout.agents(agent.id);
+  const isSecret = (path: string) => isWithin(layout.root, path) && !isWithin(ownFolder, path);
+  return paths
+    .filter((path) => usable(path) && exists(realPath(path)))
+    .flatMap((path) => [resolve(path), realPath(path)])
+    .filter((path) => !isSecret(path) && !isSecret(realPath(path)));
+}
+
+/** A Node program needs its package, and the packages installed beside that. */
+function packageOf(file: string): string {
+  const installed = /^.*?\/node_modules(?=\/)/.exec(file)?.[0];
+  const own = [dirname(file), dirname(dirname(file))].find((folder) => exists(join(folder, 'package.json')));
+  return installed ?? own ?? file;
+}
+
+function isFile(word: string): boolean {
+  try {
+    return lstat(realPath(word))?.isFile() ?? false;
+  } catch {
+    // An argument need not be a path at all.
+    return false;
+  }
+}
+
+const existing = (access: Mount['access'], paths: string[]): Mount[] =>
+  paths.filter(exists).map((path) => ({ access, path }));
