@@ -8,6 +8,7 @@ import { toWireError, type WireError } from './wire-error.ts';
 
 /** Events wait this long for company: a write for each of them and each client would take a whole core. */
 const GATHER_MS = 25;
+const GATHER_BYTES = 256 * 1024;
 
 const LEFT_OUT: Notice = { kind: 'warning', text: 'Some output is left out: it came too fast to be sent.' };
 
@@ -53,6 +54,7 @@ export class Outbox {
       this.#gathering = setTimeout(() => this.flush(), GATHER_MS);
     }
     this.#send(frame);
+    if (this.#socket.bufferedAmount > GATHER_BYTES) this.flush();
   }
 
   notify(id: string, notice: Notice): void {
