@@ -97,16 +97,24 @@ class GatewayClient implements Client {
     void link.ended.then((error) => {
       this.#offer = undefined;
       this.#retryAfter(FIRST_RETRY_MS, error);
-      this.#emit({ event: 'connection', payload: this.connection });
+      this.#announceConnection();
     });
-    this.#emit({ event: 'connection', payload: this.connection });
   }
 
   #retryAfter(delay: number, cause: unknown): void {
     this.#trouble = messageOf(cause);
     if (this.#closed || !this.#options.reconnect) return;
     const longer = Math.min(2 * delay, LONGEST_RETRY_MS);
-    this.#retry = setTimeout(() => this.open().catch((error) => this.#retryAfter(longer, error)), delay);
+    const retry = () =>
+      this.open().then(
+        () => this.#announceConnection(),
+        (error) => this.#retryAfter(longer, error),
+      );
+    this.#retry = setTimeout(retry, delay);
+  }
+
+  #announceConnection(): void {
+    this.#emit({ event: 'connection', payload: this.connection });
   }
 
   #emit(event: ClientEvent): void {

@@ -1,10 +1,11 @@
+import fs from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Host } from '../engine/context.ts';
 import { CoppiceError, type ErrorReport } from '../model/errors.ts';
 import { findGateway, isGatewayClaimed, type RunningGateway } from '../store/gateway-file.ts';
 import type { Layout } from '../store/layout.ts';
-import { readText, replaceFile } from '../system/files.ts';
+import { readText } from '../system/files.ts';
 import { capture, signalProcess } from '../system/process.ts';
 
 const STOP_PATIENCE_MS = 60_000;
@@ -17,7 +18,7 @@ type Ready = { url: string; pid: number };
 /** Starts `coppice gateway` in a session of its own, and waits until it serves or has said why it cannot. */
 export async function detachGateway(host: Host, layout: Layout, options: string[], signal: AbortSignal) {
   const log = join(layout.root, 'gateway.log');
-  if (!(await isGatewayClaimed(layout))) replaceFile(log, '');
+  if (!(await isGatewayClaimed(layout))) fs.writeFileSync(log, '', { mode: 0o600 });
   const { stdout } = await capture(
     {
       program: '/bin/sh',

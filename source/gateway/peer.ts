@@ -40,8 +40,6 @@ export class Peer {
     // ws has already closed the connection, with the code that says why.
     socket.on('error', () => {});
     socket.on('message', (frame: Buffer) => this.#receive(frame));
-    // ws answers pings by itself, past the outbox and its limit.
-    socket.on('ping', () => this.#countRefusal());
     socket.on('pong', () => {
       this.#unansweredPings = 0;
     });
