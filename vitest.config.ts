@@ -1,5 +1,5 @@
 import { defineConfig } from 'vitest/config';
-import { INK_TABLE, inkTableAsModule } from './scripts/ink-table.js';
+import { INK_TABLE, inkTableAsModule } from './scripts/build/ink-table.js';
 
 export default defineConfig({
   plugins: [

@@ -16,6 +16,8 @@ if (changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json'
   run(process.execPath, 'scripts/install-nodegit.js');
 }
 
-const sources = readdirSync('source', { recursive: true }).map((name) => join('source', name));
-const inputs = [...sources, 'package.json', 'package-lock.json', 'scripts/build.js'];
+const sources = ['source', 'scripts'].flatMap((folder) =>
+  readdirSync(folder, { recursive: true }).map((name) => join(folder, name)),
+);
+const inputs = [...sources, 'package.json', 'package-lock.json'];
 if (inputs.some((path) => changedAt(path) > changedAt('dist/cli.js'))) await import('./build.js');

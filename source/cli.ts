@@ -1,4 +1,5 @@
-#!/usr/bin/env node
 import { main } from './commands/main.ts';
 
-process.exitCode = await main(process.argv.slice(2), process.env);
+main(process.argv.slice(2), process.env).then((exitCode) => {
+  process.exitCode ??= exitCode;
+});

@@ -1,6 +1,5 @@
 import { setMaxListeners } from 'node:events';
 import type { Context, Host, StateFolder } from '../engine/context.ts';
-import { recoverInterrupted } from '../engine/recovery.ts';
 import { Live } from '../engine/sessions/live.ts';
 import { withoutGitLocation } from '../git/environment.ts';
 import { Git } from '../git/git.ts';
@@ -14,8 +13,9 @@ import { Journal } from '../store/journal.ts';
 import { type Layout, openStateFolder } from '../store/layout.ts';
 import { Registry } from '../store/registry.ts';
 import { BoundedLog } from '../system/bounded-log.ts';
+import { findMethod } from './find-method.ts';
 import type { Caller } from './method.ts';
-import { findMethod, type MethodName, type Result } from './methods.ts';
+import type { MethodName, Result } from './methods.ts';
 import { watchState } from './watch.ts';
 
 const EVENT_LOG_BYTES = 1024 * 1024;
@@ -116,7 +116,7 @@ export class Service {
   };
 
   async #run(name: string, rawParams: unknown, caller: Caller): Promise<unknown> {
-    const method = findMethod(name);
+    const method = await findMethod(name);
     if (!method) throw new CoppiceError('unknown-method', `unknown method: ${name.slice(0, 100)}`);
     expectScope(caller, method.scope);
     const params = validate(method.input, rawParams ?? {}, 'invalid-params', `Invalid ${name} parameters`);
@@ -137,7 +137,8 @@ export class Service {
     if (!trusted && method.needsAdmin?.(params, context)) expectScope(caller, 'operator.admin');
     if (!method.worksOnDamage) {
       context.registry.read();
-      await recoverInterrupted(context);
+      if (context.journal.ids().length > 0)
+        await (await import('../engine/recovery.ts')).recoverInterrupted(context);
     }
     return method.handler(context, params, caller);
   }

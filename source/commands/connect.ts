@@ -2,7 +2,6 @@ import type { Client } from '../api/client.ts';
 import { embeddedClient } from '../api/embedded.ts';
 import { Service } from '../api/service.ts';
 import type { Host } from '../engine/context.ts';
-import { findGateway } from '../store/gateway-file.ts';
 import { openStateFolder } from '../store/layout.ts';
 import type { Flags } from './flags.ts';
 
@@ -12,7 +11,8 @@ type Wishes = { flags: Flags; prefersGateway?: boolean; asUi?: boolean };
 export async function connect(host: Host, { flags, prefersGateway, asUi = false }: Wishes): Promise<Client> {
   const { gateway: url, embedded } = flags;
   const layout = () => openStateFolder(host.env, host.home);
-  if (url === undefined && (embedded || !prefersGateway || !(await findGateway(layout())))) {
+  const isRunning = async () => (await import('../store/gateway-file.ts')).findGateway(layout());
+  if (url === undefined && (embedded || !prefersGateway || !(await isRunning()))) {
     return embeddedClient(new Service(host, { longLived: asUi }), { asUi });
   }
   const [{ connectGateway }, { localAddress, namedAddress }] = await Promise.all([

@@ -1,30 +1,35 @@
-import { once } from 'node:events';
 import type { LifecycleEvent } from '../model/events.ts';
 import type { HealthReport } from '../model/health.ts';
 import { formatSize, harmless, harmlessLine } from '../model/text.ts';
 import { currentFolder } from './arguments.ts';
 import { columns } from './columns.ts';
 import { EXIT, type Handler } from './command.ts';
+import { print } from './output.ts';
 
 export const log: Handler = async ({ flags, call, connect, signal }) => {
   if (!flags.follow) {
     const json = await call('events.list', {});
     return { json, text: () => json.events.map(describeEvent).join('\n') || 'Nothing has happened yet.' };
   }
-  const print = (event: LifecycleEvent) =>
-    process.stdout.write(`${flags.json ? JSON.stringify(event) : describeEvent(event)}\n`);
+  let end = () => {};
+  const ended = new Promise<void>((resolve) => {
+    end = resolve;
+  });
+  signal.addEventListener('abort', end);
+  const show = (event: LifecycleEvent) =>
+    print(flags.json ? JSON.stringify(event) : describeEvent(event)) || end();
   // Subscribed before listing, so that no event falls between the two; one in both is printed once.
   const early: LifecycleEvent[] = [];
   let listed: Set<string> | undefined;
-  const printIfNew = (event: LifecycleEvent) => listed?.delete(JSON.stringify(event)) || print(event);
+  const showIfNew = (event: LifecycleEvent) => listed?.delete(JSON.stringify(event)) || show(event);
   (await connect()).subscribe(({ event, payload }) => {
-    if (event === 'worktrees.lifecycle') listed ? printIfNew(payload) : early.push(payload);
+    if (event === 'worktrees.lifecycle') listed ? showIfNew(payload) : early.push(payload);
   });
   const { events } = await call('events.list', {});
-  events.forEach(print);
+  events.forEach(show);
   listed = new Set(events.slice(-1000).map((event) => JSON.stringify(event)));
-  early.forEach(printIfNew);
-  if (!signal.aborted) await once(signal, 'abort');
+  early.forEach(showIfNew);
+  await ended;
   return undefined;
 };
 

@@ -2,50 +2,38 @@ import { homedir } from 'node:os';
 import manifest from '../../package.json' with { type: 'json' };
 import type { Client } from '../api/client.ts';
 import type { Host } from '../engine/context.ts';
-import { CoppiceError, describeError, hasCode } from '../model/errors.ts';
+import { CoppiceError, describeError } from '../model/errors.ts';
 import { harmless } from '../model/text.ts';
 import type { Environment } from '../system/process.ts';
 import { EXIT, type Invocation, type Report } from './command.ts';
 import { connect } from './connect.ts';
 import { Narrator } from './narrator.ts';
+import { print, tell } from './output.ts';
 import { type Parsed, parse } from './parse.ts';
 
 /** Runs one command line, and returns its exit code. */
 export async function main(argv: string[], env: Environment): Promise<number> {
   // Known before parsing, so that a usage error is JSON too.
   const json = argv.slice(0, argv.includes('--') ? argv.indexOf('--') : undefined).includes('--json');
-  const interrupt = new AbortController();
-  process.stdout.on('error', (error) => {
-    if (!hasCode(error, 'EPIPE', 'EIO')) process.exitCode = EXIT.failed;
-    interrupt.abort();
-  });
-  process.stderr.on('error', () => {});
   try {
-    const report = await answer(parse(argv), env, interrupt);
+    const report = await answer(parse(argv), env);
     const text = json ? JSON.stringify(report?.json) : await report?.text();
-    if (text) process.stdout.write(text.endsWith('\n') ? text : `${text}\n`);
+    if (text) print(text);
     return report?.exitCode ?? EXIT.done;
   } catch (thrown) {
     const error = describeError(thrown);
     if (json)
-      process.stdout.write(
+      print(
         `${JSON.stringify({ ok: false, error, ...(thrown instanceof CoppiceError && thrown.result) })}\n`,
       );
-    else
-      process.stderr.write(
-        harmless(`coppice: ${error.message}\n${error.hint ? `hint: ${error.hint}\n` : ''}`),
-      );
+    else tell(harmless(`coppice: ${error.message}\n${error.hint ? `hint: ${error.hint}\n` : ''}`));
     if (env.COPPICE_DEBUG) console.error(thrown);
     if (error.code === 'not-lossless') return EXIT.kept;
     return error.code === 'usage' || error.code === 'invalid-params' ? EXIT.usage : EXIT.failed;
   }
 }
 
-async function answer(
-  parsed: Parsed,
-  env: Environment,
-  interrupt: AbortController,
-): Promise<Report | undefined> {
+async function answer(parsed: Parsed, env: Environment): Promise<Report | undefined> {
   if (parsed.kind === 'version') return { json: { version: manifest.version }, text: () => manifest.version };
   if (parsed.kind === 'help') {
     const help = (await import('./help.ts')).helpOn(parsed.topic);
@@ -53,6 +41,7 @@ async function answer(
   }
   const { command, args, rest, flags } = parsed;
   const host = describeHost(env);
+  const interrupt = new AbortController();
   const narrator = new Narrator();
   let connecting: Promise<Client> | undefined;
   const invocation: Invocation = {
@@ -61,7 +50,7 @@ async function answer(
     flags,
     host,
     signal: interrupt.signal,
-    narrate: (notice) => narrator.tell(notice),
+    narrate: (notice) => narrator.narrate(notice),
     connect: () => (connecting ??= connect(host, { flags, prefersGateway: command.prefersGateway })),
     call: async (name, params, options) =>
       (await invocation.connect()).call(name, params, {
@@ -89,7 +78,7 @@ function describeHost(env: Environment): Host {
   return {
     env,
     umask,
-    home: homedir(),
+    home: env.HOME || homedir(),
     now: () => Date.now(),
     self: [process.execPath, process.argv[1] ?? ''],
   };

@@ -54,15 +54,18 @@ const keyOf = (name: FlagName) => name.replaceAll('-', '');
 function readOptions(argv: string[]): { words: string[]; flags: Flags } {
   const define = (name: FlagName): AnyFlag =>
     takesValue(name) ? { type: 'string', isMultiple: true } : { type: 'boolean' };
+  const tokens = unambiguous(argv);
+  // Each definition costs meow time.
+  const present = NAMES.filter((name) => tokens.some((token) => token.startsWith(`--${keyOf(name)}`)));
   const parsed = meow({
     importMeta: import.meta,
     pkg: { name: 'coppice' },
-    argv: unambiguous(argv),
+    argv: tokens,
     autoHelp: false,
     autoVersion: false,
-    flags: Object.fromEntries(NAMES.map((name) => [keyOf(name), define(name)])),
+    flags: Object.fromEntries(present.map((name) => [keyOf(name), define(name)])),
   });
-  const given = NAMES.flatMap((name): [FlagName, unknown][] => {
+  const given = present.flatMap((name): [FlagName, unknown][] => {
     const value: unknown = parsed.flags[keyOf(name)];
     if (!Array.isArray(value)) return value ? [[name, true]] : [];
     if (value.length > 1 && !('many' in FLAGS[name])) throw usageError(`--${name} was given more than once.`);

@@ -17,7 +17,6 @@ import { toRecord } from '../../model/entry.ts';
 import { branchList, commitSummary, diff } from '../../model/history.ts';
 import {
   cleanup,
-  ownerKind,
   recordWithDetails,
   recordWithStatus,
   removal,
@@ -26,19 +25,11 @@ import {
 } from '../../model/worktree.ts';
 import { realPath } from '../../system/files.ts';
 import { absolutePath, flag, method, word } from '../method.ts';
-
-const byId = z.strictObject({ id: word });
-const filter = { repoRoot: z.optional(absolutePath), ownerKind: z.optional(ownerKind) };
+import { byId, filter } from './records.ts';
 
 // OpenClaw's schemas for the results of remove and gc are closed, so our further keys need `details`.
 
 export const worktreeMethods = {
-  'worktrees.list': method({
-    scope: 'operator.read',
-    input: z.strictObject(filter),
-    output: z.object({ worktrees: z.array(worktreeRecord) }),
-    handler: async (context, params) => ({ worktrees: (await selectEntries(context, params)).map(toRecord) }),
-  }),
   'worktrees.status': method({
     scope: 'operator.read',
     input: z.strictObject({ ...filter, ids: z.optional(z.array(word)), nearby: z.optional(absolutePath) }),
@@ -51,12 +42,6 @@ export const worktreeMethods = {
       ]);
       return { worktrees, unmanaged };
     },
-  }),
-  'worktrees.get': method({
-    scope: 'operator.read',
-    input: z.extend(byId, { live: flag }),
-    output: worktreeRecord,
-    handler: ({ registry }, { id, live }) => toRecord(findEntry(registry, id, live ? 'live' : 'any')),
   }),
   'worktrees.show': method({
     scope: 'operator.read',
