@@ -17,8 +17,7 @@ const asScript = {
   platform: 'node',
   target: 'node20',
   format: 'cjs',
-  minifySyntax: true,
-  minifyWhitespace: true,
+  minify: true,
   supported: { 'dynamic-import': false },
   define: { 'process.env.NODE_ENV': '"production"', 'import.meta': '__importMeta' },
   banner: { js: '(function (module, require, __importMeta) {' },
@@ -45,6 +44,7 @@ export async function buildCommand() {
     plugins: [leanMeow, fromSeparateBundles],
   });
   const results = await Promise.all([main, ...separate]);
+  for (const name of ['main', ...Object.keys(SEPARATE)]) makeAscii(`dist/${name}.js`);
   fs.writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
   fs.writeFileSync('dist/cli.js', fs.readFileSync('scripts/build/launcher.cjs'), { mode: 0o755 });
   return results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
@@ -63,3 +63,9 @@ const fromSeparateBundles = {
     }));
   },
 };
+
+/** esbuild escapes all but regular expressions. One wide character would double the source's size in memory. */
+function makeAscii(path) {
+  const asEscape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  fs.writeFileSync(path, fs.readFileSync(path, 'utf8').replace(/[\x80-\uffff]/g, asEscape));
+}

@@ -23,7 +23,10 @@ function load(name) {
     const filename = `${__dirname}${name.slice(1)}.js`;
     const codeFile = `${__dirname}${name.slice(1)}.${purpose}.code`;
     const cachedData = existsSync(codeFile) ? readFileSync(codeFile) : undefined;
-    const bundle = { codeFile, script: new Script(readFileSync(filename, 'utf8'), { filename, cachedData }) };
+    const bundle = {
+      codeFile,
+      script: new Script(readFileSync(filename, 'latin1'), { filename, cachedData }),
+    };
     bundles.set(name, bundle);
     bundle.script.runInThisContext()(bundle, load, importMeta);
   }

@@ -1,3 +1,4 @@
+import { CoppiceError } from '../model/errors.ts';
 import type { LifecycleEvent } from '../model/events.ts';
 import type { HealthReport } from '../model/health.ts';
 import { formatSize, harmless, harmlessLine } from '../model/text.ts';
@@ -22,7 +23,9 @@ export const log: Handler = async ({ flags, call, connect, signal }) => {
   const early: LifecycleEvent[] = [];
   let listed: Set<string> | undefined;
   const showIfNew = (event: LifecycleEvent) => listed?.delete(JSON.stringify(event)) || show(event);
-  (await connect()).subscribe(({ event, payload }) => {
+  const client = await connect();
+  client.subscribe(({ event, payload }) => {
+    if (event === 'connection') end();
     if (event === 'worktrees.lifecycle') listed ? showIfNew(payload) : early.push(payload);
   });
   const { events } = await call('events.list', {});
@@ -30,6 +33,8 @@ export const log: Handler = async ({ flags, call, connect, signal }) => {
   listed = new Set(events.slice(-1000).map((event) => JSON.stringify(event)));
   early.forEach(showIfNew);
   await ended;
+  const obstacle = client.obstacle('events.list');
+  if (obstacle) throw new CoppiceError('unavailable', obstacle);
   return undefined;
 };
 

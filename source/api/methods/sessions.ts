@@ -62,7 +62,9 @@ export const sessionMethods = {
   }),
   'sessions.create': method({
     scope: 'operator.write',
-    needsAdmin: ({ cwd, fallbackCwd }) => (cwd ?? fallbackCwd) !== undefined,
+    needsAdmin: ({ cwd, fallbackCwd, agentId }, context) =>
+      cwd !== undefined ||
+      (fallbackCwd !== undefined && loadAgent(context, { id: agentId }).workspace === undefined),
     input: createParams,
     output: z.object({
       ok: z.literal(true),

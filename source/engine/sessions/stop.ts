@@ -29,7 +29,11 @@ export async function stopSession(
 }
 
 /** A signal that aborts with `outer`, or when another process asks. */
-export function watchForStop(layout: Layout, runId: string, outer: AbortSignal): { signal: AbortSignal; unwatch(): void } {
+export function watchForStop(
+  layout: Layout,
+  runId: string,
+  outer: AbortSignal,
+): { signal: AbortSignal; unwatch(): void } {
   const controller = new AbortController();
   const abort = () => controller.abort();
   if (outer.aborted) abort();
