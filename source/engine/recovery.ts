@@ -77,7 +77,7 @@ async function settle(caller: Context, seen: Intent): Promise<void> {
       context,
       'recover',
       intent.entry,
-      () => resume(context, intent),
+      () => resume(context, intent).then(() => context.registry.refreshCopy('worktrees', intent.entry.id)),
       () => ({ detail: intent.operation }),
     );
   } catch (error) {

@@ -29,6 +29,8 @@ export function literally(git: Git): Git {
     'core.checkStat': 'default',
     'core.fileMode': 'true',
     'core.safecrlf': 'false',
+    // Submodules inherit this, whereas a command's own options stop at them.
+    'status.showUntrackedFiles': 'normal',
     'sparse.expectFilesOutsideOfPatterns': 'true',
   });
 }

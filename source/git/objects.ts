@@ -32,6 +32,16 @@ export async function findObjects(git: Git, names: Iterable<string>): Promise<Gi
   return [...new Map(found.map(([id = '', type = '']) => [id, { id, type }])).values()];
 }
 
+/** The LFS objects that `revision` points to, and that no remote, tag or branch but `branch` does. */
+export async function unsharedLfsObjects(git: Git, revision: string, branch: string): Promise<string[]> {
+  const smallBlobs = ['--filter=blob:limit=1024', '--filter=object:type=blob', '--filter-provided-objects'];
+  const elsewhere = ['--remotes', '--tags', `--exclude=${branch}`, '--branches'];
+  const listing = ['rev-list', '--objects', '--no-object-names', '--missing=allow-any', ...smallBlobs];
+  const input = await git.bytes([...listing, revision, '--not', ...elsewhere, '--']);
+  const blobs = (await git.bytes(['cat-file', '--buffer', '--batch'], { input })).toString('latin1');
+  return [...new Set(blobs.match(/(?<=^oid sha256:)[0-9a-f]{64}$/gm))];
+}
+
 /** A commit of our own. Written as an object, it needs no identity, signature or hook. */
 export function writeOwnCommit(
   git: Git,

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
-import { exists, unlessMissing } from '../system/files.ts';
+import { exists, unlessMissing, writeDurably } from '../system/files.ts';
 import { fromRaw } from '../system/raw-path.ts';
 import type { Git } from './git.ts';
-import { HEADS } from './refs.ts';
+import { HEADS, pointHeadAt } from './refs.ts';
 
 // A reflog travels as git's text format: "<old> <new> <name> <<email>> <seconds> <zone>\t<message>".
 
@@ -26,6 +26,14 @@ export async function readReflog(git: Git, gitDir: string, ref: string): Promise
       return line;
     })
     .join('');
+}
+
+/** Puts HEAD on a branch that is at the same commit. `git symbolic-ref` alone would log that as a move. */
+export async function renameHeadBranch(git: Git, gitDir: string, branch: string): Promise<void> {
+  if (!usesReftable(gitDir)) return writeDurably(join(gitDir, 'HEAD'), `ref: ${HEADS}${branch}\n`);
+  const before = await readReflog(git, gitDir, 'HEAD');
+  await pointHeadAt(git, branch);
+  if ((await readReflog(git, gitDir, 'HEAD')) !== before) await git.text(['reflog', 'delete', 'HEAD@{0}']);
 }
 
 /** Replaces the reflog of a branch that is at `tip`. */

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Entry } from '../model/entry.ts';
-import { CoppiceError } from '../model/errors.ts';
+import { CoppiceError, hasCode } from '../model/errors.ts';
 import type { RawPath } from '../system/raw-path.ts';
 import type { Layout } from './layout.ts';
 import { readVersioned, writeVersioned } from './versioned.ts';
@@ -41,6 +41,8 @@ export type FilePlan = {
 export type Manifest = FilePlan & {
   entry: Entry;
   commit: string;
+  /** The snapshot ref and its pins, with the objects that they point to. */
+  refs: Record<string, string>;
   /** The commit that HEAD was at. */
   head?: string;
   /** The branch that HEAD was on, or that a paused rebase or bisect will return to. */
@@ -51,6 +53,8 @@ export type Manifest = FilePlan & {
   /** Line-ending settings in force when the untouched files were checked out. */
   conversion: Record<string, string>;
   provisioned: { path: RawPath; changed: boolean }[];
+  /** When the reading of the files began, by the file system's clock. */
+  readAt?: number;
 };
 
 /** A removed worktree's part of the private store. */
@@ -61,18 +65,29 @@ export function storeOf(layout: Layout, id: string) {
     manifest: join(root, 'manifest.json'),
     files: join(root, 'files'),
     admin: join(root, 'git'),
+    lfs: join(root, 'lfs'),
   };
 }
 
 export function readManifest(layout: Layout, id: string): Manifest {
   const path = storeOf(layout, id).manifest;
   const manifest = readVersioned<Manifest>(path);
-  if (manifest) return manifest;
+  if (manifest?.entry && manifest.commit) return manifest;
   throw new CoppiceError(
     'not-found',
-    `The snapshot's manifest ${path} is missing.`,
+    `The snapshot's manifest ${path} is ${manifest ? 'incomplete' : 'missing'}.`,
     `Its commit may still be there: git show refs/openclaw/snapshots/${id}`,
   );
+}
+
+/** Undefined if it is missing or damaged. */
+export function intactManifest(layout: Layout, id: string): Manifest | undefined {
+  try {
+    return readManifest(layout, id);
+  } catch (error) {
+    if (hasCode(error, 'newer-format')) throw error;
+    return undefined;
+  }
 }
 
 export function writeManifest(layout: Layout, manifest: Manifest): void {

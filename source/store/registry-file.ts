@@ -1,10 +1,11 @@
 import fs from 'node:fs';
+import { basename } from 'node:path';
 import type { SyncAdapter } from 'lowdb';
 import type { Card } from '../model/card.ts';
 import type { Entry } from '../model/entry.ts';
 import { CoppiceError, messageOf } from '../model/errors.ts';
 import type { Session } from '../model/session.ts';
-import { listFolder, unlessMissing, writeDurably } from '../system/files.ts';
+import { exists, listFolder, unlessMissing, writeDurably } from '../system/files.ts';
 import type { Layout } from './layout.ts';
 import { FORMAT_VERSION, refuseNewer } from './versioned.ts';
 
@@ -39,12 +40,12 @@ export class RegistryFile implements SyncAdapter<RegistryData> {
   }
 
   read(): RegistryData {
-    // Copies are written after the registry, so look for them first.
-    const hadRecords = this.#last !== undefined || listFolder(this.#layout.records()).length > 0;
     const bytes = unlessMissing(() => fs.readFileSync(this.#layout.registry));
     if (!bytes) {
-      if (hadRecords) throw this.#damaged('it is missing');
-      return EMPTY_REGISTRY;
+      if (!this.#hasExisted()) return EMPTY_REGISTRY;
+      // Another process may have just written the first one.
+      if (exists(this.#layout.registry)) return this.read();
+      throw this.#damaged('it is missing');
     }
     if (!this.#last?.bytes.equals(bytes)) this.#last = { bytes, data: this.#parse(bytes) };
     return this.#last.data;
@@ -54,6 +55,17 @@ export class RegistryFile implements SyncAdapter<RegistryData> {
     const bytes = Buffer.from(`${JSON.stringify(data)}\n`);
     writeDurably(this.#layout.registry, bytes);
     this.#last = { bytes, data };
+  }
+
+  /** Whether the state folder holds what only comes after a first record. */
+  #hasExisted(): boolean {
+    const { records, snapshots, checkouts, journal, worktrees } = this.#layout;
+    if (this.#last || listFolder(records()).length + listFolder(snapshots()).length > 0) return true;
+    const isFinished = (id: string) => !exists(journal(id)) && exists(checkouts(id));
+    return (
+      listFolder(checkouts()).some((name) => isFinished(basename(name, '.json'))) &&
+      listFolder(worktrees()).some((name) => listFolder(worktrees(name)).length > 0)
+    );
   }
 
   #parse(bytes: Buffer): RegistryData {

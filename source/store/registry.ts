@@ -38,15 +38,17 @@ export class Registry {
       const transaction = new Transaction(this.read());
       const result = change(transaction);
       if (transaction.touched.length > 0) this.#write(transaction.data);
-      for (const [collection, id] of transaction.touched) {
-        try {
-          updateCopy(this.#layout, collection, id, transaction.get(collection, id));
-        } catch {
-          // The change itself is made; `doctor` finds and mends a stale copy.
-        }
-      }
+      for (const [collection, id] of transaction.touched)
+        this.#copy(collection, id, transaction.get(collection, id));
       return result;
     });
+  }
+
+  /** A crash may have come between a change and its copy. */
+  refreshCopy(collection: Collection, id: string): Promise<void> {
+    return withLock(this.#layout.locks('registry'), () =>
+      this.#copy(collection, id, this.get(collection, id)),
+    );
   }
 
   /** Replaces a damaged or missing registry. Returns where the damaged file is kept. */
@@ -58,6 +60,14 @@ export class Registry {
       this.#write(data);
       return kept;
     });
+  }
+
+  #copy(collection: Collection, id: string, item: object | undefined): void {
+    try {
+      updateCopy(this.#layout, collection, id, item);
+    } catch {
+      // The change itself is made; `doctor --fix` mends a stale copy.
+    }
   }
 
   #write(data: RegistryData): void {

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { hasCode } from '../model/errors.ts';
-import { exists, listFolder, makePrivateFolder } from '../system/files.ts';
+import { exists, listFolder, makePrivateFolder, unlessMissing } from '../system/files.ts';
 import { startInBackground } from '../system/process.ts';
 import { makeFolderWritable } from '../system/trees.ts';
 import type { Layout } from './layout.ts';
@@ -13,13 +13,18 @@ const DELETE = `find "$@" -xdev -depth -delete ||
 
 /** Takes `paths` away at once, whatever their size, and deletes them in the background. */
 export function discard(layout: Layout, ...paths: string[]): void {
-  deleteInBackground(paths.filter(exists).map((path) => moveToTrash(layout, path)));
+  deleteInBackground(
+    paths.flatMap((path) => unlessMissing(() => (exists(path) ? moveToTrash(layout, path) : [])) ?? []),
+  );
 }
 
 /** Deletes what a background deletion left, if it was cut short. */
 export function emptyTrash(layout: Layout): void {
   deleteInBackground(listFolder(layout.trash()).map((name) => layout.trash(name)));
 }
+
+/** Whether `path` was discarded where it lay, since it could not be moved. */
+export const isTrash = (path: string) => /\/\.coppice-trash-[\w-]{36}$/.test(path);
 
 function moveToTrash(layout: Layout, path: string): string {
   const name = randomUUID();

@@ -21,7 +21,7 @@ export function readVersioned<Content>(path: string): Content | undefined {
   } catch (error) {
     throw new CoppiceError('system', `${path} is damaged: ${messageOf(error)}`);
   }
-  const { version, ...content } = parsed;
+  const { version, ...content } = { ...parsed };
   refuseNewer(path, version);
   return content as Content;
 }

@@ -69,10 +69,28 @@ export async function moveTree(from: PathLike, to: PathLike): Promise<void> {
     fs.renameSync(from, to);
   } catch (error) {
     if (!hasCode(error, 'EXDEV')) throw error;
-    const draft = Buffer.concat([bytesOf(to), Buffer.from('.coppice-draft')]);
-    if (exists(draft)) fs.rmSync(draft, { recursive: true });
-    await copyTree(from, draft, { flush: true });
-    fs.renameSync(draft, to);
+    await copyWhole(from, to);
+  }
+}
+
+/** `to` appears whole or not at all, and is on the disk when this returns. */
+export async function copyWhole(from: PathLike, to: PathLike): Promise<void> {
+  // Short, since `to` may have the longest name that the disk allows.
+  const draft = inside(bytesOf(to).subarray(0, bytesOf(to).lastIndexOf('/')), Buffer.from('.coppice-draft'));
+  deleteTree(draft);
+  await copyTree(from, draft, { flush: true });
+  if (exists(draft)) fs.renameSync(draft, to);
+}
+
+/** Deletes a file, link or folder, read-only or not. */
+export function deleteTree(path: PathLike): void {
+  const stats = lstat(path);
+  if (stats?.isDirectory()) {
+    makeFolderWritable(path);
+    for (const name of fs.readdirSync(path, 'buffer')) deleteTree(inside(path, name));
+    fs.rmdirSync(path);
+  } else if (stats) {
+    fs.unlinkSync(path);
   }
 }
 

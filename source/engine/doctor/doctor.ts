@@ -6,17 +6,11 @@ import { loadConfig } from '../../store/config.ts';
 import { sizeOnDisk } from '../../system/trees.ts';
 import type { Context } from '../context.ts';
 import { recoverInterrupted } from '../recovery.ts';
-import {
-  checkAgents,
-  checkJournal,
-  checkRescued,
-  checkUnknownFolders,
-  checkWorktrees,
-  refreshCopies,
-} from './checks.ts';
+import { checkAgents, checkJournal, checkRescued, checkUnknownFolders, refreshCopies } from './checks.ts';
 import { checkMovedRepositories } from './moved.ts';
 import type { Problem } from './problem.ts';
 import { checkRegistry } from './rebuild.ts';
+import { checkWorktrees } from './worktrees.ts';
 
 /** Reports the installation, and any disagreement between registry, disk and git. `folder` may be a moved repository. */
 export async function doctor(

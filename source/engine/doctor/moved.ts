@@ -5,11 +5,12 @@ import { findRepository, type Repository } from '../../git/repository.ts';
 import { type Entry, isLive } from '../../model/entry.ts';
 import { snapshotRefFor } from '../../model/names.ts';
 import { count } from '../../model/text.ts';
+import { intactManifest, writeManifest } from '../../store/manifest.ts';
 import { exists, isWithin, listFolder } from '../../system/files.ts';
 import { nameOf, parentOf, type RawPath } from '../../system/raw-path.ts';
 import { walk } from '../../system/trees.ts';
 import type { Context } from '../context.ts';
-import { findLinks, mendLinks } from '../snapshots/links.ts';
+import { findLinks, mendLinks, movedLinks } from '../snapshots/links.ts';
 import { faultOf } from '../worktrees/checkout.ts';
 import { type Problem, RUN_FIX } from './problem.ts';
 
@@ -101,6 +102,14 @@ async function follow(
     path: moved(entry.path),
   });
   for (const entry of entries.filter(isLive)) await relinkMoved(context, entry, followed(entry));
+  for (const { id, commonDir: oldCommonDir } of entries) {
+    const manifest = intactManifest(context.layout, id);
+    if (manifest)
+      writeManifest(context.layout, {
+        ...manifest,
+        links: movedLinks(manifest.links, oldCommonDir, commonDir),
+      });
+  }
   const ids = new Set(entries.map(({ id }) => id));
   await context.registry.update((change) => {
     for (const entry of change.data.worktrees)
@@ -131,7 +140,11 @@ async function relinkMoved(context: Context, old: Entry, entry: Entry): Promise<
     if (nameOf(path) === '.git' && item.isFile() && path !== '.git') linked.push(parentOf(path));
     return nameOf(path) !== '.git';
   });
-  await mendLinks(context.git, entry, findLinks(old, entry.path, linked));
+  await mendLinks(
+    context.git,
+    entry,
+    movedLinks(findLinks(old, entry.path, linked), old.commonDir, entry.commonDir),
+  );
   writeGitFile(entry.path, entry.adminDir);
   writeBackLink(entry.adminDir, entry.path);
 }

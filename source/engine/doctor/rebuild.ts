@@ -2,7 +2,7 @@ import { type Entry, isLive } from '../../model/entry.ts';
 import { hasCode, messageOf } from '../../model/errors.ts';
 import { count } from '../../model/text.ts';
 import type { Layout } from '../../store/layout.ts';
-import { readManifest, storeOf } from '../../store/manifest.ts';
+import { intactManifest, storeOf } from '../../store/manifest.ts';
 import { readCopies } from '../../store/record-copies.ts';
 import { EMPTY_REGISTRY, type RegistryData } from '../../store/registry-file.ts';
 import { exists, listFolder } from '../../system/files.ts';
@@ -32,7 +32,7 @@ function gather({ layout, journal }: Context): RegistryData {
   const pending = new Map(journal.pending().map((intent) => [intent.entry.id, intent]));
   for (const id of listFolder(layout.snapshots())) {
     const intent = pending.get(id);
-    const saved = savedEntry(layout, id);
+    const saved = intactManifest(layout, id)?.entry;
     const copy = entries.get(id);
     // A removal that has begun to fill the store was recorded, and cannot be undone by a rename.
     const isStowing =
@@ -40,18 +40,17 @@ function gather({ layout, journal }: Context): RegistryData {
       exists(storeOf(layout, id).admin) ||
       !exists(saved?.adminDir ?? '');
     const wasRemoved = intent
-      ? intent.operation === 'remove' && isStowing
+      ? (intent.operation === 'remove' && isStowing) || (intent.operation === 'restore' && !copy)
       : !copy || !isLive(copy) || faultOf(copy);
     if (saved && wasRemoved && (!copy || isLive(copy))) entries.set(id, saved);
   }
+  for (const intent of pending.values()) {
+    // With no record to put it back to, it would be taken apart.
+    if (intent.operation === 'remove' && !entries.has(intent.entry.id))
+      entries.set(intent.entry.id, asLive(intent.entry));
+  }
   for (const entry of entries.values()) {
-    const wasRestored =
-      !isLive(entry) &&
-      !pending.has(entry.id) &&
-      !exists(layout.snapshots(entry.id)) &&
-      exists(layout.checkouts(entry.id));
-    if (wasRestored && !faultOf(entry))
-      entries.set(entry.id, { ...entry, removedAt: undefined, removal: undefined });
+    if (!pending.has(entry.id) && wasRestored(layout, entry)) entries.set(entry.id, asLive(entry));
   }
   return {
     ...EMPTY_REGISTRY,
@@ -61,11 +60,14 @@ function gather({ layout, journal }: Context): RegistryData {
   };
 }
 
-export function savedEntry(layout: Layout, id: string): Entry | undefined {
-  try {
-    return readManifest(layout, id).entry;
-  } catch (error) {
-    if (hasCode(error, 'newer-format')) throw error;
-    return undefined;
-  }
+/** Whether a worktree that is on record as removed is back in its place. */
+export function wasRestored(layout: Layout, entry: Entry): boolean {
+  return (
+    !isLive(entry) &&
+    !exists(layout.snapshots(entry.id)) &&
+    exists(layout.checkouts(entry.id)) &&
+    !faultOf(entry)
+  );
 }
+
+export const asLive = (entry: Entry): Entry => ({ ...entry, removedAt: undefined, removal: undefined });

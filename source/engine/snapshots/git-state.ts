@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { renameHeldBranch, writeBackLink, writeLock } from '../../git/admin-folder.ts';
 import { readConfig, setBranchConfig } from '../../git/config.ts';
 import { literally, refreshIndex } from '../../git/index-file.ts';
-import { readReflog, writeReflog } from '../../git/reflog.ts';
-import { currentBranch, HEADS, pointHeadAt } from '../../git/refs.ts';
+import { readReflog, renameHeadBranch, writeReflog } from '../../git/reflog.ts';
+import { branchTip, changeRefs, currentBranch, HEADS } from '../../git/refs.ts';
 import type { Entry } from '../../model/entry.ts';
 import type { RestoreIntent } from '../../store/journal.ts';
 import { type Manifest, storeOf } from '../../store/manifest.ts';
@@ -41,6 +41,25 @@ export async function resetGitState(context: Context, entry: Entry): Promise<voi
   for (const name of wanted) fs.renameSync(join(fresh, name), join(entry.adminDir, name));
 }
 
+/** Takes back the commits that a setup script made, or the branch that it deleted. */
+export async function resetBranches(
+  context: Context,
+  { entry, branchNames }: RestoreIntent,
+  manifest: Manifest,
+) {
+  const saved = manifest.branches.find(({ name }) => name === manifest.headBranch);
+  if (!saved) return;
+  const git = gitOf(context, entry);
+  const name = branchNames[saved.name] ?? saved.name;
+  const now = await branchTip(git, name);
+  if (now === saved.tip) return;
+  await withRepository(context, entry.commonDir, async () => {
+    await changeRefs(git, [{ ref: HEADS + name, to: saved.tip, from: now }]);
+    await writeReflog(git, entry.commonDir, name, saved.tip, saved.reflog);
+  });
+  context.notify('info', `The setup script moved ${name}${now ? ` to ${now}` : ''}; it has been moved back.`);
+}
+
 /** Fits the git state to the restored worktree's branches and place. Repeatable. */
 export async function finishGitState(
   context: Context,
@@ -53,7 +72,7 @@ export async function finishGitState(
     headBranch &&
     (branchNames[headBranch] ?? (headBranch === manifest.entry.branch ? entry.branch : headBranch));
   if (headBranch && newHead && newHead !== headBranch) {
-    if (await currentBranch(git)) await pointHeadAt(git, newHead);
+    if (await currentBranch(git)) await renameHeadBranch(git, entry.adminDir, newHead);
     renameHeldBranch(entry.adminDir, headBranch, newHead);
   }
   await withRepository(context, entry.commonDir, () =>
@@ -76,7 +95,9 @@ async function restoreBranchDetails(
   const git = gitOf(context, entry);
   for (const saved of manifest.branches) {
     const name = names[saved.name] ?? saved.name;
-    if (!isSignedFor(entry, await readReflog(git, entry.commonDir, HEADS + name))) continue;
+    const reflog = await readReflog(git, entry.commonDir, HEADS + name);
+    const isHalfWritten = reflog !== saved.reflog && saved.reflog.startsWith(reflog);
+    if (!isSignedFor(entry, reflog) && !isHalfWritten) continue;
     if (
       saved.config.length > 0 &&
       String((await readConfig(git)).section(`branch.${name}`)) !== String(saved.config)

@@ -4,32 +4,50 @@ import { messageOf } from '../../model/errors.ts';
 import { type Manifest, storeOf } from '../../store/manifest.ts';
 import { exists, lstat } from '../../system/files.ts';
 import { pace } from '../../system/pace.ts';
-import { childOf, onDisk, parentOf, type RawPath } from '../../system/raw-path.ts';
-import { copyTree, makeFolderWritable, moveTree, readFolder } from '../../system/trees.ts';
+import { childOf, onDisk, parentOf, prefixesOf, type RawPath } from '../../system/raw-path.ts';
+import { copyTree, deleteTree, moveTree, readFolder } from '../../system/trees.ts';
 import type { Context } from '../context.ts';
 import { includedFiles } from '../worktrees/include.ts';
 import { asChanged, asItIs, provision, remember } from '../worktrees/provision.ts';
 import type { Rescue } from '../worktrees/rescue.ts';
 
+/** An intent's `setupAt` while the copies for the script are being made. */
+export const SETUP_NOT_BEGUN = Number.MAX_SAFE_INTEGER;
+
 export async function copyKept(context: Context, entry: Entry, manifest: Manifest): Promise<void> {
-  for (const { from, to } of keptInStore(context, entry, manifest)) {
+  for (const { path, from, to } of keptInStore(context, entry, manifest)) {
     context.signal?.throwIfAborted();
+    fs.mkdirSync(onDisk(entry.path, parentOf(path)), { recursive: true });
     if (!exists(to)) await copyTree(from, to);
   }
 }
 
-/** Renames the kept files home. Repeatable: what has left the store is already there. */
+/**
+ * Renames the kept files home. Repeatable: what has left the store is already there.
+ * What stands in a file's place is rescued, unless it is a mere copy or dates from before `setupAt`.
+ */
 export async function moveKept(
   context: Context,
   entry: Entry,
   manifest: Manifest,
-  { copiedBefore = 0, rescue }: { copiedBefore: number | undefined; rescue: Rescue },
+  { setupAt = 0, rescue }: { setupAt: number | undefined; rescue: Rescue },
 ): Promise<void> {
+  const { files } = storeOf(context.layout, entry.id);
+  const isOurs = (path: RawPath): boolean => {
+    const [stats, saved] = [lstat(onDisk(entry.path, path)), lstat(onDisk(files, path))];
+    if (stats?.isDirectory())
+      return readFolder(entry.path, path).every(({ name }) => isOurs(childOf(path, name)));
+    if (!stats || (setupAt !== SETUP_NOT_BEGUN && stats.ctimeMs < setupAt)) return true;
+    return stats.size === saved?.size && Math.abs(stats.mtimeMs - saved.mtimeMs) < 2;
+  };
   for (const { path, from, to } of keptInStore(context, entry, manifest)) {
     await pace();
-    if (exists(to) && path !== '.git' && hasChangedSince(entry.path, path, copiedBefore))
-      await rescue(entry.path, path);
-    else if (exists(to)) deleteCopy(entry.path, path);
+    for (const folder of prefixesOf(parentOf(path))) {
+      if (lstat(onDisk(entry.path, folder))?.isDirectory() === false) await rescue(entry.path, folder);
+    }
+    fs.mkdirSync(onDisk(entry.path, parentOf(path)), { recursive: true });
+    if (path === '.git' || isOurs(path)) deleteTree(to);
+    else await rescue(entry.path, path);
     await moveTree(from, to);
   }
 }
@@ -48,30 +66,9 @@ export async function refreshProvisioned(context: Context, entry: Entry, manifes
   if (included.length > 0) await provision(context, entry, included, unchanged);
 }
 
-function* keptInStore({ layout }: Context, entry: Entry, manifest: Manifest) {
-  for (const { path } of manifest.kept) {
-    const from = onDisk(storeOf(layout, entry.id).files, path);
-    if (!exists(from)) continue;
-    fs.mkdirSync(onDisk(entry.path, parentOf(path)), { recursive: true });
-    yield { path, from, to: onDisk(entry.path, path) };
-  }
-}
-
-function hasChangedSince(root: string, path: RawPath, time: number): boolean {
-  const stats = lstat(onDisk(root, path));
-  if (!stats || stats.ctimeMs >= time) return true;
-  return (
-    stats.isDirectory() &&
-    readFolder(root, path).some(({ name }) => hasChangedSince(root, childOf(path, name), time))
-  );
-}
-
-function deleteCopy(root: string, path: RawPath): void {
-  if (!lstat(onDisk(root, path))?.isDirectory()) {
-    fs.unlinkSync(onDisk(root, path));
-    return;
-  }
-  makeFolderWritable(onDisk(root, path));
-  for (const { name } of readFolder(root, path)) deleteCopy(root, childOf(path, name));
-  fs.rmdirSync(onDisk(root, path));
+function keptInStore({ layout }: Context, entry: Entry, manifest: Manifest) {
+  const { files } = storeOf(layout, entry.id);
+  return manifest.kept
+    .map(({ path }) => ({ path, from: onDisk(files, path), to: onDisk(entry.path, path) }))
+    .filter(({ from }) => exists(from));
 }

@@ -22,7 +22,8 @@ export function findLinks(entry: Entry, folder: string, linked: readonly RawPath
     const gitDir = linkedGitDir(join(folder, fromRaw(path)));
     if (!gitDir) return [];
     if (isWithin(entry.adminDir, gitDir)) return { path, gitDir: relative(entry.adminDir, gitDir) };
-    return linkedCheckout(gitDir) === join(entry.path, fromRaw(path)) ? { path, gitDir } : [];
+    const hasMovedAway = isWithin(entry.commonDir, gitDir) && !exists(entry.commonDir);
+    return hasMovedAway || linkedCheckout(gitDir) === join(entry.path, fromRaw(path)) ? { path, gitDir } : [];
   });
 }
 
@@ -46,6 +47,13 @@ export function unlockNestedWorktrees(manifest: Manifest): void {
   }
 }
 
+/** The links as they are once the repository's common folder has moved. */
+export function movedLinks(links: readonly GitLink[], from: string, to: string): GitLink[] {
+  return links.map((link) =>
+    isWithin(from, link.gitDir) ? { ...link, gitDir: to + link.gitDir.slice(from.length) } : link,
+  );
+}
+
 /** Points the links at where `entry` is now. */
 export async function mendLinks(git: Git, entry: Entry, links: readonly GitLink[]): Promise<void> {
   for (const link of links) {
@@ -54,6 +62,7 @@ export async function mendLinks(git: Git, entry: Entry, links: readonly GitLink[
     if (!exists(checkout) || !exists(gitDir)) continue;
     if (isAbsolute(link.gitDir)) {
       writeBackLink(gitDir, checkout);
+      writeGitFile(checkout, gitDir);
     } else {
       writeGitFile(checkout, relative(checkout, gitDir));
       await setConfigIn(git, join(gitDir, 'config'), 'core.worktree', relative(gitDir, checkout));

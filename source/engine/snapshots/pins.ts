@@ -77,6 +77,7 @@ export async function writeSnapshotRefs(
     git,
     [...new Set([...earlier, ...wanted.keys()])].map((ref) => ({ ref, to: wanted.get(ref) })),
   );
+  return Object.fromEntries(wanted);
 }
 
 export async function snapshotRefsOf(git: Git, id: string): Promise<string[]> {

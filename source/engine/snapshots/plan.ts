@@ -29,10 +29,12 @@ export function planFiles(
   const outermostMissing = (path: RawPath) =>
     prefixesOf(path).find((prefix) => !scan.folders.has(prefix)) ?? path;
   const implied = foldersOf(carried.keys());
+  // Something else may stand where a file or folder was left out.
+  const isVacant = (path: RawPath) => !carried.has(path) && !implied.has(path);
   return {
     kept,
     verbatim,
-    absent: [...new Set(leftOut.map(({ path }) => outermostMissing(path)))],
+    absent: [...new Set(leftOut.map(({ path }) => outermostMissing(path)))].filter(isVacant),
     folders: [...scan.folders.keys()].filter((folder) => !implied.has(folder)),
     umask,
     modes,

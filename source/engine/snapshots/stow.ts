@@ -7,10 +7,12 @@ import { exists, flush, listFolder, makePrivateFolder } from '../../system/files
 import { pace } from '../../system/pace.ts';
 import { foldersOf, onDisk, parentOf } from '../../system/raw-path.ts';
 import { makeFolderWritable, moveTree } from '../../system/trees.ts';
+import { keepLateWrites } from './late-writes.ts';
 import { lockNestedWorktrees } from './links.ts';
 
 /** Renames what git cannot hold into the private store, which costs the same whatever its size. Repeatable. */
-export async function stow(layout: Layout, manifest: Manifest, from: { checkout: string; adminDir: string }) {
+export async function stow(layout: Layout, planned: Manifest, from: { checkout: string; adminDir: string }) {
+  const manifest = await keepLateWrites(layout, planned, from.checkout);
   const store = storeOf(layout, manifest.entry.id);
   lockNestedWorktrees(manifest);
   for (const folder of foldersOf(manifest.kept.map(({ path }) => path)))

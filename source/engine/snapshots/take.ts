@@ -23,8 +23,9 @@ import { exists } from '../../system/files.ts';
 import { onDisk, prefixesOf, type RawPath } from '../../system/raw-path.ts';
 import type { Context } from '../context.ts';
 import { cacheTest } from '../worktrees/caches.ts';
-import { gitIn } from '../worktrees/checkout.ts';
+import { gitIn, nextFileTime } from '../worktrees/checkout.ts';
 import { hasChanged } from '../worktrees/provision.ts';
+import { saveLfsObjects } from './lfs.ts';
 import { findLinks } from './links.ts';
 import { idsIn, namesInGitState, writeSnapshotRefs } from './pins.ts';
 import { planFiles } from './plan.ts';
@@ -42,6 +43,7 @@ export function takeSnapshot(context: Context, entry: Entry, folder: string | un
       .withoutHooks()
       .durably();
     const git = withScratchIndex(worktreeGit, scratch, join(entry.adminDir, 'index'));
+    const readAt = folder === undefined ? undefined : await nextFileTime(folder);
     const [index, untracked, config, head, onBranch, resolved] = await Promise.all([
       readIndex(git),
       listUntracked(git),
@@ -68,22 +70,25 @@ export function takeSnapshot(context: Context, entry: Entry, folder: string | un
     const commit = await writeOwnCommit(git, { tree, parents: head ? [head] : [], message, at });
     // All that the index holds beyond a tree.
     const extras = [...resolved, ...index.filter((item) => item.stage || item.intentToAdd)];
-    await writeSnapshotRefs(git, { id: entry.id, commit, at }, [
+    const refs = await writeSnapshotRefs(git, { id: entry.id, commit, at }, [
       indexTree,
       ...extras.map(({ id }) => id),
       ...branches.flatMap(({ tip, reflog }) => [tip, ...idsIn(reflog)]),
       ...named,
     ]);
+    await saveLfsObjects(context.layout, git, entry, config);
     const flagged = index.some((item) => item.assumeUnchanged || item.skipWorktree);
     const isPlain = extras.length === 0 && !flagged && !hasPhantomChange;
     writeManifest(context.layout, {
       entry,
       commit,
+      refs,
       head,
       headBranch,
       branches,
       indexTree: isPlain ? indexTree : undefined,
       conversion: lineEndingSettings(config),
+      readAt,
       ...files,
     });
   });

@@ -17,14 +17,15 @@ import type { Entry } from '../../model/entry.ts';
 import { writeCheckoutNotes } from '../../store/checkout-notes.ts';
 import { type Manifest, storeOf } from '../../store/manifest.ts';
 import { withScratch } from '../../store/scratch.ts';
-import { exists, lstat } from '../../system/files.ts';
+import { exists, flush, lstat } from '../../system/files.ts';
 import { pace } from '../../system/pace.ts';
-import { foldersOf, onDisk, parentOf, type RawPath } from '../../system/raw-path.ts';
+import { foldersOf, onDisk, parentOf, prefixesOf, type RawPath } from '../../system/raw-path.ts';
 import { makeFolderWritable } from '../../system/trees.ts';
 import type { Context } from '../context.ts';
 import { gitIn, nextFileTime } from '../worktrees/checkout.ts';
 import { provisionedPaths } from '../worktrees/provision.ts';
-import type { Rescue } from '../worktrees/rescue.ts';
+import { deleteIfEmpty, type Rescue } from '../worktrees/rescue.ts';
+import { restoreLfsObjects } from './lfs.ts';
 import { usualMode } from './modes.ts';
 
 /** Writes all that the snapshot commit carries into a new `folder`, and the index if a tree describes it. */
@@ -33,6 +34,7 @@ export function unpack(context: Context, entry: Entry, manifest: Manifest, folde
   writeGitFile(folder, entry.adminDir);
   return withSnapshotIndex(context, entry, manifest, folder, async (git, items, indexFile) => {
     const config = await readConfig(gitIn(context, entry, folder));
+    await restoreLfsObjects(context.layout, entry, config);
     const asBefore = JSON.stringify(lineEndingSettings(config)) === JSON.stringify(manifest.conversion);
     const { untouched, verbatim } = byMethod(manifest, items);
     await checkOutFiles(git, untouched, context.signal);
@@ -49,8 +51,10 @@ export function unpack(context: Context, entry: Entry, manifest: Manifest, folde
     if (!manifest.indexTree) return;
     await readTree(git, manifest.indexTree);
     // The store gets it too, to put back after a setup script.
-    for (const to of [storeOf(context.layout, entry.id).admin, entry.adminDir])
+    for (const to of [storeOf(context.layout, entry.id).admin, entry.adminDir]) {
       fs.copyFileSync(indexFile, join(to, 'index'));
+      flush(join(to, 'index'));
+    }
   });
 }
 
@@ -88,7 +92,10 @@ export function undoChanges(
     // New ignored files are the caches that the script was run for. Others would show in `git status`.
     const isExpected = withinAny([...kept, ...provisionedPaths(context.layout, entry)]);
     for (const path of (await listUntracked(git)).map((listed) => listed.replace(/\/$/, ''))) {
-      if (!isExpected(path) && !folders.has(path)) await rescue(root, path);
+      if (isExpected(path) || folders.has(path)) continue;
+      await rescue(root, path);
+      for (const folder of prefixesOf(parentOf(path)).reverse())
+        if (!folders.has(folder)) deleteIfEmpty(onDisk(root, folder));
     }
     if (!exists(join(root, '.git'))) writeGitFile(root, entry.adminDir);
     return items;

@@ -3,7 +3,7 @@ import type { GitConfig } from '../../git/config.ts';
 import { attributeValues, conversionDigest, filterDrivers } from '../../git/conversion.ts';
 import type { Git } from '../../git/git.ts';
 import { countUnshared } from '../../git/history.ts';
-import type { IndexEntry } from '../../git/index-file.ts';
+import { type IndexEntry, MODE } from '../../git/index-file.ts';
 import { diffTrees } from '../../git/objects.ts';
 import type { Baseline } from '../../store/checkout-notes.ts';
 import { nameOf, type RawPath } from '../../system/raw-path.ts';
@@ -33,7 +33,9 @@ export async function findUntouched(git: Git, evidence: Evidence): Promise<Set<R
   for (const [path, stats] of files) {
     // Renaming a folder leaves its files' change times alone, but not which inode is at which path.
     const sameFile = tracked.get(path)?.inode === stats.ino % 2 ** 32 && !tracked.get(path)?.intentToAdd;
-    if (sameFile && stats.ctimeMs < baseline.at && !changed.has(path)) untouched.add(path);
+    // With core.symlinks off, git writes a link as a plain file.
+    const sameKind = stats.isSymbolicLink() === (tracked.get(path)?.mode === MODE.link);
+    if (sameFile && sameKind && stats.ctimeMs < baseline.at && !changed.has(path)) untouched.add(path);
   }
 
   const isAttributes = (path: RawPath) =>

@@ -3,7 +3,7 @@ import { listTree } from '../../git/objects.ts';
 import { HEADS } from '../../git/refs.ts';
 import { readStatus } from '../../git/status.ts';
 import type { Entry } from '../../model/entry.ts';
-import { deleteCheckoutNotes } from '../../store/checkout-notes.ts';
+import { deleteCheckoutNotes, readCheckoutNotes } from '../../store/checkout-notes.ts';
 import type { CreateIntent } from '../../store/journal.ts';
 import { withScratch } from '../../store/scratch.ts';
 import { discard } from '../../store/trash.ts';
@@ -15,19 +15,19 @@ import { withRepository } from '../exclusive.ts';
 import { cacheTest } from './caches.ts';
 import { gitIn, registrationOf } from './checkout.ts';
 import { clearStaleRefLocks, takeBackBranch } from './own-branch.ts';
-import { provisionedPaths } from './provision.ts';
+import { hasChanged } from './provision.ts';
 import { expectRepository, removeHeld, unregister } from './remove-steps.ts';
 import { deleteIfEmpty } from './rescue.ts';
 
 /** Takes back all that a failed create made, and nothing that was there before. */
-export async function undoCreate(context: Context, entry: Entry): Promise<void> {
+export async function undoCreate(context: Context, entry: Entry, { afterCrash = false } = {}): Promise<void> {
   if (!context.registry.get('worktrees', entry.id)) {
     await withRepository(context, entry.commonDir, async () => {
       const adminDir = registrationOf(entry);
       if (adminDir) discard(context.layout, entry.path);
       else deleteIfEmpty(entry.path);
       discard(context.layout, unregister({ ...entry, adminDir: adminDir ?? entry.adminDir }));
-      await takeBackBranch(context, entry, entry.branch);
+      await takeBackBranch(context, entry, entry.branch, { evenIfMoved: !afterCrash });
     });
     deleteCheckoutNotes(context.layout, entry.id);
   }
@@ -41,7 +41,7 @@ export async function settleCreate(context: Context, { entry: planned }: CreateI
   const adminDir = registrationOf(planned);
   const entry = adminDir && exists(planned.path) && { ...planned, adminDir };
   if (!entry || context.registry.get('worktrees', entry.id) || !(await holdsWork(context, entry))) {
-    return undoCreate(context, planned);
+    return undoCreate(context, planned, { afterCrash: true });
   }
   await context.registry.update((change) => change.put('worktrees', entry));
   await removeHeld(context, entry, { reason: 'interrupted', byPerson: false });
@@ -59,7 +59,10 @@ function holdsWork(context: Context, entry: Entry): Promise<boolean> {
     if (head !== entry.baseCommit || unstaged.some((path) => exists(onDisk(entry.path, path)))) return true;
 
     const tracked = (await listTree(git, entry.baseCommit)).map(({ path }) => path);
-    const expected = new Set(['.git', ...tracked, ...provisionedPaths(context.layout, entry)]);
+    const { provisioned } = readCheckoutNotes(context.layout, entry.id);
+    // A file with no mode on record was still being copied.
+    if (provisioned.some((file) => file.mode !== 0 && hasChanged(entry.path, file))) return true;
+    const expected = new Set(['.git', ...tracked, ...provisioned.map(({ path }) => path)]);
     const isCache = cacheTest(context.config);
     let found = false;
     await walk(entry.path, (path, item) => {

@@ -1,12 +1,14 @@
+import { countUnshared } from '../../git/history.ts';
 import type { Entry } from '../../model/entry.ts';
 import { CoppiceError, messageOf } from '../../model/errors.ts';
 import { DAY_MS } from '../../model/text.ts';
 import type { Cleanup } from '../../model/worktree.ts';
+import { intactManifest } from '../../store/manifest.ts';
 import type { Context } from '../context.ts';
 import { withPlaces } from '../recovery.ts';
 import { forgetOldRuns } from '../sessions/delete.ts';
 import { wasActiveAfter } from './activity.ts';
-import { faultOf } from './checkout.ts';
+import { faultOf, gitOf } from './checkout.ts';
 import { describeLock, hasDeadLock, lockOn, passOnLock } from './holds.ts';
 import { sweepOrphans } from './orphans.ts';
 import { purgeSnapshot } from './purge.ts';
@@ -72,5 +74,19 @@ async function collectExpired(context: Context, entry: Entry, dryRun: boolean): 
     return undefined;
   const fault = faultOf(entry);
   if (fault?.kind === 'repository') return { spared: `${fault.message}; "coppice purge" drops it anyway` };
+  if (await holdsStrayCommits(context, entry))
+    return { spared: 'its detached HEAD has commits found nowhere else; "coppice purge" drops it anyway' };
   return dryRun || (await purgeSnapshot(context, entry)) ? 'pruned' : undefined;
+}
+
+/** An automatic removal keeps the branch, but these have none, and only a person may let them go. */
+async function holdsStrayCommits(context: Context, entry: Entry): Promise<boolean> {
+  const manifest = entry.removal?.byPerson ? undefined : intactManifest(context.layout, entry.id);
+  if (!manifest?.head || entry.removal?.reason === 'merged') return false;
+  const commits = manifest.branches.map(({ tip }) => tip);
+  if (commits.includes(manifest.head)) return false;
+  return (
+    (await countUnshared(gitOf(context, entry), [manifest.head], { commits, branchesExcept: entry.branch })) >
+    0
+  );
 }

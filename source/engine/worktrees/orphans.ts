@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { DAY_MS } from '../../model/text.ts';
+import type { Layout } from '../../store/layout.ts';
 import { abandonedScratch } from '../../store/scratch.ts';
-import { discard, emptyTrash } from '../../store/trash.ts';
+import { discard, emptyTrash, isTrash } from '../../store/trash.ts';
 import { listFolder, lstat } from '../../system/files.ts';
 import type { Context } from '../context.ts';
 import { withPlaces } from '../recovery.ts';
@@ -12,10 +13,11 @@ import { deleteIfEmpty, FROM_SETUP } from './rescue.ts';
 export async function sweepOrphans(context: Context, dryRun: boolean) {
   const { layout, host, config } = context;
   const unknown = unknownFolders(context);
-  const empty = unknown.filter((path) => lstat(path)?.isDirectory() && listFolder(path).length === 0);
+  const empty = unknown.filter((path) => isEmptyFolder(path));
   const expiry = host.now() - config.cleanup.snapshot_days * DAY_MS;
   const leftovers = [
     ...abandonedScratch(layout),
+    ...amongCheckouts(layout).filter(isTrash),
     ...listFolder(layout.rescued())
       .filter((name) => name.endsWith(FROM_SETUP) && Number.parseInt(name, 10) < expiry)
       .map((name) => layout.rescued(name)),
@@ -35,8 +37,7 @@ export async function sweepOrphans(context: Context, dryRun: boolean) {
 
 /** What lies among the checkouts and snapshots that no record or operation accounts for. */
 export function unknownFolders({ layout, registry, journal }: Context): string[] {
-  const within = (folder: string) => listFolder(folder).map((name) => join(folder, name));
-  const found = [...within(layout.worktrees()).flatMap(within), ...within(layout.snapshots())];
+  const found = amongCheckouts(layout).filter((path) => !isTrash(path));
   // Read in the order in which an operation writes them, so that one under way is always seen.
   const pending = journal.pending().map(({ entry }) => entry);
   const entries = registry.read().worktrees;
@@ -47,4 +48,18 @@ export function unknownFolders({ layout, registry, journal }: Context): string[]
   return found.filter(
     (path) => !known.has(path) && !pending.some(({ id }) => path.endsWith(id)) && lstat(path),
   );
+}
+
+function amongCheckouts(layout: Layout): string[] {
+  const within = (folder: string) => listFolder(folder).map((name) => join(folder, name));
+  return [...within(layout.worktrees()).flatMap(within), ...within(layout.snapshots())];
+}
+
+function isEmptyFolder(path: string): boolean {
+  try {
+    return lstat(path)?.isDirectory() === true && listFolder(path).length === 0;
+  } catch {
+    // What cannot be read may hold anything.
+    return false;
+  }
 }

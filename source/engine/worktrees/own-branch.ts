@@ -28,12 +28,22 @@ export function createSignedBranch(
   return createBranch(gitOf(context, entry), branch, commit, signatureOf(entry));
 }
 
-/** Deletes `branch` only if the operation on `entry` made it. */
-export async function takeBackBranch(context: Context, entry: Entry, branch: string): Promise<void> {
+/** Deletes `branch` only if the operation on `entry` made it. Since a crash, a person may have committed to it. */
+export async function takeBackBranch(
+  context: Context,
+  entry: Entry,
+  branch: string,
+  { evenIfMoved = false } = {},
+) {
   const git = gitOf(context, entry);
   const tip = await branchTip(git, branch);
-  const made = tip && isSignedFor(entry, await readReflog(git, entry.commonDir, HEADS + branch));
-  if (made) await deleteBranch(context, entry, branch, tip);
+  if (!tip) return;
+  const reflog = await readReflog(git, entry.commonDir, HEADS + branch);
+  const madeAt = reflog
+    .split('\n')
+    .find((line) => isSignedFor(entry, line))
+    ?.split(' ')[1];
+  if (madeAt) await deleteBranch(context, entry, branch, evenIfMoved ? tip : madeAt);
 }
 
 /** Deletes a branch that is still at `tip` and that no checkout uses. Otherwise says why not. */

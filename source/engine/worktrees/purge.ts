@@ -1,8 +1,7 @@
 import type { Entry } from '../../model/entry.ts';
 import { pinRefsFor, snapshotRefFor } from '../../model/names.ts';
-import { readManifest, storeOf } from '../../store/manifest.ts';
+import { intactManifest, storeOf } from '../../store/manifest.ts';
 import { discard } from '../../store/trash.ts';
-import { exists } from '../../system/files.ts';
 import type { Context } from '../context.ts';
 import { withPlaces } from '../recovery.ts';
 import { unlockNestedWorktrees } from '../snapshots/links.ts';
@@ -17,6 +16,8 @@ export function purgeSnapshot(context: Context, seen: Entry): Promise<boolean> {
   return withPlaces(context, [seen.path], async () => {
     const entry = currentEntry(context.registry, seen, 'removed');
     if (entry.removedAt !== seen.removedAt) return false;
+    // Refuses one that a newer version wrote, before anything is touched.
+    intactManifest(context.layout, entry.id);
     context.signal?.throwIfAborted();
     context.journal.write({ operation: 'purge', entry, places: [entry.path] });
     await stage(context, 'purge', entry, () => finishPurge(context, entry));
@@ -33,7 +34,8 @@ export async function finishPurge(context: Context, entry: Entry): Promise<void>
     await clearStaleRefLocks(entry, [snapshotRefFor(entry.id), `${pinRefsFor(entry.id)}commit`]);
     await deleteSnapshotRefs(context, entry);
   }
-  if (exists(store.manifest)) unlockNestedWorktrees(readManifest(layout, entry.id));
+  const manifest = intactManifest(layout, entry.id);
+  if (manifest) unlockNestedWorktrees(manifest);
   discard(layout, store.root);
   context.journal.clear(entry.id);
 }

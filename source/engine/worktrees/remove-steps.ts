@@ -10,6 +10,7 @@ import { count, someOf } from '../../model/text.ts';
 import type { Removal, RemovalReason } from '../../model/worktree.ts';
 import { deleteCheckoutNotes } from '../../store/checkout-notes.ts';
 import type { RemoveIntent } from '../../store/journal.ts';
+import type { Layout } from '../../store/layout.ts';
 import { readManifest, storeOf } from '../../store/manifest.ts';
 import { discard } from '../../store/trash.ts';
 import { exists } from '../../system/files.ts';
@@ -21,7 +22,7 @@ import { stow } from '../snapshots/stow.ts';
 import { takeSnapshot } from '../snapshots/take.ts';
 import { stage } from '../stage.ts';
 import { faultOf, gitOf, isRegistered, remedyFor } from './checkout.ts';
-import { expectUnlocked, lockReasonFor, passOnLock } from './holds.ts';
+import { expectUnlocked, lockOn, lockReasonFor, passOnLock } from './holds.ts';
 import { clearStaleRefLocks, deleteBranch } from './own-branch.ts';
 import { ensureRegistered } from './repair.ts';
 import { moveIntoPlace, rescuer } from './rescue.ts';
@@ -97,6 +98,11 @@ export function unregister(entry: Entry): string {
   return unlistedAdminDir(entry);
 }
 
+/** After a restart, the pid in an interrupted operation's lock may be that of a living stranger. */
+export function releaseOperationLock(layout: Layout, entry: Entry): void {
+  passOnLock(layout, entry, lockOn(layout, entry)?.pid);
+}
+
 async function whyKeepBranch(context: Context, entry: Entry, { byPerson }: RemovalCause) {
   if (entry.adopted) return 'Coppice did not make it';
   if (byPerson) return undefined;
@@ -124,10 +130,9 @@ async function snapshotAside(context: Context, intent: RemoveIntent): Promise<vo
 
 async function putBack(context: Context, entry: Entry): Promise<void> {
   if (exists(asidePath(entry))) await moveIntoPlace(context, asidePath(entry), entry);
-  passOnLock(context.layout, entry, process.pid);
+  releaseOperationLock(context.layout, entry);
   discard(context.layout, storeOf(context.layout, entry.id).root);
-  // A full disk can refuse even this. Stray refs do no harm, and the next snapshot replaces them.
-  if (!entry.snapshotRef) await deleteSnapshotRefs(context, entry).catch(() => {});
+  if (!entry.snapshotRef) await tryToDeleteSnapshotRefs(context, entry);
   context.journal.clear(entry.id);
 }
 
@@ -167,11 +172,18 @@ async function takeApart(context: Context, { entry, withoutSnapshot, keepBranch 
   });
   if (manifest)
     await stow(layout, manifest, { checkout: asidePath(entry), adminDir: unlistedAdminDir(entry) });
-  else await deleteSnapshotRefs(context, entry).catch(() => {});
+  else await tryToDeleteSnapshotRefs(context, entry);
   discard(layout, asidePath(entry), unlistedAdminDir(entry), ...(manifest ? [] : [entry.path]));
   deleteCheckoutNotes(layout, entry.id);
   context.journal.clear(entry.id);
   return { dropped: manifest?.dropped.map(fromRaw) ?? [], why };
+}
+
+/** A full disk is worth another try. Any other obstacle may last, and stray refs do no harm. */
+async function tryToDeleteSnapshotRefs(context: Context, entry: Entry): Promise<void> {
+  await deleteSnapshotRefs(context, entry).catch((error) => {
+    if (/no space left|quota exceeded/i.test(messageOf(error))) throw error;
+  });
 }
 
 export async function deleteSnapshotRefs(context: Context, entry: Entry): Promise<void> {

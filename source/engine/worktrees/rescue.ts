@@ -1,8 +1,9 @@
+import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { hasCode } from '../../model/errors.ts';
-import { makePrivateFolder } from '../../system/files.ts';
+import { exists, makePrivateFolder } from '../../system/files.ts';
 import { onDisk, parentOf, type RawPath } from '../../system/raw-path.ts';
-import { makeFolderWritable, moveTree } from '../../system/trees.ts';
+import { deleteTree, makeFolderWritable, moveTree } from '../../system/trees.ts';
 import type { Context } from '../context.ts';
 
 /** Marks what a setup script made and a restore replaced. It expires as snapshots do; other rescues stay. */
@@ -12,25 +13,26 @@ export const FROM_SETUP = '.setup';
 export type Rescue = (root: string, path: RawPath) => Promise<void>;
 
 export function rescuer(context: Context, name: string, suffix = ''): Rescue {
-  const folder = context.layout.rescued(`${context.host.now()}-${name}${suffix}`);
-  let announced = false;
+  let folder: string | undefined;
   return async (root, path) => {
     const destination = path || 'folder';
-    makePrivateFolder(onDisk(folder, parentOf(destination)));
-    makeFolderWritable(onDisk(root, path));
-    await moveTree(onDisk(root, path), onDisk(folder, destination));
-    fs.rmSync(onDisk(root, path), { recursive: true, force: true });
-    if (!announced)
+    // One rescue never replaces another.
+    if (!folder || exists(onDisk(folder, destination))) {
+      folder = context.layout.rescued(`${context.host.now()}-${name}-${randomUUID().slice(0, 4)}${suffix}`);
       context.notify(
         suffix ? 'info' : 'warning',
         `What lay in the way of the saved files is now in ${folder}.`,
       );
-    announced = true;
+    }
+    makePrivateFolder(onDisk(folder, parentOf(destination)));
+    makeFolderWritable(onDisk(root, path));
+    await moveTree(onDisk(root, path), onDisk(folder, destination));
+    deleteTree(onDisk(root, path));
   };
 }
 
 /** Returns whether the place is now free. */
-export function deleteIfEmpty(folder: string): boolean {
+export function deleteIfEmpty(folder: fs.PathLike): boolean {
   try {
     fs.rmdirSync(folder);
     return true;

@@ -11,14 +11,13 @@ import { discard } from '../../store/trash.ts';
 import { exists, makePrivateFolder } from '../../system/files.ts';
 import { type Context, uninterruptible } from '../context.ts';
 import { withRepository } from '../exclusive.ts';
-import { copyGitState, finishGitState, resetGitState } from '../snapshots/git-state.ts';
-import { copyKept, moveKept, refreshProvisioned } from '../snapshots/kept-files.ts';
+import { copyGitState, finishGitState, resetBranches, resetGitState } from '../snapshots/git-state.ts';
+import { copyKept, moveKept, refreshProvisioned, SETUP_NOT_BEGUN } from '../snapshots/kept-files.ts';
 import { applyModes } from '../snapshots/modes.ts';
 import { undoChanges, unpack } from '../snapshots/unpack.ts';
 import { gitOf, nextFileTime } from './checkout.ts';
-import { passOnLock } from './holds.ts';
-import { clearStaleRefLocks, createSignedBranch, takeBackBranch } from './own-branch.ts';
-import { expectRepository, unlistedAdminDir, unregister } from './remove-steps.ts';
+import { clearIfStale, clearStaleRefLocks, createSignedBranch, takeBackBranch } from './own-branch.ts';
+import { expectRepository, releaseOperationLock, unlistedAdminDir, unregister } from './remove-steps.ts';
 import { FROM_SETUP, moveIntoPlace, type Rescue, rescuer } from './rescue.ts';
 import { findScript, runScriptOrWarn } from './scripts.ts';
 
@@ -50,6 +49,7 @@ export async function carryOutRestore(
   }
   await moveIntoPlace(context, stagingPath(intent.entry), intent.entry);
   intent = await rebuildCaches(context, intent, manifest);
+  if (intent.setupAt !== undefined) await resetBranches(context, intent, manifest);
   await land(uninterruptible(context), intent, manifest, rescuer(context, intent.entry.name, FROM_SETUP));
   return intent.entry;
 }
@@ -65,6 +65,7 @@ export async function settleRestore(context: Context, intent: RestoreIntent): Pr
   const recorded = context.registry.get('worktrees', entry.id);
   if (recorded && isLive(recorded)) return tidyUp(context, entry);
   const manifest = readManifest(context.layout, entry.id);
+  await clearIfStale([join(entry.adminDir, 'index.lock'), join(entry.adminDir, 'HEAD.lock')]);
   if (exists(stagingPath(entry))) await moveIntoPlace(context, stagingPath(entry), entry);
   // Someone took the half-restored folder for rubbish.
   if (!exists(entry.path)) await unpack(context, entry, manifest, entry.path);
@@ -120,7 +121,7 @@ async function rebuildCaches(
   const script = findScript(context, entry.sourceRoot, 'setup');
   if (script?.obstacle) await runScriptOrWarn(context, 'setup', entry);
   if (!script || script.obstacle) return landing;
-  let intent = { ...landing, setupAt: Number.MAX_SAFE_INTEGER };
+  let intent = { ...landing, setupAt: SETUP_NOT_BEGUN };
   context.journal.write(intent);
   try {
     await copyKept(context, entry, manifest);
@@ -148,7 +149,7 @@ async function land(
   const items = everything
     ? await undoChanges(context, entry, manifest, { since: setupAt, rescue })
     : undefined;
-  await moveKept(context, entry, manifest, { copiedBefore: setupAt, rescue });
+  await moveKept(context, entry, manifest, { setupAt, rescue });
   await refreshProvisioned(context, entry, manifest);
   await finishGitState(context, intent, manifest);
   applyModes(entry.path, manifest, { items });
@@ -157,7 +158,7 @@ async function land(
 }
 
 function tidyUp({ layout, journal }: Context, entry: Entry): void {
-  passOnLock(layout, entry, process.pid);
+  releaseOperationLock(layout, entry);
   discard(layout, storeOf(layout, entry.id).root, unlistedAdminDir(entry));
   journal.clear(entry.id);
 }

@@ -4,7 +4,7 @@ import { usersOfBranch } from '../../git/worktrees.ts';
 import { type Entry, isLive } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
 import { branchFor, checkName } from '../../model/names.ts';
-import { type Manifest, readManifest, type SavedBranch } from '../../store/manifest.ts';
+import { type Manifest, readManifest } from '../../store/manifest.ts';
 import { listFolder, lstat } from '../../system/files.ts';
 import type { Context } from '../context.ts';
 import { withPlaces } from '../recovery.ts';
@@ -71,12 +71,14 @@ function expectFreePlace({ registry }: Context, entry: Entry): void {
 
 async function chooseBranchNames(context: Context, manifest: Manifest, entry: Entry, isRenamed: boolean) {
   const names: [string, string][] = [];
-  for (const saved of manifest.branches) {
+  const { head, headBranch, branches } = manifest;
+  const unborn = headBranch && !head ? [{ name: headBranch, tip: undefined }] : [];
+  for (const saved of [...branches, ...unborn]) {
     const first = saved.name === manifest.entry.branch ? entry.branch : saved.name;
-    const objection = await objectionTo(context, entry, first, saved, manifest.headBranch);
+    const objection = await objectionTo(context, entry, first, saved, headBranch);
     // The agent had switched to this branch, and it is now someone else's.
     const second = objection && isRenamed && first !== entry.branch ? `${entry.branch}-head` : undefined;
-    if (objection && (!second || (await objectionTo(context, entry, second, saved, manifest.headBranch)))) {
+    if (objection && (!second || (await objectionTo(context, entry, second, saved, headBranch)))) {
       throw taken(entry, objection);
     }
     names.push([saved.name, second ?? first]);
@@ -88,7 +90,7 @@ async function objectionTo(
   context: Context,
   entry: Entry,
   name: string,
-  saved: SavedBranch,
+  saved: { name: string; tip: string | undefined },
   headBranch?: string,
 ) {
   const git = gitOf(context, entry);
