@@ -23,7 +23,10 @@ export function picture(world, folder) {
     git status --porcelain=v2 --branch -uall --ignore-submodules=none; git status -uno | sed -n '1,/^$/p'
     git rev-parse -q --verify HEAD >/dev/null && git reflog --date=raw --no-abbrev HEAD --
     git rev-parse -q --verify HEAD >/dev/null && git symbolic-ref -q HEAD && git reflog --date=raw --no-abbrev "$(git symbolic-ref HEAD)" --
-    git sparse-checkout list 2>/dev/null || true`,
+    git sparse-checkout list 2>/dev/null || true
+    git for-each-ref refs/bisect refs/worktree refs/rewritten
+    cd "$(git rev-parse --git-dir)"
+    grep -rs '' ORIG_HEAD MERGE_* *_HEAD BISECT_* rebase-* sequencer config.worktree | LC_ALL=C sort`,
     folder,
   );
   return { files, git: git.split('\n') };
