@@ -1,6 +1,6 @@
 import { type Command, from } from '../command.ts';
 
-const inspect = from(() => import('../inspect.ts'));
+const screen = from(() => import('../ui.ts'));
 
 export const SCREEN: Command[] = [
   {
@@ -8,6 +8,6 @@ export const SCREEN: Command[] = [
     summary: 'Open the full-screen UI; a plain list when not a terminal',
     example: 'coppice',
     prefersGateway: true,
-    load: inspect('list'),
+    load: screen('ui'),
   },
 ];

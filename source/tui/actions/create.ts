@@ -1,0 +1,60 @@
+import { CoppiceError } from '../../model/errors.ts';
+import { checkName } from '../../model/names.ts';
+import { TextField } from '../dialogs/fields.ts';
+import { Form } from '../dialogs/form.ts';
+import { agentField, placeFields } from '../dialogs/place-fields.ts';
+import { fullPath } from '../text/path.ts';
+import type { Ui } from '../ui.ts';
+import { arriveAt } from './jump.ts';
+
+/** One form for a worktree. An agent or a prompt makes it a session. */
+export function askToCreate(ui: Ui): void {
+  const { client, host, view } = ui;
+  const from = view.screen;
+  const { repository, base } = placeFields(ui);
+  const name = new TextField('Name', { placeholder: 'made up if left empty' });
+  const agent = agentField(ui, from === 'Sessions' ? 'the default' : 'none, or the default with a prompt');
+  const prompt = new TextField('Prompt', {
+    placeholder: 'the first turn; ctrl-j starts a new line',
+    multiline: true,
+  });
+  const offersSessions = !ui.lists.obstacle('sessions') && !client.obstacle('sessions.create');
+
+  const form = new Form(ui, {
+    title: from === 'Sessions' ? 'New session' : 'New worktree',
+    fields: [repository, name, base, ...(offersSessions ? [agent, prompt] : [])],
+    focus: name,
+    verb: 'create',
+    check() {
+      if (!repository.value) throw new CoppiceError('usage', 'Give the path of a repository.');
+      return `Creating ${name.value ? checkName(name.value) : 'a worktree'}`;
+    },
+    async send(options) {
+      const repoRoot = fullPath(repository.value, host);
+      const [wantedName, baseRef] = [name.value || undefined, base.value || undefined];
+      if (!agent.value && !prompt.value && from !== 'Sessions') {
+        const existing = new Set(ui.lists.worktrees.map(({ id }) => id));
+        const created = await client.call(
+          'worktrees.create',
+          { repoRoot, name: wantedName, baseRef },
+          options,
+        );
+        await arriveAt(ui, created.id, from);
+        return existing.has(created.id) ? `${created.name} was there already.` : `Created ${created.name}.`;
+      }
+      const place = { worktree: true, cwd: repoRoot, worktreeName: wantedName, worktreeBaseRef: baseRef };
+      const turn = { agentId: agent.value || undefined, message: prompt.value || undefined };
+      const { key, worktree, runStarted } = await client.call(
+        'sessions.create',
+        { ...place, ...turn },
+        options,
+      );
+      await ui.lists.load('sessions');
+      view.session.select(key);
+      if (worktree && from === 'Worktrees') await arriveAt(ui, worktree.id, from);
+      if (runStarted && from === 'Worktrees') view.tab = 'Output';
+      return runStarted ? 'Started the session.' : 'Created the session.';
+    },
+  });
+  ui.dialogs.open(form);
+}

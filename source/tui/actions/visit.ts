@@ -1,0 +1,55 @@
+import { CoppiceError } from '../../model/errors.ts';
+import { harmlessLine } from '../../model/text.ts';
+import type { WorktreeRecord } from '../../model/worktree.ts';
+import { exists } from '../../system/files.ts';
+import type { Environment } from '../../system/process.ts';
+import { explain, type Ui } from '../ui.ts';
+
+type Guest = 'shell' | 'editor' | 'agent';
+
+const NOT_FOUND = 127;
+
+/** Hands the terminal to a program in a worktree, which is locked meanwhile. */
+export async function visit(ui: Ui, worktree: WorktreeRecord, guest: Guest): Promise<void> {
+  if (ui.isVisiting) return;
+  ui.isVisiting = true;
+  try {
+    const code = await runLocked(ui, worktree, guest);
+    // A shell's exit code is only that of the last thing typed into it.
+    if (guest === 'editor' && code === NOT_FOUND)
+      ui.say('The editor was not found. Set $VISUAL or $EDITOR.', 'failure');
+    else if (guest !== 'shell' && code) ui.say(`The ${guest} exited with code ${code}.`, 'failure');
+  } catch (error) {
+    ui.say(`The ${guest} did not start: ${explain(error)}`, 'failure');
+  }
+  ui.isVisiting = false;
+  ui.statuses.expire([worktree.id]);
+  ui.changed();
+}
+
+async function runLocked({ client, terminal, host }: Ui, { id, name, path }: WorktreeRecord, guest: Guest) {
+  if (!exists(path)) throw new CoppiceError('not-found', `${path} is not on this machine.`);
+  const { visitId, env, agentCommand } = await client.call('worktrees.enter', {
+    id,
+    withAgent: guest === 'agent',
+  });
+  try {
+    const [program = '', ...args] = agentCommand ?? commandFor(guest, host.env);
+    const greeting =
+      guest === 'shell' ? `Coppice: a shell in ${harmlessLine(name)}. Exit it to go back.\n` : '';
+    return await terminal.handOver(
+      { program, args, cwd: path, env: { ...host.env, ...env, PWD: path } },
+      greeting,
+    );
+  } finally {
+    // A lost connection ends the visit too.
+    await client.call('worktrees.leave', { visitId }).catch(() => {});
+  }
+}
+
+/** The editor's variable is a shell command, as it is for git. */
+function commandFor(guest: Guest, env: Environment): string[] {
+  return guest === 'editor'
+    ? ['/bin/sh', '-c', `${env.VISUAL || env.EDITOR || 'vi'} .`]
+    : [env.SHELL || '/bin/sh'];
+}

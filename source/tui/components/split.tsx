@@ -1,0 +1,56 @@
+import { Box } from 'ink';
+import type { ReactNode } from 'react';
+import { clamp } from '../state/cursor.ts';
+import type { Size } from '../ui.ts';
+
+const SIDE_BY_SIDE_FROM = 120;
+const EDGES = {
+  borderStyle: 'single',
+  borderDimColor: true,
+  borderBottom: false,
+  borderRight: false,
+} as const;
+
+/** `list` is absent when the detail is zoomed. */
+export type Panes = { list?: Size; detail: Size; isBeside: boolean };
+
+/** The detail stands beside a list on a wide screen. On a narrow one it takes what `rows` leave under it. */
+export function splitScreen(
+  { width, height }: Size,
+  rows: number,
+  { isZoomed = false, stacked = false },
+): Panes {
+  if (isZoomed) return { detail: { width: width - 2, height }, isBeside: false };
+  if (width >= SIDE_BY_SIDE_FROM && !stacked) {
+    const listWidth = clamp(Math.floor(width * 0.47), 66, 88);
+    return {
+      list: { width: listWidth, height },
+      detail: { width: width - listWidth - 3, height },
+      isBeside: true,
+    };
+  }
+  const listHeight = clamp(rows + 1, 5, Math.ceil(height * 0.55));
+  return {
+    list: { width, height: listHeight },
+    detail: { width: width - 2, height: height - listHeight - 1 },
+    isBeside: false,
+  };
+}
+
+export function Split({ panes, list, children }: { panes: Panes; list: ReactNode; children: ReactNode }) {
+  const { isBeside } = panes;
+  return (
+    <Box flexDirection={isBeside ? 'row' : 'column'}>
+      {list}
+      <Box
+        {...EDGES}
+        borderLeft={isBeside}
+        borderTop={!isBeside && panes.list !== undefined}
+        paddingX={1}
+        flexShrink={0}
+      >
+        {children}
+      </Box>
+    </Box>
+  );
+}

@@ -1,0 +1,71 @@
+import type { Client } from '../../api/client.ts';
+import type { ConflictForecast } from '../../model/merge.ts';
+import type { RecordWithStatus } from '../../model/worktree.ts';
+
+/** With another worktree, or else with the target. */
+export type Conflict = { otherId?: string; files: string[] };
+
+const SETTLE_MS = 500;
+/** A forecast reads every worktree of a repository, so the next waits this many times as long as it took. */
+const REST = 10;
+
+/** Forecasts a repository's conflicts again whenever the work in one of its worktrees has changed. */
+export class Conflicts {
+  readonly #client: Client;
+  readonly #onChange: () => void;
+  readonly #forecasts = new Map<string, ConflictForecast>();
+  readonly #stale = new Set<string>();
+  readonly #closing: AbortSignal;
+  #timer: NodeJS.Timeout | undefined;
+  #restUntil = 0;
+
+  constructor(client: Client, onChange: () => void, closing: AbortSignal) {
+    this.#client = client;
+    this.#onChange = onChange;
+    this.#closing = closing;
+  }
+
+  of({ id, repoRoot }: { id: string; repoRoot: string }): Conflict[] {
+    const { pairs = [], withTarget = [] } = this.#forecasts.get(repoRoot) ?? {};
+    return [
+      ...withTarget.filter((found) => found.id === id),
+      ...pairs
+        .filter(({ a, b }) => a === id || b === id)
+        .map(({ a, b, files }) => ({ otherId: a === id ? b : a, files })),
+    ];
+  }
+
+  notice(changed: readonly RecordWithStatus[]): void {
+    for (const row of changed) {
+      if (row.status.state === 'dirty' || row.status.ahead || this.of(row).length > 0)
+        this.#stale.add(row.repoRoot);
+    }
+    this.#schedule();
+  }
+
+  #schedule(): void {
+    if (this.#stale.size === 0 || this.#closing.aborted) return;
+    this.#timer ??= setTimeout(
+      () => this.#forecast(),
+      Math.max(SETTLE_MS, this.#restUntil - performance.now()),
+    ).unref();
+  }
+
+  async #forecast(): Promise<void> {
+    const startedAt = performance.now();
+    for (const repoRoot of [...this.#stale]) {
+      this.#stale.delete(repoRoot);
+      if (this.#closing.aborted || this.#client.obstacle('worktrees.conflicts')) continue;
+      // A forecast is only advice: the merge itself finds every conflict.
+      const forecast = await this.#client
+        .call('worktrees.conflicts', { repoRoot }, { signal: this.#closing })
+        .catch(() => undefined);
+      if (!forecast || JSON.stringify(forecast) === JSON.stringify(this.#forecasts.get(repoRoot))) continue;
+      this.#forecasts.set(repoRoot, forecast);
+      this.#onChange();
+    }
+    this.#restUntil = performance.now() + (performance.now() - startedAt) * REST;
+    this.#timer = undefined;
+    this.#schedule();
+  }
+}

@@ -1,0 +1,85 @@
+import { basename } from 'node:path';
+import { useEffect } from 'react';
+import type { SessionRow } from '../../model/session.ts';
+import { formatSpan } from '../../model/text.ts';
+import { Empty, type ScreenProps } from '../components/empty.tsx';
+import { type Column, Grid, type GridRow } from '../components/grid.tsx';
+import { OutputPane } from '../components/output-pane.tsx';
+import { Split, splitScreen } from '../components/split.tsx';
+import { needsYou, sessionName, sessionRows } from '../state/rows.ts';
+import { faint, type Line, strong, toned } from '../text/line.ts';
+import { margin, sessionState } from '../text/states.ts';
+import { bullet } from '../text/wrap.ts';
+import type { Ui } from '../ui.ts';
+
+const COLUMNS: Column[] = [
+  { title: '   SESSION' },
+  { title: 'AGENT', most: 10 },
+  { title: 'REPO', most: 12 },
+  { title: 'STATE', least: 10 },
+  { title: 'NEW' },
+  { title: 'IDLE' },
+];
+
+const ADVICE = [
+  'No sessions yet.',
+  'A session is a conversation with one agent, in a worktree of its own. Press n, choose an agent and write a prompt.',
+];
+
+/** Passing over a row is not reading it. */
+const READ_MS = 700;
+
+export function Sessions({ ui, ...size }: ScreenProps) {
+  const { view } = ui;
+  const rows = sessionRows(ui);
+  const selected = view.session.current(rows);
+  useMarkSeen(ui, selected?.unseen && !ui.dialogs.current ? selected.key : undefined);
+  if (!selected) return <Empty ui={ui} list="sessions" advice={ADVICE} {...size} />;
+  const panes = splitScreen(size, rows.length, view);
+  const shown = panes.list ? view.session.window(rows, rows.indexOf(selected), panes.list.height - 1) : [];
+  const gridRows = shown.map((row) => toRow(ui, row, row === selected));
+  const head = [[strong(sessionName(selected)), faint(` · ${selected.worktree?.branch ?? 'no worktree'}`)]];
+  return (
+    <Split panes={panes} list={panes.list && <Grid columns={COLUMNS} rows={gridRows} {...panes.list} />}>
+      <OutputPane
+        ui={ui}
+        session={selected}
+        head={head}
+        foot={standing(selected, panes.detail.width)}
+        {...panes.detail}
+      />
+    </Split>
+  );
+}
+
+function toRow({ host }: Ui, session: SessionRow, isSelected: boolean): GridRow {
+  return {
+    isSelected,
+    cells: [
+      [margin(isSelected), toned(needsYou(session) ? 'strong' : undefined, sessionName(session))],
+      session.agentId,
+      faint(basename(session.worktree?.repoRoot ?? '')),
+      sessionState(session),
+      toned('warning', needsYou(session) ? '!' : ''),
+      faint(formatSpan(host.now() - session.updatedAt)),
+    ],
+  };
+}
+
+function standing({ permission, reason, state }: SessionRow, width: number): Line[] {
+  if (permission) return bullet('◐', `Press enter to answer: ${permission.title}`, width, 'warning');
+  return reason && state !== 'running' ? bullet('!', reason, width, 'warning') : [];
+}
+
+function useMarkSeen({ client, view }: Ui, key: string | undefined): void {
+  const isAllowed = !client.obstacle('sessions.seen');
+  useEffect(() => {
+    if (!key || !isAllowed) return;
+    const timer = setTimeout(() => {
+      view.justSeen.add(key);
+      // If this fails, the session only stays marked as new.
+      client.call('sessions.seen', { key }).catch(() => {});
+    }, READ_MS);
+    return () => clearTimeout(timer);
+  }, [client, view, key, isAllowed]);
+}

@@ -1,0 +1,39 @@
+import type { CallOptions } from '../../api/client.ts';
+import type { Notice } from '../../model/events.ts';
+import { harmlessOutput } from '../../model/text.ts';
+
+export type Job = { label: string; progress: string; startedAt: number; cancel(): void };
+
+const TICK_MS = 250;
+
+/** The work that this UI has asked for and is waiting on. */
+export class Jobs {
+  readonly running: Job[] = [];
+  readonly #redraw: () => void;
+
+  constructor(redraw: () => void) {
+    this.#redraw = redraw;
+  }
+
+  /** What the calls have to say, beyond their progress, is added to `remarks`. */
+  async run<Result>(
+    label: string,
+    remarks: Notice[],
+    task: (options: CallOptions) => Promise<Result>,
+  ): Promise<Result> {
+    const cancelling = new AbortController();
+    const job = { label, progress: '', startedAt: performance.now(), cancel: () => cancelling.abort() };
+    const onNotice = (notice: Notice) => {
+      if (notice.kind === 'info' || notice.kind === 'warning') remarks.push(notice);
+      job.progress = harmlessOutput(notice.text.slice(-1000)).trim().split('\n').at(-1) || job.progress;
+    };
+    const ticking = setInterval(this.#redraw, TICK_MS).unref();
+    this.running.push(job);
+    try {
+      return await task({ signal: cancelling.signal, onNotice });
+    } finally {
+      clearInterval(ticking);
+      this.running.splice(this.running.indexOf(job), 1);
+    }
+  }
+}

@@ -1,0 +1,74 @@
+import { basename } from 'node:path';
+import { type Card, type CardStatus, cardPriority, cardStatus } from '../../model/card.ts';
+import { isLive } from '../../model/entry.ts';
+import type { SessionRow } from '../../model/session.ts';
+import type { OwnerKind, WorktreeRecord } from '../../model/worktree.ts';
+import type { Ui } from '../ui.ts';
+
+// What each screen lists, filtered and in order, and which row of it is selected.
+
+const OWNER_ORDER: OwnerKind[] = ['session', 'workboard', 'manual'];
+
+const wordsOf = ({ name, repoRoot, branch, ownerKind }: WorktreeRecord) => [
+  name,
+  basename(repoRoot),
+  branch,
+  ownerKind,
+];
+
+export function worktreeRows({ lists, view }: Ui): WorktreeRecord[] {
+  const rows = view.matching(lists.worktrees.filter(isLive), wordsOf);
+  return OWNER_ORDER.flatMap((owner) => rows.filter(({ ownerKind }) => ownerKind === owner));
+}
+
+export function snapshotRows({ lists, view }: Ui): WorktreeRecord[] {
+  const removed = lists.worktrees.filter((worktree) => !isLive(worktree));
+  return view.matching(removed, wordsOf).toSorted((a, b) => (b.removedAt ?? 0) - (a.removedAt ?? 0));
+}
+
+export const needsYou = ({ permission, unseen, state }: SessionRow) =>
+  permission !== undefined || (unseen && state !== 'running');
+
+export const isBusy = ({ state }: SessionRow) => state === 'running' || state === 'waiting';
+
+export const sessionName = ({ label, worktree, key }: SessionRow) =>
+  label ?? (worktree ? basename(worktree.path) : key);
+
+export function sessionRows({ lists, view }: Ui): SessionRow[] {
+  const rank = (row: SessionRow) =>
+    row.permission ? 0 : needsYou(row) || view.justSeen.has(row.key) ? 1 : isBusy(row) ? 2 : 3;
+  return view
+    .matching(lists.sessions, (row) => [sessionName(row), row.agentId, row.state, row.worktree?.branch])
+    .toSorted((a, b) => rank(a) - rank(b));
+}
+
+/** In the order in which dispatch would start them. */
+export function cardRows({ lists, view }: Ui, column: CardStatus): Card[] {
+  const rank = ({ priority }: Card) => cardPriority.options.indexOf(priority);
+  const cards = lists.cards.filter(({ status }) => status === column);
+  return view
+    .matching(cards, ({ id, title, agentId, priority }) => [id, title, agentId, priority])
+    .toSorted((a, b) => rank(b) - rank(a));
+}
+
+export const selectedWorktree = (ui: Ui) => ui.view.worktree.current(worktreeRows(ui));
+export const selectedSnapshot = (ui: Ui) => ui.view.snapshot.current(snapshotRows(ui));
+export const selectedSession = (ui: Ui) => ui.view.session.current(sessionRows(ui));
+
+/** The selection follows its card from column to column, and never rests in an empty one. */
+export function selectedCard(ui: Ui): Card | undefined {
+  const { view, lists } = ui;
+  const followed = lists.cards.find(({ id }) => id === view.cardId);
+  if (followed) view.card.select(followed.id);
+  const wanted = [followed?.status ?? view.column, ...cardStatus.options];
+  view.column = wanted.find((column) => cardRows(ui, column).length > 0) ?? view.column;
+  const card = view.card.current(cardRows(ui, view.column));
+  view.cardId = card?.id;
+  return card;
+}
+
+/** The marked rows, or else the selected one. A marked row that the filter hides still counts. */
+export function markedOr({ lists, view }: Ui, selected: WorktreeRecord): WorktreeRecord[] {
+  const marked = lists.worktrees.filter((row) => view.marked.has(row.id) && isLive(row) === isLive(selected));
+  return marked.length > 0 ? marked : [selected];
+}

@@ -1,0 +1,75 @@
+// biome-ignore-all lint/suspicious/noControlCharactersInRegex: keys are made of them
+
+/** `name` is a character or a word such as "enter", "ctrl-d" or "paste". `text` is what it types. */
+export type Key = { name: string; text?: string };
+
+const PASTE_START = '\x1b[200~';
+const PASTE_END = '\x1b[201~';
+const ONE_KEY = /\x1b\[[0-?]*[ -/]*[@-~]|\x1bO[A-Z]|./suy;
+const UNFINISHED = /\x1b\[[0-?]{0,16}$/;
+
+const SEQUENCES: Record<string, string> = {
+  A: 'up',
+  B: 'down',
+  C: 'right',
+  D: 'left',
+  H: 'home',
+  F: 'end',
+  Z: 'shift-tab',
+  '1~': 'home',
+  '3~': 'delete',
+  '4~': 'end',
+  '5~': 'pgup',
+  '6~': 'pgdn',
+  '7~': 'home',
+  '8~': 'end',
+};
+
+const CONTROLS: Record<string, string> = {
+  '\r': 'enter',
+  '\t': 'tab',
+  '\x1b': 'esc',
+  '\x7f': 'backspace',
+  '\b': 'backspace',
+};
+
+/** Splits what a terminal sends into keys. Fast keys arrive joined, and a long paste arrives in pieces. */
+export class KeyReader {
+  #rest = '';
+  #pasted: string[] | undefined;
+
+  read(chunk: string): Key[] {
+    const input = this.#rest + chunk;
+    const unfinished = (this.#pasted && input.endsWith('\x1b') ? '\x1b' : UNFINISHED.exec(input)?.[0]) ?? '';
+    const whole = input.slice(0, input.length - unfinished.length);
+    this.#rest = unfinished;
+    const keys: Key[] = [];
+    for (let at = 0; at < whole.length; ) {
+      if (this.#pasted) {
+        const end = whole.indexOf(PASTE_END, at);
+        this.#pasted.push(whole.slice(at, end < 0 ? undefined : end));
+        if (end < 0) break;
+        keys.push({ name: 'paste', text: this.#pasted.join('').replace(/\r\n?/g, '\n') });
+        this.#pasted = undefined;
+        at = end + PASTE_END.length;
+        continue;
+      }
+      ONE_KEY.lastIndex = at;
+      const sequence = ONE_KEY.exec(whole)?.[0] ?? whole.slice(at);
+      at += sequence.length;
+      if (sequence === PASTE_START) this.#pasted = [];
+      else keys.push(toKey(sequence));
+    }
+    return keys;
+  }
+}
+
+function toKey(sequence: string): Key {
+  const control = CONTROLS[sequence];
+  if (control) return { name: control };
+  // A modifier, as in Ctrl with an arrow, is ignored.
+  if (sequence.startsWith('\x1b'))
+    return { name: SEQUENCES[sequence.slice(2).replace(/^1;\d+(?=[A-Z])|;\d+/, '')] ?? 'unknown' };
+  if (sequence < ' ') return { name: `ctrl-${String.fromCharCode(sequence.charCodeAt(0) + 0x60)}` };
+  return { name: sequence === ' ' ? 'space' : sequence, text: sequence };
+}

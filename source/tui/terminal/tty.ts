@@ -1,0 +1,137 @@
+import { Writable } from 'node:stream';
+import { runOnTerminal } from '../../system/hand-over.ts';
+import type { Command } from '../../system/process.ts';
+import type { Terminal } from '../ui.ts';
+import { repaint, withoutColour } from './repaint.ts';
+
+// The alternate screen, a hidden cursor, no wrapping at the edge, and bracketed paste.
+const ENTER = '\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h';
+const LEAVE = '\x1b[0m\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l';
+
+const { stdin, stdout } = process;
+
+/** This process's real terminal. However the process ends, the terminal is left as it was found. */
+export class Tty implements Terminal {
+  /** Settles when the UI should end; rejects after a crash. */
+  readonly ended: Promise<void>;
+  /** Takes one whole frame with each write. */
+  readonly frames: NodeJS.WriteStream;
+  readonly #ending = new AbortController();
+  readonly #listeners: [NodeJS.EventEmitter, string, (error: unknown) => void][] = [];
+  #crash: (error: unknown) => void = () => {};
+  #frame: string[] = [];
+  #shown: string[] = [];
+  #isOurs = false;
+  #guest: Promise<unknown> | undefined;
+
+  constructor({ colour }: { colour: boolean }) {
+    this.ended = new Promise((finish, fail) => {
+      this.#ending.signal.addEventListener('abort', () => finish());
+      this.#crash = fail;
+    });
+    const sink = new Writable({
+      decodeStrings: false,
+      write: (frame: string, _encoding, done) => {
+        this.#frame = (colour ? frame : withoutColour(frame)).split('\n');
+        this.#paint();
+        done();
+      },
+    });
+    this.frames = Object.defineProperty(sink, 'columns', {
+      get: () => this.size.width,
+    }) as NodeJS.WriteStream;
+  }
+
+  get size() {
+    return { width: stdout.columns || 80, height: stdout.rows || 24 };
+  }
+
+  open(onResize: () => void): void {
+    const quit = () => this.quit();
+    // While a guest has the terminal, Ctrl-C and Ctrl-\ are meant for it.
+    const quitUnlessLent = () => !this.#guest && this.quit();
+    const resize = () => {
+      this.#shown = [];
+      onResize();
+    };
+    this.#listeners.push(
+      [process, 'SIGTERM', quit],
+      [process, 'SIGHUP', quit],
+      [process, 'SIGINT', quitUnlessLent],
+      [process, 'SIGQUIT', quitUnlessLent],
+      [process, 'uncaughtException', this.#crash],
+      [process, 'exit', () => this.#leave()],
+      [stdin, 'end', quit],
+      [stdout, 'resize', resize],
+    );
+    for (const [emitter, event, listener] of this.#listeners) emitter.on(event, listener);
+    // These stay: a terminal that has hung up also fails the calls that restore it.
+    for (const stream of [stdin, stdout]) stream.on('error', quit);
+    this.#enter();
+  }
+
+  async close(): Promise<void> {
+    this.quit();
+    await this.#guest?.catch(() => {});
+    this.#leave();
+    for (const [emitter, event, listener] of this.#listeners) emitter.off(event, listener);
+  }
+
+  quit(): void {
+    this.#ending.abort();
+  }
+
+  copy(text: string): void {
+    stdout.write(`\x1b]52;c;${Buffer.from(text).toString('base64')}\x07`);
+  }
+
+  refresh(): void {
+    this.#shown = [];
+    this.#paint();
+  }
+
+  async handOver(command: Command, greeting: string): Promise<number | null> {
+    this.#leave();
+    stdout.write(greeting);
+    const guest = runOnTerminal(command, this.#ending.signal);
+    this.#guest = guest;
+    try {
+      return await guest;
+    } finally {
+      this.#guest = undefined;
+      this.#enter();
+    }
+  }
+
+  suspend(): void {
+    this.#leave();
+    // The whole job stops here, as after a Ctrl-Z outside raw mode, until the shell continues it.
+    process.kill(0, 'SIGTSTP');
+    this.#enter();
+  }
+
+  #enter(): void {
+    if (this.#ending.signal.aborted) return;
+    this.#isOurs = true;
+    stdin.setRawMode(true).setEncoding('utf8').resume();
+    stdout.write(ENTER);
+    this.refresh();
+    // Only the foreground process is told of a resize, so one may have been missed.
+    process.kill(process.pid, 'SIGWINCH');
+  }
+
+  #leave(): void {
+    if (!this.#isOurs) return;
+    this.#isOurs = false;
+    stdout.write(LEAVE);
+    stdin.setRawMode(false).pause();
+  }
+
+  #paint(): void {
+    if (!this.#isOurs) return;
+    const frame = this.#frame.slice(0, this.size.height);
+    const changes = repaint(this.#shown, frame);
+    this.#shown = frame;
+    if (changes) stdout.write(changes);
+  }
+}

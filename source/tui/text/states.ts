@@ -1,0 +1,54 @@
+import type { SessionRow, SessionState } from '../../model/session.ts';
+import { stateWord } from '../../model/status-text.ts';
+import type { WorktreeRecord } from '../../model/worktree.ts';
+import { isBusy } from '../state/rows.ts';
+import type { Ui } from '../ui.ts';
+import { faint, type Span, type Tone, toned } from './line.ts';
+
+// Each state has a mark and a word, so that colour is never the only sign.
+
+const SESSION_MARKS: Record<SessionState, [string, Tone?]> = {
+  idle: ['○'],
+  running: ['●', 'accent'],
+  waiting: ['◐', 'warning'],
+  failed: ['✗', 'bad'],
+  stopped: ['○', 'warning'],
+  interrupted: ['✗', 'bad'],
+};
+
+const WORKTREE_MARKS: Record<string, [string, Tone?]> = {
+  clean: ['○'],
+  dirty: ['*', 'warning'],
+  merged: ['✓', 'good'],
+  'squash-merged': ['✓', 'good'],
+  review: ['✓', 'good'],
+  'in use': ['●', 'accent'],
+  blocked: ['✗', 'bad'],
+  missing: ['✗', 'bad'],
+  broken: ['✗', 'bad'],
+};
+
+export function sessionState({ state, unseen }: SessionRow): Span {
+  if (state === 'idle' && unseen) return toned('good', '✓ finished');
+  const [mark, tone] = SESSION_MARKS[state];
+  return toned(tone, `${mark} ${state}`);
+}
+
+export function worktreeState({ lists, statuses, client }: Ui, { id, ownerKind }: WorktreeRecord): Span {
+  const session = lists.sessionIn(id);
+  if (session && isBusy(session)) return sessionState(session);
+  const status = statuses.of(id);
+  if (!status || status.state === 'removed') return faint(client.obstacle('worktrees.status') ? '' : '…');
+  const own = stateWord(status);
+  const card =
+    ownerKind === 'workboard' ? lists.cards.find(({ worktreeId }) => worktreeId === id) : undefined;
+  const awaitsPerson = card?.status === 'review' || card?.status === 'blocked';
+  const word = awaitsPerson && (own === 'clean' || own === 'dirty') ? card.status : own;
+  const [mark, tone] = WORKTREE_MARKS[word] ?? ['!', 'warning'];
+  return toned(tone, `${mark} ${word}`);
+}
+
+/** The margin of a row: whether it is selected, and whether it is marked. */
+export function margin(isSelected: boolean, isMarked = false): Span {
+  return toned(isMarked ? 'special' : undefined, `${isSelected ? '❯' : ' '}${isMarked ? '+' : ' '} `);
+}
