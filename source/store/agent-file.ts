@@ -41,5 +41,13 @@ export function readAgentFile(path: string): AgentFile | undefined {
       "Set that in the agent's own configuration, and delete the table.",
     );
   }
-  return content && validate(agentFile, content, 'invalid-config', path);
+  const file = content && validate(agentFile, content, 'invalid-config', path);
+  // Whoever wrote this believes that the agent is cut off.
+  if (file?.container?.sandbox_network === false && file.container.sandbox === undefined) {
+    throw new CoppiceError(
+      'invalid-config',
+      `${path}: sandbox_network = false would need sandbox = "bubblewrap".`,
+    );
+  }
+  return file;
 }

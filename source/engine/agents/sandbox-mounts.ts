@@ -1,8 +1,9 @@
+import fs from 'node:fs';
 import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
 import { listAlternates } from '../../git/stand-in-objects.ts';
 import { type Entry, isLive } from '../../model/entry.ts';
 import { isOutOfSight, type Mount } from '../../system/bubblewrap.ts';
-import { exists, isWithin, lstat, realPath } from '../../system/files.ts';
+import { exists, isWithin, realPath } from '../../system/files.ts';
 import { findProgram } from '../../system/process.ts';
 import type { Context } from '../context.ts';
 import { gitOf } from '../worktrees/checkout.ts';
@@ -44,11 +45,13 @@ export async function mountsFor(context: Context, plan: Plan): Promise<Mount[]> 
 /** What the agent cannot run without, and so must see even if it lies in a hidden folder. */
 async function necessities(context: Context, { agent, entry, tools }: Plan): Promise<string[]> {
   const { host, layout } = context;
-  // Where a link in the worktree leads is the agent's choice.
-  const usable = (path: string) => isAbsolute(path) && !isWithin(entry.path, resolve(path));
+  // Where a link leads is the agent's choice, if it lies where the agent can write.
+  const open = [entry.path, ...(agent.sandbox?.writable ?? []).map((path) => resolve(path))];
+  const usable = (path: string) =>
+    isAbsolute(path) && fs.existsSync(path) && !open.some((folder) => isWithin(folder, resolve(path)));
   const [program = '', ...args] = agent.command;
   const programs = [findProgram(program, host.env) ?? '', ...host.self].filter(usable);
-  const files = args.filter((word) => usable(word) && isFile(word));
+  const files = args.filter((word) => usable(word) && fs.statSync(word).isFile());
   const paths = [
     ...[...programs, ...files].flatMap((path) => [path, packageOf(realPath(path))]),
     ...(tools ? [dirname(tools.configFile)] : []),
@@ -60,7 +63,7 @@ async function necessities(context: Context, { agent, entry, tools }: Plan): Pro
   const ownFolder = layout.agents(agent.id);
   const isSecret = (path: string) => isWithin(layout.root, path) && !isWithin(ownFolder, path);
   return paths
-    .filter((path) => usable(path) && exists(realPath(path)))
+    .filter(usable)
     .flatMap((path) => [resolve(path), realPath(path)])
     .filter((path) => !isSecret(path) && !isSecret(realPath(path)));
 }
@@ -70,15 +73,6 @@ function packageOf(file: string): string {
   const installed = /^.*?\/node_modules(?=\/)/.exec(file)?.[0];
   const own = [dirname(file), dirname(dirname(file))].find((folder) => exists(join(folder, 'package.json')));
   return installed ?? own ?? file;
-}
-
-function isFile(word: string): boolean {
-  try {
-    return lstat(realPath(word))?.isFile() ?? false;
-  } catch {
-    // An argument need not be a path at all.
-    return false;
-  }
 }
 
 const existing = (access: Mount['access'], paths: string[]): Mount[] =>

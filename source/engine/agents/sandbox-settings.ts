@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { CoppiceError } from '../../model/errors.ts';
 import { bubblewrapObstacle } from '../../system/bubblewrap.ts';
 import { exists, isWithin, realPath } from '../../system/files.ts';
@@ -13,6 +14,11 @@ export function expectSandbox({ host, layout }: Context, agent: Agent): void {
     if (!exists(realPath(path))) throw sandboxFailure(agent, `${path}, in sandbox_writable, does not exist`);
     if (isWithin(layout.root, realPath(path)))
       throw sandboxFailure(agent, `${path}, in sandbox_writable, is in the state folder`);
+    // The agent could have put that link there in an earlier turn.
+    const leadsOutOf = (outer: string) =>
+      isWithin(resolve(outer), resolve(path)) && !isWithin(realPath(outer), realPath(path));
+    if (sandbox.writable.some(leadsOutOf))
+      throw sandboxFailure(agent, `${path}, in sandbox_writable, is a link out of another writable path`);
   }
   const obstacle = bubblewrapObstacle(host.env, sandbox.network);
   if (obstacle) throw sandboxFailure(agent, obstacle);

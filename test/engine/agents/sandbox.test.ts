@@ -148,3 +148,11 @@ test('a session with no worktree stops running once its agent is sandboxed', asy
   await expect(session.send('touch ran')).rejects.toThrow(/its session has no worktree/);
   expect(world.sh('git status --porcelain')).toBe('');
 });
+
+test('an agent cannot widen sandbox_writable with a link', async () => {
+  const world = sandboxedWorld('sandbox_writable = ["~/cache", "~/cache/a/b"]');
+  world.sh('mkdir -p ~/cache/a/b');
+  const session = await openSession(world);
+  await session.send('cd ~/cache; mv a old; mkdir a; ln -s ~ a/b');
+  await expect(session.send('true')).rejects.toThrow(/is a link out of another writable path/);
+});
