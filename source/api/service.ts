@@ -13,6 +13,7 @@ import { Journal } from '../store/journal.ts';
 import { type Layout, openStateFolder } from '../store/layout.ts';
 import { Registry } from '../store/registry.ts';
 import { BoundedLog } from '../system/bounded-log.ts';
+import { listFolder } from '../system/files.ts';
 import { findMethod } from './find-method.ts';
 import type { Caller } from './method.ts';
 import type { MethodName, Result } from './methods.ts';
@@ -139,6 +140,8 @@ export class Service {
       context.registry.read();
       if (context.journal.ids().length > 0)
         await (await import('../engine/recovery.ts')).recoverInterrupted(context);
+      if (listFolder(this.layout.sandboxes()).length > 0)
+        await (await import('../engine/agents/sandbox-git.ts')).recoverSandboxes(context);
     }
     return method.handler(context, params, caller);
   }

@@ -1,3 +1,4 @@
+import { delimiter, isAbsolute } from 'node:path';
 import { CoppiceError, hasCode } from '../model/errors.ts';
 import { exists } from '../system/files.ts';
 import { type CaptureOptions, capture, type Environment, type Finished } from '../system/process.ts';
@@ -18,7 +19,9 @@ export class Git {
     // Reading must never take the index lock from an agent, and some messages are parsed.
     const quiet = { GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', LANGUAGE: 'en' };
     const config = { 'core.filesRefLockTimeout': '2000', 'core.packedRefsTimeout': '5000' };
-    return new Git({ cwd: '/', env: { ...env, ...quiet }, config }, {});
+    // A relative folder on PATH would find programs in whichever worktree git runs in.
+    const PATH = env.PATH?.split(delimiter).filter(isAbsolute).join(delimiter);
+    return new Git({ cwd: '/', env: { ...env, ...quiet, PATH }, config }, {});
   }
 
   /** Lets git find the repository from `folder`. */

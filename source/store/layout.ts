@@ -27,6 +27,7 @@ export function layoutOf(root: string) {
     locks: under('locks'),
     holds: under('holds'),
     spares: under('spares'),
+    sandboxes: under('sandboxes'),
     scratch: under('scratch'),
     rescued: under('rescued'),
     trash: under('trash'),

@@ -71,6 +71,13 @@ async function mergeHeld(context: Context, entry: Entry, request: MergeRequest):
     if (!commit) return { outcome: 'nothing-to-merge', into };
 
     const changes = await diffTrees(gitOf(context, entry), before, commit);
+    if (entry.confined && !byPerson && changes.some(({ path }) => /^\.openclaw(\/|$)/i.test(path))) {
+      const cause = "it changes the repository's scripts in .openclaw, which run outside the sandbox";
+      throw new CoppiceError(
+        'refused',
+        `"${entry.name}" was not merged: ${cause}. Look at it, then merge it yourself.`,
+      );
+    }
     const files = changes.slice(0, MAX_LISTED_FILES).map(({ path }) => fromRaw(path));
     const merge = { into, before, commit, tip, squash, byPerson, at: context.host.now() };
     try {

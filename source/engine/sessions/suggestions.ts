@@ -82,5 +82,5 @@ async function workOfSession(context: Context, { sessionKey }: Suggestion, folde
   expectSound(entry);
   const commit = { message: `Work in progress from ${entry.name}`, at: context.host.now() };
   const baseCommit = await captureWork(context, entry, await readChanges(context, entry), commit);
-  return { baseRef: entry.branch, baseCommit, target: entry.target };
+  return { baseRef: entry.branch, baseCommit, target: entry.target, confined: entry.confined };
 }

@@ -3,7 +3,9 @@ import { join } from 'node:path';
 import { branchTip } from '../../git/refs.ts';
 import { findRepository } from '../../git/repository.ts';
 import type { Entry } from '../../model/entry.ts';
+import { CoppiceError } from '../../model/errors.ts';
 import type { Session } from '../../model/session.ts';
+import { isWithin, realPath } from '../../system/files.ts';
 import type { Agent } from '../agents/agent.ts';
 import type { Context } from '../context.ts';
 import { createWorktree } from '../worktrees/create.ts';
@@ -24,8 +26,10 @@ export async function prepareWorkplace(context: Context, session: Session, agent
     const place = placeOf(entry, worktree.subfolder, worktree.baseRef);
     await context.registry.update((change) => change.patch('sessions', session.id, { worktree: place }));
   }
-  // The base may lack a subfolder that is new in the source checkout.
   const cwd = join(entry.path, worktree.subfolder);
+  if (!isWithin(entry.path, realPath(cwd)))
+    throw new CoppiceError('refused', `${cwd} is a link that leads out of the worktree.`);
+  // The base may lack a subfolder that is new in the source checkout.
   fs.mkdirSync(cwd, { recursive: true });
   return { entry, cwd };
 }

@@ -2,12 +2,13 @@ import type { Git } from '../../git/git.ts';
 import { isAncestor } from '../../git/history.ts';
 import { fullRefName, HEADS, listRefs, REMOTES, resolveCommit } from '../../git/refs.ts';
 import type { Repository } from '../../git/repository.ts';
+import type { Entry } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
 import { count } from '../../model/text.ts';
 import type { Context } from '../context.ts';
 import { freshDefaultBranch } from './fetch.ts';
 
-export type Base = { baseRef: string; baseCommit: string; target?: string };
+export type Base = Pick<Entry, 'baseRef' | 'baseCommit' | 'target' | 'confined'>;
 
 export type BaseRequest = {
   baseRef?: string;

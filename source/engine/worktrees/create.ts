@@ -5,7 +5,7 @@ import { type Entry, isLive } from '../../model/entry.ts';
 import { CoppiceError, messageOf } from '../../model/errors.ts';
 import { branchFor, checkName } from '../../model/names.ts';
 import type { OwnerKind } from '../../model/worktree.ts';
-import { exists, listFolder } from '../../system/files.ts';
+import { exists, listFolder, lstat } from '../../system/files.ts';
 import { type Context, uninterruptible } from '../context.ts';
 import { withPlaces } from '../recovery.ts';
 import { refillInBackground } from '../spares/claim.ts';
@@ -33,7 +33,9 @@ export type CreateRequest = BaseRequest & {
   admit?: Admission;
 };
 
-const SLOW_CHECKOUT_MS = 1000;
+/** A spare helps only where the time went on writing many files. */
+const SLOW_CHECKOUT_MS = 400;
+const LARGE_INDEX_BYTES = 128 * 1024;
 
 export async function createWorktree(context: Context, request: CreateRequest): Promise<Entry> {
   const name = checkName(request.name ?? `wt-${randomBytes(4).toString('hex')}`);
@@ -106,7 +108,8 @@ async function createNew(
     const { entry } = await stage(context, 'create', planned, checkOut, ({ fromSpare }) => ({
       detail: `from ${base.baseRef}${fromSpare ? ', with a spare checkout' : ''}`,
     }));
-    const wasSlow = performance.now() - began > SLOW_CHECKOUT_MS;
+    const isLarge = (lstat(join(entry.adminDir, 'index'))?.size ?? 0) > LARGE_INDEX_BYTES;
+    const wasSlow = isLarge && performance.now() - began > SLOW_CHECKOUT_MS;
     const files = [
       ...(await includedFiles(context, sourceRoot)),
       ...allowedCopyFiles(context, sourceRoot, request.copyFiles ?? []),

@@ -38,7 +38,7 @@ export async function makeCheckout(
     const baseline = { at: await nextFileTime(entry.path), commit, conversion };
     writeCheckoutNotes(context.layout, entry.id, { baseline, provisioned: [] });
     const hook = join(repository.hooksDir, 'post-checkout');
-    if (context.trusted && isExecutable(hook)) {
+    if (context.trusted && !entry.confined && isExecutable(hook)) {
       await runInWorktree(context, entry, hook, ['0'.repeat(commit.length), commit, '1']);
     }
     return { entry, fromSpare: spare !== undefined };
