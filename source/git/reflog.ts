@@ -28,12 +28,18 @@ export async function readReflog(git: Git, gitDir: string, ref: string): Promise
     .join('');
 }
 
+/** The commits in every reflog that this worktree sees, one a line. */
+export function allLoggedCommits(git: Git): Promise<string> {
+  return git.text(['rev-list', '--no-walk', '--single-worktree', '--reflog']);
+}
+
 /** Puts HEAD on a branch that is at the same commit. `git symbolic-ref` alone would log that as a move. */
 export async function renameHeadBranch(git: Git, gitDir: string, branch: string): Promise<void> {
   if (!usesReftable(gitDir)) return writeDurably(join(gitDir, 'HEAD'), `ref: ${HEADS}${branch}\n`);
   const before = await readReflog(git, gitDir, 'HEAD');
   await pointHeadAt(git, branch);
-  if ((await readReflog(git, gitDir, 'HEAD')) !== before) await git.text(['reflog', 'delete', 'HEAD@{0}']);
+  if ((await readReflog(git, gitDir, 'HEAD')).length > before.length)
+    await git.text(['reflog', 'delete', 'HEAD@{0}']);
 }
 
 /** Replaces the reflog of a branch that is at `tip`. */

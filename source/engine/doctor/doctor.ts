@@ -6,6 +6,7 @@ import { loadConfig } from '../../store/config.ts';
 import { sizeOnDisk } from '../../system/trees.ts';
 import type { Context } from '../context.ts';
 import { recoverInterrupted } from '../recovery.ts';
+import { listSpares } from '../spares/warm.ts';
 import { checkAgents, checkJournal, checkRescued, checkUnknownFolders, refreshCopies } from './checks.ts';
 import { checkMovedRepositories } from './moved.ts';
 import type { Problem } from './problem.ts';
@@ -57,7 +58,7 @@ export async function doctor(
       sparesBytes: await sizeOnDisk(layout.spares()),
       freeBytes: bavail * bsize,
     },
-    spares: [],
+    spares: listSpares(layout),
     findings,
   };
 }

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import type { Git } from '../../git/git.ts';
 import { findObjects, writeHoldingTree, writeOwnCommit } from '../../git/objects.ts';
-import { readReflog, usesReftable } from '../../git/reflog.ts';
+import { allLoggedCommits, readReflog, usesReftable } from '../../git/reflog.ts';
 import { changeRefs, listRefs } from '../../git/refs.ts';
 import { pinRefsFor, snapshotRefFor } from '../../model/names.ts';
 import { onDisk } from '../../system/raw-path.ts';
@@ -41,10 +41,12 @@ export async function namesInGitState(git: Git, adminDir: string): Promise<strin
   });
   if (usesReftable(adminDir)) {
     const ownRefs = await listRefs(git, 'refs/bisect/', 'refs/rewritten/', 'refs/worktree/');
+    // Git shows no reflog for a HEAD on an orphan branch, except among all the others.
+    const logged = (await readReflog(git, adminDir, 'HEAD')) || (await allLoggedCommits(git));
     found.push(
       PSEUDO_REFS,
       ownRefs.map(({ id }) => id),
-      idsIn(await readReflog(git, adminDir, 'HEAD')),
+      idsIn(logged),
     );
   }
   return found.flat();

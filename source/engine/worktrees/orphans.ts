@@ -6,6 +6,7 @@ import { discard, emptyTrash, isTrash } from '../../store/trash.ts';
 import { listFolder, lstat } from '../../system/files.ts';
 import type { Context } from '../context.ts';
 import { withPlaces } from '../recovery.ts';
+import { dropIdleSpares } from '../spares/warm.ts';
 import { deleteDeadHolds } from './holds.ts';
 import { deleteIfEmpty, FROM_SETUP } from './rescue.ts';
 
@@ -30,7 +31,7 @@ export async function sweepOrphans(context: Context, dryRun: boolean) {
   }
   const why = 'Coppice has no record of it, and it may hold work';
   return {
-    deleted: leftovers.length + empty.length,
+    deleted: leftovers.length + empty.length + (await dropIdleSpares(context, dryRun)),
     spared: unknown.filter((path) => !empty.includes(path)).map((name) => ({ name, why })),
   };
 }
