@@ -50,6 +50,10 @@ test.each(
     'a switched branch': { work: 'commit b.txt own; git checkout -qb other main; commit a.txt other' },
     'a renamed branch': { work: 'commit b.txt own; git branch -m better' },
     'an orphan branch with no commit': { work: 'git checkout -q --orphan fresh; git rm -q --cached a.txt' },
+    'an orphan branch, with a commit that is only in the reflog of HEAD': {
+      work: 'git checkout -q --detach; commit b.txt dropped; git checkout -q --orphan fresh',
+      after: ['git checkout -qf --detach main; git log -g --format=%s | grep -m1 dropped', 'dropped'],
+    },
     'a commit that is only in the reflog': {
       work: 'commit b.txt dropped; git reset -q --hard HEAD~; git reset -q',
       after: ['git show @{1}:b.txt', 'dropped'],

@@ -132,13 +132,41 @@ test.each([
   expect(world.sh(after, path)).toBe(prints);
 });
 
+test('a restore that fails leaves the worktree restorable', async () => {
+  const { world, id, path, before } = await removed({
+    source: `git config filter.f.clean cat; git config filter.f.smudge cat; git config filter.f.required true
+      commit .gitattributes 'src/* filter=f'; git update-ref refs/remotes/origin/main HEAD`,
+    work: WORK,
+  });
+  world.sh('git config filter.f.smudge false');
+  await expect(world.call('worktrees.restore', { id })).rejects.toThrow('src/c.txt');
+  world.sh('git config filter.f.smudge cat; test -z "$(git branch --list openclaw/task)"');
+  await world.call('worktrees.restore', { id });
+  expect(picture(world, path)).toEqual(before);
+});
+
 const OTHER_DISK = '/dev/shm';
 const hasOtherDisk = process.platform === 'linux' && fs.existsSync(OTHER_DISK);
 
-testWith('a second file system', hasOtherDisk)('an adopted worktree on another file system', async () => {
-  const world = new World();
+const testOnTwoDisks = testWith('a second file system', hasOtherDisk);
+
+function otherDisk(world) {
   const disk = fs.mkdtempSync(join(OTHER_DISK, 'coppice-'));
   world.defer(() => fs.rmSync(disk, { recursive: true, force: true, maxRetries: 5 }));
+  return disk;
+}
+
+testOnTwoDisks('a state folder on another file system than the repository', async () => {
+  const world = new World();
+  world.env.COPPICE_STATE_DIR = otherDisk(world);
+  const work = `${WORK}; git submodule -q update --init; cd lib; commit lib.txt unpushed`;
+  await roundTrip(await worktreeWith({ source: SUBMODULE, work }, world));
+  await expect.poll(() => world.sh('ls -A .git')).not.toContain('coppice');
+});
+
+testOnTwoDisks('an adopted worktree on another file system', async () => {
+  const world = new World();
+  const disk = otherDisk(world);
   const path = join(disk, 'theirs');
   world.sh(`${STEPS} git worktree add -q "${path}"; cd "${path}"; ${WORK}; ln -s n notes/link; chmod 750 notes
     echo long >${'x'.repeat(251)}.log`);
