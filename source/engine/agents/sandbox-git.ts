@@ -32,7 +32,7 @@ export function withStandIn<Result>(
 
 /** Takes in the commits of sandboxed agents whose Coppice died under them. */
 export async function recoverSandboxes(context: Context): Promise<void> {
-  for (const id of listFolder(sandboxesOf(context))) {
+  for (const id of listFolder(context.layout.sandboxes())) {
     const release = tryLock(placesOf(context, id).lock);
     if (!release) continue;
     await settle(context, id)
@@ -61,10 +61,8 @@ async function settle(context: Context, id: string): Promise<void> {
   discard(context.layout, folder);
 }
 
-const sandboxesOf = ({ layout }: Context) => join(layout.root, 'sandboxes');
-
 function placesOf(context: Context, id: string) {
-  const folder = join(sandboxesOf(context), id);
+  const folder = context.layout.sandboxes(id);
   const lock = lockFile(context.layout, 'sandbox', id);
   return { folder, lock, standIn: join(folder, 'git'), note: join(folder, 'departure.json') };
 }

@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
+import { basename, delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
 import { listAlternates } from '../../git/stand-in-objects.ts';
 import { type Entry, isLive } from '../../model/entry.ts';
 import { isOutOfSight, type Mount } from '../../system/bubblewrap.ts';
@@ -53,7 +53,7 @@ async function necessities(context: Context, { agent, entry, tools }: Plan): Pro
   const programs = [findProgram(program, host.env) ?? '', ...host.self].filter(usable);
   const files = args.filter((word) => usable(word) && fs.statSync(word).isFile());
   const paths = [
-    ...[...programs, ...files].flatMap((path) => [path, packageOf(realPath(path))]),
+    ...[...programs, ...files].flatMap((path) => [path, ...packagesAround(realPath(path))]),
     ...(tools ? [dirname(tools.configFile)] : []),
     ...(host.env.PATH ?? '').split(delimiter),
     ...(await listAlternates(gitOf(context, entry), entry.commonDir)),
@@ -69,10 +69,11 @@ async function necessities(context: Context, { agent, entry, tools }: Plan): Pro
 }
 
 /** A Node program needs its package, and the packages installed beside that. */
-function packageOf(file: string): string {
-  const installed = /^.*?\/node_modules(?=\/)/.exec(file)?.[0];
-  const own = [dirname(file), dirname(dirname(file))].find((folder) => exists(join(folder, 'package.json')));
-  return installed ?? own ?? file;
+function packagesAround(path: string): string[] {
+  const folder = dirname(path);
+  if (folder === path) return [];
+  const belongs = basename(folder) === 'node_modules' || fs.existsSync(join(folder, 'package.json'));
+  return [...(belongs ? [folder] : []), ...packagesAround(folder)];
 }
 
 const existing = (access: Mount['access'], paths: string[]): Mount[] =>

@@ -123,3 +123,11 @@ test('every update of a long answer arrives in order, though the agent exits at 
   const turn = await session.send(`${numbers.map((number) => `say ${number}`).join('')}exit 1`);
   expect(turn.agent).toBe(numbers.join(''));
 });
+
+test('the built command drives an ACP agent, and reports its errors', async () => {
+  const world = new World();
+  addScriptedAgent(world, 'acp');
+  const { code, json } = await world.json(['run', 'write new.txt text\nfail Out of credit']);
+  expect(code).toBe(1);
+  expect(json).toMatchObject({ outcome: 'kept', reason: 'main failed: Out of credit' });
+});

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { expect } from 'vitest';
 import { commit, sandboxedWorld, test } from './sandboxed.ts';
+import { openSession } from './scripted.ts';
 
 // Each plant would touch a marker file if something outside the sandbox ran it, or wrote through it.
 const PRELUDE = `admin=$(git rev-parse --absolute-git-dir); common=$(git rev-parse --git-common-dir)
@@ -80,4 +81,67 @@ test('the plants are live: plain git in the worktree does run one', async () => 
   expect(marker(world)).toBeUndefined();
   world.sh('git -c core.fsmonitor=false status', worktree.path);
   expect(marker(world)).toContain('run.sh');
+});
+
+test('a planted git is not run, though PATH has a relative folder', async () => {
+  const world = plantedWorld();
+  world.env.PATH = `node_modules/.bin:${world.env.PATH}`;
+  const result = await world.call('sessions.run', {
+    prompt: `${PRELUDE}; payload node_modules/.bin/git`,
+    merge: true,
+  });
+  expect(result.outcome).toBe('merged');
+  expect(marker(world)).toBeUndefined();
+});
+
+test("a change to the repository's scripts is not merged unread", async () => {
+  const world = plantedWorld();
+  const result = await world.call('sessions.run', {
+    prompt: `${PRELUDE}; payload .openclaw/worktree-teardown.sh`,
+    merge: true,
+  });
+  expect(result).toMatchObject({ outcome: 'kept', reason: expect.stringContaining('merge it yourself') });
+  expect(marker(world)).toBeUndefined();
+});
+
+test('tracked hooks do not run for the check script, or for an undo', async () => {
+  const world = plantedWorld();
+  world.addScript('check', 'true');
+  const { outcome, worktree } = await world.call('sessions.run', {
+    prompt: `${PRELUDE}; hooks .githooks`,
+    merge: true,
+  });
+  expect(outcome).toBe('merged');
+  await world.call('worktrees.undo', { id: worktree.id });
+  expect(marker(world)).toBeUndefined();
+});
+
+test("tracked hooks do not run when a suggested task starts from the agent's work", async () => {
+  const world = plantedWorld();
+  const session = await openSession(world);
+  await session.send(`${PRELUDE}; hooks .githooks`);
+  const task = { title: 'Next', prompt: 'true', tldr: 'Why', cwd: world.repo, sessionKey: session.key };
+  const { taskId } = await world.call('taskSuggestions.create', task);
+  await world.call('taskSuggestions.accept', { taskId, from: 'session' });
+  expect(await world.records()).toHaveLength(2);
+  expect(marker(world)).toBeUndefined();
+});
+
+test("a link in place of the session's subfolder is not followed", async () => {
+  const world = sandboxedWorld();
+  world.sh('mkdir src/deep');
+  const session = await openSession(world, { cwd: `${world.repo}/src/deep` });
+  await session.send('cd ../..; rm -r src; ln -s "$HOME" src');
+  await expect(session.send('true')).rejects.toMatchObject({ code: 'refused' });
+  expect(fs.existsSync(`${world.home}/deep`)).toBe(false);
+});
+
+test('an index that names a path outside the worktree is not taken in', async () => {
+  const world = sandboxedWorld();
+  const session = await openSession(world);
+  const forge = `mkdir xx; touch xx/outside; git add xx; index=$(git rev-parse --git-path index)
+    head -c -20 "$index" | LC_ALL=C sed 's|xx/outside|../outside|' >body
+    { cat body; head -c 20 /dev/zero; } >"$index"`;
+  await expect(session.send(forge)).rejects.toThrow(/names a path outside the worktree/);
+  expect(world.sh('git ls-files', session.worktree.path)).not.toContain('outside');
 });

@@ -84,7 +84,7 @@ test('the agent dies with Coppice, and its commits are taken in afterwards', asy
   child.kill('SIGKILL');
   await finished;
   inside('flock -w 60 held.log true');
-  await session.send('true');
+  await world.records();
   expect(inside('git log -1 --format=%s; git status --porcelain')).toBe('new');
 });
 

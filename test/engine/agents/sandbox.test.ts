@@ -100,6 +100,7 @@ test.each(['exec', 'acp'])('an %s agent with no network can commit and call spaw
   addScriptedAgent(world, kind, { more: '[container]\nsandbox = "bubblewrap"\nsandbox_network = false' });
   const session = await openSession(world);
   expect(await session.send('write new.txt text\ncommit New\nspawn Follow up')).toMatchObject({
+    agent: expect.stringContaining('task_id'),
     exit: 'success',
   });
   expect(world.sh(`git log -1 --format=%s ${session.worktree.branch}`)).toBe('New');
