@@ -21,6 +21,18 @@ test.each(FAULTS)('a create makes a ready worktree or nothing: %s', SWEEP, async
   expect(outcomes).toEqual(new Set([false, true]));
 });
 
+test('so does a create from a spare checkout', SWEEP, async () => {
+  const world = new World();
+  await world.cli(['warm']);
+  // Nothing must refill the spare in the background.
+  world.sh('rm spares/*/warm.json', world.state);
+  await atEveryStep(world, 'kill', ['create', '--name', 'task'], async ({ struck }) => {
+    const [made] = await expectSettled(world);
+    if (made) expect(world.sh('git status --porcelain; cat b.txt', made.path)).toBe('b');
+    if (!struck) expect(world.sh('ls spares/*', world.state)).not.toContain('ready');
+  });
+});
+
 async function killedInSetup(world) {
   world.addScript('setup', 'pwd >"$ROOT/made"; kill -9 $PPID');
   expect((await world.cli(['create', '--name', 'task'])).signal).toBe('SIGKILL');

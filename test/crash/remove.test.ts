@@ -17,6 +17,20 @@ test.each(FAULTS)('a removal leaves the worktree whole or restorable: %s', SWEEP
   expect(outcomes).toEqual(new Set(['whole', 'restorable']));
 });
 
+test('a forced removal with no snapshot leaves the worktree whole, or only its branch', SWEEP, async () => {
+  const world = new World();
+  const made = await world.create();
+  world.sh(`git config filter.broken.clean false; echo 'new.txt filter=broken' >.gitattributes`, made.path);
+  const task = withWork(world, made);
+  const outcomes = new Set();
+  await atEveryStep(world, 'kill', ['remove', 'task', '--force'], async () => {
+    const isGone = (await world.records()).length === 0;
+    if (isGone) await expectSettled(world, { branches: [task.branch] });
+    outcomes.add(isGone ? 'gone' : await expectWholeOrRestorable(world, task));
+  });
+  expect(outcomes).toEqual(new Set(['whole', 'gone']));
+});
+
 /** Kills a removal once the folder is aside, from a filter that the snapshot runs. */
 async function killedWhileAside(world) {
   const { id, path } = await world.create();
@@ -39,6 +53,15 @@ test('what has appeared at the path since the crash is rescued', async () => {
   world.write(join(path, 'stray.txt'), 'stray');
   await expectSettled(world);
   expect(world.sh('cat new.txt "$COPPICE_STATE_DIR"/rescued/*/folder/stray.txt', path)).toBe('new\nstray');
+});
+
+test('recovery can itself be killed at any step', SWEEP, async () => {
+  const world = new World();
+  const { path } = await killedWhileAside(world);
+  await atEveryStep(world, 'kill', ['list'], async () => {
+    await expectSettled(world);
+    expect(world.sh('cat new.txt', path)).toBe('new');
+  });
 });
 
 test('git worktree prune leaves a worktree alone while its folder is aside', async () => {
