@@ -40,7 +40,7 @@ function filterLines({ view }: Ui, width: number): Line[] {
   return states.length > 0 ? [[toned('special', states.join(' · ')), faint('  esc goes back')]] : [];
 }
 
-/** As many keys as fit. The last two, which lead to help or out, are always there. */
+/** As many keys as fit. The last three, which lead to help or out, are always there. */
 function keysLine(ui: Ui, width: number): Line {
   if (ui.dialogs.isGuarded) return faint('…');
   const hint = ({ keys: [key = ''], label, obstacle }: Choice): Span[] =>
@@ -48,7 +48,7 @@ function keysLine(ui: Ui, width: number): Line {
   const hints = activeChoices(ui)
     .filter(({ label }) => label)
     .map(hint);
-  const last = hints.splice(-2).flat();
+  const last = hints.splice(-3).flat();
   while (hints.length > 0 && lineWidth([...hints.flat(), ...last]) > width + 2) hints.pop();
   return [...hints.flat(), ...last];
 }

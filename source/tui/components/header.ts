@@ -20,13 +20,11 @@ export function headerLine(ui: Ui, width: number): Line {
 }
 
 function tabs({ view }: Ui, named: boolean): Span[] {
-  return SCREENS.flatMap((name, index) => {
-    if (name === view.screen) return chosen(` ${index + 1} ${name} `);
-    return [
-      faint(` ${index + 1}`),
-      named ? ` ${name}${SCREENS[index + 1] === view.screen || index === 4 ? ' ' : ''}` : ' ',
-    ];
-  });
+  return SCREENS.flatMap((name, index) =>
+    name === view.screen
+      ? chosen(` ${index + 1} ${name} `)
+      : [faint(` ${index + 1} `), named ? `${name} ` : ''],
+  );
 }
 
 function news({ client: { connection }, lists }: Ui, withAddress: boolean): Span[] {

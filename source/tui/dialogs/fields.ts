@@ -96,7 +96,7 @@ export class Picker implements Field {
       .slice(top, top + height - 1)
       .map((option, index) => [
         top + index === at ? chosen(`❯ ${labelOf(option)} `) : `  ${labelOf(option)} `,
-        faint(option.note ?? ''),
+        faint(option.note ? `· ${option.note}` : ''),
       ]);
     const [typed = ''] = this.#query.lines(width - 14, 1);
     const first = this.#query.text

@@ -54,6 +54,7 @@ export function Sessions({ ui, ...size }: ScreenProps) {
 
 function toRow({ host }: Ui, session: SessionRow, isSelected: boolean): GridRow {
   return {
+    id: session.key,
     isSelected,
     cells: [
       [margin(isSelected), toned(needsYou(session) ? 'strong' : undefined, sessionName(session))],

@@ -51,6 +51,7 @@ function toRow(ui: Ui, snapshot: WorktreeRecord, isSelected: boolean): GridRow {
   const { removalReason, expiresAt } = ui.statuses.of(id) ?? {};
   const now = ui.host.now();
   return {
+    id,
     isSelected,
     cells: [
       [margin(isSelected, ui.view.marked.has(id)), name],

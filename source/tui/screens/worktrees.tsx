@@ -51,7 +51,7 @@ export function Worktrees({ ui, ...size }: ScreenProps) {
 
   if (!selected) return <Empty ui={ui} list="worktrees" advice={[...ADVICE, ...note]} {...size} />;
   const gridRows = shown.map((item) =>
-    typeof item === 'string' ? { cells: [strong(` ${item}`)] } : toRow(ui, item, item === selected),
+    typeof item === 'string' ? { id: item, cells: [strong(` ${item}`)] } : toRow(ui, item, item === selected),
   );
   const list = panes.list && (
     <Box flexDirection="column">
@@ -84,6 +84,7 @@ function toRow(ui: Ui, worktree: WorktreeRecord, isSelected: boolean): GridRow {
   const [added = '', deleted = ''] = status ? lineCounts(status).split(' ') : [];
   const conflict = conflictsOf(ui, worktree).length > 0 ? toned('warning', ' ⚡') : '';
   return {
+    id,
     isSelected,
     cells: [
       [margin(isSelected, ui.view.marked.has(id)), name],
