@@ -5,7 +5,7 @@ import { flushDisk, ms, time } from './measure.js';
 import { CLI, Site } from './site.js';
 
 const REPORT_MEMORY =
-  "process.on('exit', () => require('fs').writeFileSync(process.env.HOME + '/peak', `${process.resourceUsage().maxRSS}`))";
+  "process.on('exit', () => require('fs').writeFileSync(process.env.HOME + '/peak', String(process.resourceUsage().maxRSS)))";
 
 /** Each command once at the usual size and once at ten times it. The smaller run is the baseline. */
 export async function* scale() {

@@ -1,6 +1,6 @@
 // What Ink and its dependencies need in order to be bundled with no top-level await.
 import { readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { INK_TABLE, inkTableAsModule } from './ink-table.js';
 
 export const inkPackages = {
@@ -9,6 +9,11 @@ export const inkPackages = {
     const rewrite = (filter, edit) =>
       bundler.onLoad({ filter }, ({ path }) => ({ contents: edit(readFileSync(path, 'utf8'), path) }));
     rewrite(INK_TABLE, (_, path) => inkTableAsModule(path));
+    // Ink's own canvas spends most of a frame's time on the style of each cell.
+    rewrite(
+      /ink\/build\/output\.js$/,
+      () => `export { default } from ${JSON.stringify(resolve('source/tui/terminal/canvas.ts'))};`,
+    );
     // Both waits are for React's developer tools.
     rewrite(/ink\/build\/reconciler\.js$/, (source) =>
       source.replace("await import('./devtools.js')", '').replace('await loadPackageJson()', 'undefined'),
