@@ -1,5 +1,5 @@
 import type { CallOptions, Client, ClientEvent } from '../api/client.ts';
-import { describeError } from '../model/errors.ts';
+import { describeError, hasCode } from '../model/errors.ts';
 import type { Notice } from '../model/events.ts';
 import type { Command, Environment } from '../system/process.ts';
 import { Conflicts } from './data/conflicts.ts';
@@ -115,13 +115,18 @@ export class Ui {
     const remarks: Notice[] = [];
     const outcome = await this.jobs.run(label, remarks, task).then(
       (text) => ({ text, kind: 'done' as const }),
-      (error) => ({ text: explain(error), kind: 'failure' as const }),
+      (error) =>
+        hasCode(error, 'interrupted')
+          ? { text: `${label} was cancelled.`, kind: 'note' as const }
+          : { text: explain(error), kind: 'failure' as const },
     );
     if (this.#closing.signal.aborted) return;
     // Not every gateway says when something has changed.
     await this.lists.load('worktrees', 'sessions', 'cards', 'suggestions');
     this.statuses.expire();
-    const text = [outcome.text ?? '', ...remarks.map((remark) => remark.text)].join(' ').trim();
+    const notable = remarks.filter(({ kind }) => kind === 'warning' || outcome.kind === 'done');
+    const parts = [outcome.text ?? '', ...notable.map((remark) => remark.text)];
+    const text = parts.join(parts.join(' ').length > MESSAGE_LENGTH ? '\n' : ' ').trim();
     if (text) this.say(text, outcome.kind);
     this.changed();
   }

@@ -13,16 +13,18 @@ export function askToCreate(ui: Ui): void {
   const from = view.screen;
   const { repository, base } = placeFields(ui);
   const name = new TextField('Name', { placeholder: 'made up if left empty' });
-  const agent = agentField(ui, from === 'Sessions' ? 'the default' : 'none, or the default with a prompt');
+  const offersSessions = !ui.lists.obstacle('sessions') && !client.obstacle('sessions.create');
+  const agent =
+    offersSessions &&
+    agentField(ui, from === 'Sessions' ? 'the default' : 'none, or the default with a prompt');
   const prompt = new TextField('Prompt', {
     placeholder: 'the first turn; ctrl-j starts a new line',
     multiline: true,
   });
-  const offersSessions = !ui.lists.obstacle('sessions') && !client.obstacle('sessions.create');
 
   const form = new Form(ui, {
     title: from === 'Sessions' ? 'New session' : 'New worktree',
-    fields: [repository, name, base, ...(offersSessions ? [agent, prompt] : [])],
+    fields: [repository, name, base, ...(agent ? [agent, prompt] : [])],
     focus: name,
     verb: 'create',
     check() {
@@ -32,7 +34,7 @@ export function askToCreate(ui: Ui): void {
     async send(options) {
       const repoRoot = fullPath(repository.value, host);
       const [wantedName, baseRef] = [name.value || undefined, base.value || undefined];
-      if (!agent.value && !prompt.value && from !== 'Sessions') {
+      if (!agent || (!agent.value && !prompt.value && from !== 'Sessions')) {
         const existing = new Set(ui.lists.worktrees.map(({ id }) => id));
         const created = await client.call(
           'worktrees.create',

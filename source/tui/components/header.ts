@@ -4,26 +4,25 @@ import { SCREENS } from '../state/view.ts';
 import { chosen, faint, type Line, lineWidth, type Span, spread, strong, toned } from '../text/line.ts';
 import type { Ui } from '../ui.ts';
 
-/** As the room shrinks, the gateway's address goes, then our name, then the names of the other screens. */
+/** As the room shrinks, the gateway's address goes, then our name, the spacing, and the other screens' names. */
 export function headerLine(ui: Ui, width: number): Line {
   const brand = strong(' coppice ');
+  const roomy = tabs(ui, (name) => ` ${name} `);
+  const brief = news(ui, false);
   const layouts = [
-    [[brand, ...tabs(ui, true)], news(ui, true)],
-    [[brand, ...tabs(ui, true)], news(ui, false)],
-    [tabs(ui, true), news(ui, false)],
+    [[brand, ...roomy], news(ui, true)],
+    [[brand, ...roomy], brief],
+    [roomy, brief],
+    [tabs(ui, (name) => ` ${name}`), brief],
   ];
-  const [left = [], right = []] = layouts.find((sides) => lineWidth(sides.flat()) < width) ?? [
-    tabs(ui, false),
-    news(ui, false),
-  ];
+  const [left = tabs(ui, () => ' '), right = brief] =
+    layouts.find((sides) => lineWidth(sides.flat()) < width) ?? [];
   return spread(left, right, width);
 }
 
-function tabs({ view }: Ui, named: boolean): Span[] {
+function tabs({ view }: Ui, label: (name: string) => string): Span[] {
   return SCREENS.flatMap((name, index) =>
-    name === view.screen
-      ? chosen(` ${index + 1} ${name} `)
-      : [faint(` ${index + 1} `), named ? `${name} ` : ''],
+    name === view.screen ? chosen(` ${index + 1} ${name} `) : [faint(` ${index + 1}`), label(name)],
   );
 }
 

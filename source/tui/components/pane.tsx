@@ -1,7 +1,7 @@
 import { Box } from 'ink';
 import type { Answer } from '../data/use-answer.ts';
 import type { Extent } from '../state/scroll.ts';
-import { faint, type Line, spread } from '../text/line.ts';
+import { faint, type Line, lineWidth, spread } from '../text/line.ts';
 import { paragraph } from '../text/wrap.ts';
 import type { Size, Ui } from '../ui.ts';
 import { Lines } from './lines.tsx';
@@ -17,7 +17,12 @@ export function Pane({ ui, width, height, head, foot = [], lines, ...extent }: P
   const pinned = foot.slice(0, Math.floor((height - head.length) / 2));
   const room = Math.max(0, height - head.length - pinned.length);
   scroll.fit({ ...extent, length: lines.length, height: room });
-  const top = [...head.slice(0, -1), spread(head.at(-1) ?? '', faint(scroll.position), width)];
+  const last = head.at(-1) ?? '';
+  const hint =
+    scroll.position && !ui.view.isZoomed && ui.view.screen !== 'Activity' ? 'J K scroll · z zoom · ' : '';
+  const position =
+    lineWidth(last) + hint.length + scroll.position.length < width ? hint + scroll.position : scroll.position;
+  const top = [...head.slice(0, -1), spread(last, faint(position), width)];
   return (
     <Box flexDirection="column">
       <Lines lines={top} width={width} />

@@ -39,13 +39,16 @@ export function splitScreen(
 
 export function Split({ panes, list, children }: { panes: Panes; list: ReactNode; children: ReactNode }) {
   const { isBeside } = panes;
+  // Ink forgets a border's other sides when one of them changes, so each layout gets a box of its own.
+  const layout = isBeside ? 'beside' : panes.list ? 'under' : 'alone';
   return (
     <Box flexDirection={isBeside ? 'row' : 'column'}>
       {list}
       <Box
+        key={layout}
         {...EDGES}
         borderLeft={isBeside}
-        borderTop={!isBeside && panes.list !== undefined}
+        borderTop={layout === 'under'}
         paddingX={1}
         flexShrink={0}
       >

@@ -28,7 +28,10 @@ function suggestionPrompt(ui: Ui, task: Suggestion): Dialog {
     selected = action;
   };
   const step = (by: number) => () => select(ACTIONS.at((ACTIONS.indexOf(selected) + by) % ACTIONS.length));
-  const session = ui.lists.sessions.find(({ key }) => key === task.sessionKey);
+  const origin = () => {
+    const session = ui.lists.sessions.find(({ key }) => key === task.sessionKey);
+    return session ? `${task.agentId}, in ${sessionName(session)}` : task.agentId;
+  };
   const choices = (): Choice[] => [
     ...ACTIONS.map((action) => ({ keys: [action.key], label: '', run: () => select(action) })),
     { keys: ['tab', 'right'], label: 'select', run: step(1) },
@@ -47,7 +50,7 @@ function suggestionPrompt(ui: Ui, task: Suggestion): Dialog {
       ...facts(
         [
           ['Project', shortPath(task.cwd, ui.host)],
-          ['From', session ? `${task.agentId}, in ${sessionName(session)}` : task.agentId],
+          ['From', origin()],
           ['Reason', task.tldr],
         ],
         width,

@@ -31,8 +31,9 @@ export class Scroll {
       this.top = this.left = 0;
       this.#isAtEnd = true;
     }
+    const sticks = extent.follows || (this.top > 0 && extent.length === this.#extent.length);
     this.#extent = extent;
-    this.by(extent.follows && this.#isAtEnd ? Number.POSITIVE_INFINITY : 0);
+    this.by(sticks && this.#isAtEnd ? Number.POSITIVE_INFINITY : 0);
   }
 
   by(rows: number): void {

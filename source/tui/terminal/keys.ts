@@ -40,14 +40,17 @@ export class KeyReader {
 
   read(chunk: string): Key[] {
     const input = this.#rest + chunk;
-    const unfinished = (this.#pasted && input.endsWith('\x1b') ? '\x1b' : UNFINISHED.exec(input)?.[0]) ?? '';
+    const unfinished = UNFINISHED.exec(input)?.[0] ?? '';
     const whole = input.slice(0, input.length - unfinished.length);
     this.#rest = unfinished;
     const keys: Key[] = [];
     for (let at = 0; at < whole.length; ) {
       if (this.#pasted) {
         const end = whole.indexOf(PASTE_END, at);
-        this.#pasted.push(whole.slice(at, end < 0 ? undefined : end));
+        // Here a last escape is no key, but may begin the end of the paste.
+        const held = end < 0 && input.endsWith('\x1b') ? '\x1b' : '';
+        this.#rest += held;
+        this.#pasted.push(whole.slice(at, end < 0 ? whole.length - held.length : end));
         if (end < 0) break;
         keys.push({ name: 'paste', text: this.#pasted.join('').replace(/\r\n?/g, '\n') });
         this.#pasted = undefined;

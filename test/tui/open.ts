@@ -1,0 +1,63 @@
+import { stripVTControlCharacters } from 'node:util';
+import { render } from 'ink-testing-library';
+import { createElement } from 'react';
+import { expect } from 'vitest';
+import { embeddedClient } from '../../source/api/embedded.ts';
+import { App } from '../../source/tui/app.tsx';
+import { Ui } from '../../source/tui/ui.ts';
+
+export const [ENTER, ESC, TAB, BACK_TAB, DOWN] = ['\r', '\x1b', '\t', '\x1b[Z', '\x1b[B'];
+
+/** The UI in this process. Unless given a client it has a service of its own, so `world.call` is another process to it. */
+export async function open(
+  world,
+  { client = uiClient(world), width = 80, height = 24, cwd = world.repo } = {},
+) {
+  const terminal = {
+    size: { width, height },
+    copied: [],
+    hasQuit: false,
+    copy: (text) => terminal.copied.push(text),
+    refresh() {},
+    quit() {
+      terminal.hasQuit = true;
+    },
+  };
+  const ui = new Ui(client, { ...world.host, cwd }, terminal);
+  await ui.start();
+  const ink = render(createElement(App, { ui }));
+  Object.defineProperty(ink.stdout, 'columns', { value: width });
+  ui.redraw.now();
+  world.defer(() => {
+    ui.stop();
+    ink.unmount();
+  });
+  const text = () => stripVTControlCharacters(ink.lastFrame());
+  return {
+    ui,
+    client,
+    terminal,
+    ink,
+    text,
+    press: (...keys) => ink.stdin.write(keys.join('')),
+    sees: (wanted) => expect.poll(text).toMatch(wanted),
+    lacks: (unwanted) => expect.poll(text).not.toMatch(unwanted),
+  };
+}
+
+export function uiClient(world) {
+  const client = embeddedClient(world.service(), { asUi: true });
+  world.defer(() => client.close());
+  return client;
+}
+
+/** A worktree with one commit that writes `file`. */
+export async function withCommit(world, name, file = `${name}.txt`) {
+  const worktree = await world.create(name);
+  world.sh(`echo ${name} >${file}; git add -A; git commit -qm "Add ${name}"`, worktree.path);
+  return worktree;
+}
+
+/** A prompt for the shell agent that goes on until `release`. */
+export const HOLD = 'until [ -e "$ROOT/go" ]; do sleep 0.05; done';
+export const release = (world) => world.sh('touch "$ROOT/go"');

@@ -1,0 +1,72 @@
+import { expect, test } from 'vitest';
+import { addScriptedAgent } from '../../engine/agents/scripted.ts';
+import { World } from '../../support/world.ts';
+import { ENTER, HOLD, open } from '../open.ts';
+
+const start = (client, label, message) => client.call('sessions.create', { worktree: true, label, message });
+
+test('a finished turn comes first until it has been seen', async () => {
+  const world = new World();
+  world.addShellAgent();
+  const screen = await open(world);
+  await start(screen.client, 'older', 'echo all do""ne');
+  await start(screen.client, 'newer');
+  await screen.sees('1 needs you');
+  screen.press('3');
+  await screen.sees(/❯ +older.*newer.*all done/s);
+  await screen.lacks('needs you');
+  expect(screen.text()).toMatch(/❯ +older.*newer/s);
+});
+
+test('i sends a reply, and a pasted line break does not send it early', async () => {
+  const world = new World();
+  world.addShellAgent();
+  await start(world.client, 'talk');
+  const screen = await open(world);
+  screen.press('3');
+  await screen.sees('Nothing has been said');
+  screen.press('i\x1b[200~echo $((6*7))\recho $((7*7))\x1b[201~', ENTER);
+  await screen.sees(/ 42\n +49/);
+});
+
+test('x stops a turn, and d deletes the session but keeps its work', async () => {
+  const world = new World();
+  world.addShellAgent();
+  const screen = await open(world);
+  const { worktree } = await start(screen.client, 'busy', `echo work >w.txt; echo re""ady; ${HOLD}`);
+  screen.press('3');
+  await screen.sees(/● running.*ready/s);
+  screen.press('xy');
+  await screen.sees('Stopped busy');
+  screen.press('dy');
+  await screen.sees(/No sessions yet.*is kept/s);
+  expect(world.sh('cat w.txt', worktree.path)).toBe('work');
+});
+
+test('a permission request is answered in a dialog', async () => {
+  const world = new World();
+  addScriptedAgent(world, 'acp');
+  const screen = await open(world);
+  const { worktree } = await start(screen.client, 'asks', 'ask Run the tests\nwrite after.txt yes');
+  screen.press('3');
+  await screen.sees(/1 needs you.*◐ waiting.*Press enter to answer: Run the tests/s);
+  screen.press(ENTER);
+  await screen.sees(/1 allow once.*2 reject once/s);
+  screen.press('1');
+  await screen.sees(/finished|○ idle/);
+  expect(world.sh('cat after.txt', worktree.path)).toBe('yes');
+});
+
+test('quitting asks first only while a turn of its own runs', async () => {
+  const world = new World();
+  world.addShellAgent();
+  const screen = await open(world);
+  await start(screen.client, 'busy', HOLD);
+  await screen.sees('running');
+  screen.press('q');
+  await screen.sees('Quitting stops 1 running agent');
+  screen.press('n\x03');
+  expect(screen.terminal.hasQuit).toBe(false);
+  screen.press('\x03');
+  expect(screen.terminal.hasQuit).toBe(true);
+});

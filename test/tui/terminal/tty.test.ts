@@ -1,0 +1,139 @@
+import fs from 'node:fs';
+import { expect, test } from 'vitest';
+import { KEYS, Terminal } from '../../support/terminal.ts';
+import { World } from '../../support/world.ts';
+
+const AROUND =
+  'seq -f "history %g" 60; before=$(stty -g); coppice; echo "exit $?"; [ "$before" = "$(stty -g)" ] && echo "same modes"';
+const signal = (world, name) => process.kill(Number(world.sh('cat "$ROOT/ui.pid"')), name);
+
+async function expectIntact(terminal, code) {
+  await terminal.sees(`exit ${code}\nsame modes`);
+  expect(terminal.isFullScreen).toBe(false);
+  expect(terminal.scrollback.match(/history \d+/g)).toHaveLength(60);
+  expect(terminal.scrollback).not.toContain('Snapshots');
+  expect(terminal.emulator.modes).toMatchObject({ bracketedPasteMode: false, wraparoundMode: true });
+  expect(terminal.raw.lastIndexOf('\x1b[?25h')).toBeGreaterThan(terminal.raw.lastIndexOf('\x1b[?25l'));
+}
+
+test.each(['q', 'Ctrl-C', 'SIGTERM', 'SIGHUP', 'SIGINT'])(
+  '%s leaves the terminal and its scrollback intact',
+  async (way) => {
+    const world = new World();
+    const terminal = new Terminal(world, AROUND);
+    await terminal.sees('No worktrees yet');
+    expect(terminal.isFullScreen).toBe(true);
+    if (way.startsWith('SIG')) signal(world, way);
+    else terminal.press(way === 'q' ? 'q' : KEYS.ctrlC);
+    await expectIntact(terminal, 0);
+  },
+);
+
+test('so does a crash, whose message can then be read', async () => {
+  const world = new World();
+  world.write(
+    `${world.root}/crash.cjs`,
+    "process.on('SIGUSR2', () => { throw new Error('planted fault'); });",
+  );
+  const terminal = new Terminal(world, AROUND, {
+    env: { NODE_OPTIONS: `--require ${world.root}/crash.cjs` },
+  });
+  await terminal.sees('No worktrees yet');
+  signal(world, 'SIGUSR2');
+  await expectIntact(terminal, 1);
+  expect(terminal.screen).toContain('planted fault');
+});
+
+test('a shell gets the terminal, with the worktree locked, and gives it back at its new size', async () => {
+  const world = new World();
+  const { path } = await world.create('task');
+  const terminal = new Terminal(world, 'trap : INT; coppice', { env: { PS1: 'inner> ' } });
+  await terminal.sees('task');
+  terminal.press(KEYS.enter);
+  await terminal.sees('inner>');
+  expect(terminal.isFullScreen).toBe(false);
+  expect(world.sh('git worktree list --porcelain')).toContain('locked openclaw pid=');
+  terminal.press(`echo "$COPPICE_PORT" >port.txt; sh -c 'echo sl""eeping; exec sleep 600'\r`);
+  await terminal.sees('sleeping');
+  terminal.press(KEYS.ctrlC);
+  await terminal.sees(/sleeping.*inner>/s);
+  terminal.resize(130, 30);
+  terminal.press('exit\r');
+  await terminal.sees(/dirty.*│ .*port.txt/s);
+  expect(fs.readFileSync(`${path}/port.txt`, 'utf8')).toMatch(/^\d+\n$/);
+  await expect.poll(() => world.sh('git worktree list --porcelain')).not.toContain('locked');
+  terminal.press('q');
+  expect(await terminal.exited).toMatchObject({ exitCode: 0 });
+});
+
+test('the editor and the agent get it too, and Ctrl-C in them is theirs alone', async () => {
+  const world = new World();
+  const { path } = await world.create('task');
+  world.addAgent(
+    'main',
+    '[agent]\ncommand = ["sh"]\ninteractive = ["sh", "-c", "echo agent here; exec sleep 600"]\n',
+  );
+  const terminal = new Terminal(world, 'trap : INT; coppice', {
+    env: { EDITOR: 'echo edited >note.txt; ls' },
+  });
+  await terminal.sees('task');
+  terminal.press('e');
+  await terminal.sees('+edited');
+  expect(fs.existsSync(`${path}/note.txt`)).toBe(true);
+  terminal.press('a');
+  await terminal.sees('agent here');
+  terminal.press(KEYS.ctrlC);
+  await terminal.sees('1 Worktrees');
+});
+
+test('SIGTERM during a hand-over ends the shell and unlocks the worktree', async () => {
+  const world = new World();
+  await world.create('task');
+  const terminal = new Terminal(world, AROUND, { env: { SHELL: 'bash' } });
+  await terminal.sees('task');
+  terminal.press(KEYS.enter);
+  await terminal.sees(/a shell in task.*[$#] /s);
+  signal(world, 'SIGTERM');
+  await terminal.sees('same modes');
+  expect(world.sh('git worktree list --porcelain')).not.toContain('locked');
+});
+
+test('the layout follows the size of the window', async () => {
+  const world = new World();
+  await world.create('task');
+  const terminal = new Terminal(world);
+  const footerRow = () => terminal.screen.split('\n').findIndex((line) => line.includes('q quit'));
+  await terminal.sees('─'.repeat(80));
+  terminal.resize(160, 45);
+  await terminal.sees(/IDLE +│ task/);
+  await expect.poll(footerRow).toBe(44);
+  terminal.resize(40, 10);
+  await terminal.sees('too small');
+  terminal.resize(80, 24);
+  await terminal.sees('─'.repeat(80));
+  await expect.poll(footerRow).toBe(23);
+});
+
+test.each([
+  ['', true],
+  ['1', false],
+])(
+  'with NO_COLOR="%s" colour is %s, and the path is copied through the terminal',
+  async (value, hasColour) => {
+    const world = new World();
+    const { path } = await world.create('task');
+    const terminal = new Terminal(world, 'coppice', { env: { NO_COLOR: value } });
+    await terminal.sees(/❯ +task/);
+    terminal.press('y');
+    await terminal.sees('Copied');
+    expect(terminal.raw).toContain(`\x1b]52;c;${btoa(path)}\x07`);
+    expect(/\[3\dm/.test(terminal.raw)).toBe(hasColour);
+  },
+);
+
+test('with --json, or into a pipe, it is a plain list', async () => {
+  const world = new World();
+  const terminal = new Terminal(world, 'coppice --json; coppice | cat');
+  await terminal.sees(/{"worktrees":\[\]}\nNo worktrees yet/);
+  expect(terminal.raw).not.toContain('\x1b[?1049h');
+});
