@@ -39,19 +39,13 @@ export function splitScreen(
 
 export function Split({ panes, list, children }: { panes: Panes; list: ReactNode; children: ReactNode }) {
   const { isBeside } = panes;
-  // Ink forgets a border's other sides when one of them changes, so each layout gets a box of its own.
-  const layout = isBeside ? 'beside' : panes.list ? 'under' : 'alone';
   return (
     <Box flexDirection={isBeside ? 'row' : 'column'}>
       {list}
-      <Box
-        key={layout}
-        {...EDGES}
-        borderLeft={isBeside}
-        borderTop={layout === 'under'}
-        paddingX={1}
-        flexShrink={0}
-      >
+      {/* Two boxes, because Ink forgets a border's other sides when one of them changes. */}
+      {isBeside && <Box {...EDGES} borderTop={false} width={1} />}
+      {!isBeside && panes.list && <Box {...EDGES} borderLeft={false} height={1} />}
+      <Box paddingX={1} flexShrink={0}>
         {children}
       </Box>
     </Box>
