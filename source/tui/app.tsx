@@ -1,6 +1,6 @@
 import { Box, useStdin } from 'ink';
 import { useLayoutEffect, useSyncExternalStore } from 'react';
-import { DialogBox } from './components/dialog-box.tsx';
+import { DialogBox, placeDialog } from './components/dialog-box.tsx';
 import { footerLines } from './components/footer.ts';
 import { headerLine } from './components/header.ts';
 import { Lines } from './components/lines.tsx';
@@ -31,12 +31,14 @@ export function App({ ui }: { ui: Ui }) {
   const Screen = SCREENS[ui.view.screen];
   const footer = footerLines(ui, width);
   const body = { width, height: height - 1 - footer.length };
+  const dialog = ui.dialogs.current;
+  const placed = dialog && placeDialog(dialog, ui.dialogs.scroll, body);
   return (
     <Box flexDirection="column" width={width} height={height}>
       <Lines lines={[headerLine(ui, width)]} width={width} />
       <Box {...body} flexShrink={0}>
-        <Screen ui={ui} {...body} />
-        {ui.dialogs.current && <DialogBox dialog={ui.dialogs.current} scroll={ui.dialogs.scroll} {...body} />}
+        <Screen ui={ui} width={width} height={placed && dialog.isDocked ? placed.top : body.height} />
+        {placed && <DialogBox {...placed} width={width} />}
       </Box>
       <Lines lines={footer} width={width} />
     </Box>

@@ -3,7 +3,7 @@ import type { PermissionRequest, SessionRow } from '../../model/session.ts';
 import { closing, confirm } from '../dialogs/confirm.ts';
 import { TextField } from '../dialogs/fields.ts';
 import { Form } from '../dialogs/form.ts';
-import { sessionName } from '../state/rows.ts';
+import { isBusy, sessionName } from '../state/rows.ts';
 import { accent, faint } from '../text/line.ts';
 import { paragraph, wrap } from '../text/wrap.ts';
 import type { Ui } from '../ui.ts';
@@ -21,8 +21,9 @@ export function askForReply(ui: Ui, session: SessionRow): void {
         return 'Sending';
       },
       async send(options) {
+        const wasBusy = ui.lists.sessions.some((row) => row.key === session.key && isBusy(row));
         await ui.client.call('sessions.send', { key: session.key, message: reply.value }, options);
-        return undefined;
+        return wasBusy ? 'Your message waits for the running turn to end.' : undefined;
       },
     }),
   );

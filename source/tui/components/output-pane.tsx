@@ -11,10 +11,13 @@ const MAX_BYTES = 192 * 1024;
 const LOOK_MS = 150;
 /** A turn in another process sends us no events, so every so many looks we read it anyway. */
 const POLL_EVERY = 6;
+/** Passing over a row is not reading it. */
+const READ_MS = 700;
 
 /** The end of a session's transcript, live. It holds still while the reader has scrolled back. */
 export function OutputPane({ session, ...frame }: Frame & { session: SessionRow }) {
   const { ui, width } = frame;
+  useMarkSeen(ui, session.unseen && !ui.dialogs.current && !ui.isVisiting ? session.key : undefined);
   const subject = `output ${session.key}`;
   const latest = `${session.updatedAt} ${session.state} ${usePulse(ui, session)}`;
   const revision = useRef(latest);
@@ -55,4 +58,17 @@ function usePulse({ client }: Ui, session: SessionRow): number {
     };
   }, [client, runningKey]);
   return pulse;
+}
+
+function useMarkSeen({ client, view }: Ui, key: string | undefined): void {
+  const isAllowed = !client.obstacle('sessions.seen');
+  useEffect(() => {
+    if (!key || !isAllowed) return;
+    const timer = setTimeout(() => {
+      view.justSeen.add(key);
+      // If this fails, the session only stays marked as new.
+      client.call('sessions.seen', { key }).catch(() => {});
+    }, READ_MS);
+    return () => clearTimeout(timer);
+  }, [client, view, key, isAllowed]);
 }

@@ -19,7 +19,9 @@ export function Pane({ ui, width, height, head, foot = [], lines, ...extent }: P
   scroll.fit({ ...extent, length: lines.length, height: room });
   const last = head.at(-1) ?? '';
   const hint =
-    scroll.position && !ui.view.isZoomed && ui.view.screen !== 'Activity' ? 'J K scroll · z zoom · ' : '';
+    scroll.position && !ui.view.isZoomed && !ui.dialogs.current && ui.view.screen !== 'Activity'
+      ? 'J K scroll · z zoom · '
+      : '';
   const position =
     lineWidth(last) + hint.length + scroll.position.length < width ? hint + scroll.position : scroll.position;
   const top = [...head.slice(0, -1), spread(last, faint(position), width)];

@@ -29,7 +29,7 @@ export function splitScreen(
       isBeside: true,
     };
   }
-  const listHeight = clamp(rows + 1, 5, Math.ceil(height * 0.55));
+  const listHeight = Math.min(Math.max(rows + 1, 5), Math.ceil(height * 0.55));
   return {
     list: { width, height: listHeight },
     detail: { width: width - 2, height: height - listHeight - 1 },

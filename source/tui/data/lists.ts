@@ -60,6 +60,12 @@ export class Lists {
     return own.find(({ state }) => state === 'running' || state === 'waiting') ?? own[0];
   }
 
+  /** What a worktree is for: its card's title or its session's label. */
+  purposeOf({ ownerKind, ownerId }: WorktreeRecord): string | undefined {
+    if (ownerKind === 'workboard') return this.cards.find(({ id }) => id === ownerId)?.title;
+    return ownerKind === 'session' ? this.sessions.find(({ key }) => key === ownerId)?.label : undefined;
+  }
+
   hear(event: ClientEvent): void {
     const changed = CHANGES[event.event];
     if (changed) void this.load(changed);

@@ -1,5 +1,4 @@
 import { basename } from 'node:path';
-import { useEffect } from 'react';
 import type { SessionRow } from '../../model/session.ts';
 import { formatSpan } from '../../model/text.ts';
 import { Empty, type ScreenProps } from '../components/empty.tsx';
@@ -26,16 +25,12 @@ const ADVICE = [
   'A session is a conversation with one agent, in a worktree of its own. Press n, choose an agent and write a prompt.',
 ];
 
-/** Passing over a row is not reading it. */
-const READ_MS = 700;
-
 export function Sessions({ ui, ...size }: ScreenProps) {
   const { view } = ui;
   const rows = sessionRows(ui);
   const selected = view.session.current(rows);
-  useMarkSeen(ui, selected?.unseen && !ui.dialogs.current ? selected.key : undefined);
   if (!selected) return <Empty ui={ui} list="sessions" advice={ADVICE} {...size} />;
-  const panes = splitScreen(size, rows.length, view);
+  const panes = splitScreen(size, rows.length, { isZoomed: view.isZoomed || ui.dialogs.current?.isDocked });
   const shown = panes.list ? view.session.window(rows, rows.indexOf(selected), panes.list.height - 1) : [];
   const gridRows = shown.map((row) => toRow(ui, row, row === selected));
   const head = [[strong(sessionName(selected)), faint(` · ${selected.worktree?.branch ?? 'no worktree'}`)]];
@@ -70,17 +65,4 @@ function toRow({ host }: Ui, session: SessionRow, isSelected: boolean): GridRow 
 function standing({ permission, reason, state }: SessionRow, width: number): Line[] {
   if (permission) return bullet('◐', `Press enter to answer: ${permission.title}`, width, 'warning');
   return reason && state !== 'running' ? bullet('!', reason, width, 'warning') : [];
-}
-
-function useMarkSeen({ client, view }: Ui, key: string | undefined): void {
-  const isAllowed = !client.obstacle('sessions.seen');
-  useEffect(() => {
-    if (!key || !isAllowed) return;
-    const timer = setTimeout(() => {
-      view.justSeen.add(key);
-      // If this fails, the session only stays marked as new.
-      client.call('sessions.seen', { key }).catch(() => {});
-    }, READ_MS);
-    return () => clearTimeout(timer);
-  }, [client, view, key, isAllowed]);
 }

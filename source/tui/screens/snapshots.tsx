@@ -54,7 +54,7 @@ function toRow(ui: Ui, snapshot: WorktreeRecord, isSelected: boolean): GridRow {
     id,
     isSelected,
     cells: [
-      [margin(isSelected, ui.view.marked.has(id)), name],
+      [margin(isSelected, ui.view.marked.has(id)), name, faint(` ${ui.lists.purposeOf(snapshot) ?? ''}`)],
       faint(basename(repoRoot)),
       ownerKind,
       removalReason ? REMOVAL_REASONS[removalReason] : '',

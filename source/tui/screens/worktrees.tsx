@@ -87,7 +87,7 @@ function toRow(ui: Ui, worktree: WorktreeRecord, isSelected: boolean): GridRow {
     id,
     isSelected,
     cells: [
-      [margin(isSelected, ui.view.marked.has(id)), name],
+      [margin(isSelected, ui.view.marked.has(id)), name, faint(` ${ui.lists.purposeOf(worktree) ?? ''}`)],
       faint(basename(repoRoot)),
       worktreeState(ui, worktree),
       [toned('good', added), ' ', toned('bad', deleted), conflict],

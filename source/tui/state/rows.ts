@@ -3,28 +3,30 @@ import { type Card, type CardStatus, cardPriority, cardStatus } from '../../mode
 import { isLive } from '../../model/entry.ts';
 import type { SessionRow } from '../../model/session.ts';
 import type { OwnerKind, WorktreeRecord } from '../../model/worktree.ts';
+import type { Lists } from '../data/lists.ts';
 import type { Ui } from '../ui.ts';
 
 // What each screen lists, filtered and in order, and which row of it is selected.
 
 const OWNER_ORDER: OwnerKind[] = ['session', 'workboard', 'manual'];
 
-const wordsOf = ({ name, repoRoot, branch, ownerKind }: WorktreeRecord) => [
-  name,
-  basename(repoRoot),
-  branch,
-  ownerKind,
+const wordsOf = (lists: Lists) => (row: WorktreeRecord) => [
+  row.name,
+  basename(row.repoRoot),
+  row.branch,
+  row.ownerKind,
+  lists.purposeOf(row),
 ];
 
-export function worktreeRows({ lists, view }: Ui): WorktreeRecord[] {
-  const rows = view.matching(lists.worktrees.filter(isLive), wordsOf);
+export const worktreeRows = remembered(({ lists, view }) => {
+  const rows = view.matching(lists.worktrees.filter(isLive), wordsOf(lists));
   return OWNER_ORDER.flatMap((owner) => rows.filter(({ ownerKind }) => ownerKind === owner));
-}
+});
 
-export function snapshotRows({ lists, view }: Ui): WorktreeRecord[] {
+export const snapshotRows = remembered(({ lists, view }) => {
   const removed = lists.worktrees.filter((worktree) => !isLive(worktree));
-  return view.matching(removed, wordsOf).toSorted((a, b) => (b.removedAt ?? 0) - (a.removedAt ?? 0));
-}
+  return view.matching(removed, wordsOf(lists)).toSorted((a, b) => (b.removedAt ?? 0) - (a.removedAt ?? 0));
+});
 
 export const needsYou = ({ permission, unseen, state }: SessionRow) =>
   permission !== undefined || (unseen && state !== 'running');
@@ -71,4 +73,14 @@ export function selectedCard(ui: Ui): Card | undefined {
 export function markedOr({ lists, view }: Ui, selected: WorktreeRecord): WorktreeRecord[] {
   const marked = lists.worktrees.filter((row) => view.marked.has(row.id) && isLive(row) === isLive(selected));
   return marked.length > 0 ? marked : [selected];
+}
+
+/** Every key in the footer asks for the selected row, on every frame. */
+function remembered(list: (ui: Ui) => WorktreeRecord[]): (ui: Ui) => WorktreeRecord[] {
+  let last = { sources: [] as unknown[], rows: [] as WorktreeRecord[] };
+  return (ui) => {
+    const sources = [ui.lists.worktrees, ui.lists.sessions, ui.lists.cards, ui.view.filter.text];
+    if (sources.some((source, index) => source !== last.sources[index])) last = { sources, rows: list(ui) };
+    return last.rows;
+  };
 }

@@ -29,6 +29,17 @@ test('i sends a reply, and a pasted line break does not send it early', async ()
   await screen.sees(/ 42\n +49/);
 });
 
+test('the end of the output stays in view while the reply is written', async () => {
+  const world = new World();
+  world.addShellAgent();
+  await start(world.client, 'long', 'seq 100; echo "Which o""ne?"');
+  const screen = await open(world);
+  screen.press('3');
+  await screen.sees('Which one?');
+  screen.press('ithe first');
+  await screen.sees(/Which one\?.*Reply to long.*the first/s);
+});
+
 test('x stops a turn, and d deletes the session but keeps its work', async () => {
   const world = new World();
   world.addShellAgent();

@@ -98,6 +98,19 @@ test('SIGTERM during a hand-over ends the shell and unlocks the worktree', async
   expect(world.sh('git worktree list --porcelain')).not.toContain('locked');
 });
 
+test('Ctrl-Z gives the terminal back to the shell until fg', async () => {
+  const world = new World();
+  const terminal = new Terminal(world, 'set -m; coppice; echo suspended; read line; fg; echo "exit $?"');
+  await terminal.sees('No worktrees yet');
+  terminal.press('\x1a');
+  await terminal.sees('suspended');
+  expect(terminal.isFullScreen).toBe(false);
+  terminal.press(KEYS.enter);
+  await terminal.sees('No worktrees yet');
+  terminal.press('q');
+  await terminal.sees('exit 0');
+});
+
 test('the layout follows the size of the window', async () => {
   const world = new World();
   await world.create('task');
