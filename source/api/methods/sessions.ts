@@ -125,7 +125,7 @@ export const sessionMethods = {
           ),
         };
       const runId = crypto.randomUUID();
-      const { exit, reason } = await takeTurn(context, session, { prompt, runId });
+      const { exit, reason } = await takeTurn(context, session, { prompt, runId, watched: true });
       return { runId, exit, reason };
     },
   }),

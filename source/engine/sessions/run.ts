@@ -37,7 +37,7 @@ export async function runOnce(context: Context, request: RunRequest): Promise<Ru
   );
   if (session.worktree) context.notify('info', `Running ${agent.id} in ${session.worktree.path}`);
   const settings = { autoMerge: request.merge ?? agent.autoMerge, cleanup: request.cleanup ?? agent.cleanup };
-  return takeTurn(context, session, { prompt, settings });
+  return takeTurn(context, session, { prompt, settings, watched: true });
 }
 
 function withinLimits({ config: { runs } }: Context, agentId: string): Admission {

@@ -18,6 +18,8 @@ import { prepareWorkplace } from './workplace.ts';
 type TurnRequest = {
   prompt: string;
   runId?: string;
+  /** The caller shows the result, so nobody else need be told of it. */
+  watched?: boolean;
   /** For a run or a card: retry, then merge or clean up. Without it a turn's end only releases the lock. */
   settings?: RunSettings;
 };
@@ -74,12 +76,13 @@ async function recordTurn(
     recorder.add(role, text);
     caller.notify('output', text);
   };
-  const finish = async (failed: boolean, reason: string | undefined) => {
+  const finish = async ({ exit, outcome, reason }: Partial<RunResult>) => {
     unwatch();
     caller.live.withdrawQuestions(id);
     if (reason) recorder.add('system', `${reason}\n`);
-    const state = signal.aborted ? 'stopped' : failed ? 'failed' : 'idle';
-    await update({ state, runId: undefined, reason, unseen: !signal.aborted }).finally(() => {
+    const state = signal.aborted ? 'stopped' : exit === 'error' ? 'failed' : 'idle';
+    const unseen = !signal.aborted && !request.watched && outcome !== 'merged';
+    await update({ state, runId: undefined, reason, unseen }).finally(() => {
       recorder.end(
         state === 'idle'
           ? { state: 'final' }
@@ -91,11 +94,11 @@ async function recordTurn(
   recorder.add('user', request.prompt || (session.command?.join(' ') ?? ''));
   const result = await runPipeline({ ...caller, signal, notify }, session, request, { signal, say }).catch(
     async (error) => {
-      await finish(true, messageOf(error));
+      await finish({ exit: 'error', reason: messageOf(error) });
       throw error;
     },
   );
-  await finish(result.exit === 'error', result.reason);
+  await finish(result);
   return result;
 }
 
