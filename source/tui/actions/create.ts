@@ -21,10 +21,12 @@ export function askToCreate(ui: Ui): void {
     placeholder: 'the first turn; ctrl-j starts a new line',
     multiline: true,
   });
+  // Naming a folder takes admin scope. Without it, a session starts in its agent's workspace.
+  const choosesFolder = !client.obstacle('worktrees.create');
 
   const form = new Form(ui, {
     title: from === 'Sessions' ? 'New session' : 'New worktree',
-    fields: [repository, name, base, ...(agent ? [agent, prompt] : [])],
+    fields: [...(choosesFolder ? [repository] : []), name, base, ...(agent ? [agent, prompt] : [])],
     focus: name,
     verb: 'create',
     check() {
@@ -44,7 +46,12 @@ export function askToCreate(ui: Ui): void {
         await arriveAt(ui, created.id, from);
         return existing.has(created.id) ? `${created.name} was there already.` : `Created ${created.name}.`;
       }
-      const place = { worktree: true, cwd: repoRoot, worktreeName: wantedName, worktreeBaseRef: baseRef };
+      const place = {
+        worktree: true,
+        cwd: choosesFolder ? repoRoot : undefined,
+        worktreeName: wantedName,
+        worktreeBaseRef: baseRef,
+      };
       const turn = { agentId: agent.value || undefined, message: prompt.value || undefined };
       const { key, worktree, runStarted } = await client.call(
         'sessions.create',

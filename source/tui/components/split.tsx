@@ -12,7 +12,7 @@ const EDGES = {
 } as const;
 
 /** `list` is absent when the detail is zoomed. */
-export type Panes = { list?: Size; detail: Size; isBeside: boolean };
+type Panes = { list?: Size; detail: Size; isBeside: boolean };
 
 /** The detail stands beside a list on a wide screen. On a narrow one it takes what `rows` leave under it. */
 export function splitScreen(

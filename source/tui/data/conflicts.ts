@@ -3,7 +3,7 @@ import type { ConflictForecast } from '../../model/merge.ts';
 import type { RecordWithStatus } from '../../model/worktree.ts';
 
 /** With another worktree, or else with the target. */
-export type Conflict = { otherId?: string; files: string[] };
+type Conflict = { otherId?: string; files: string[] };
 
 const SETTLE_MS = 500;
 /** A forecast reads every worktree of a repository, so the next waits this many times as long as it took. */

@@ -2,7 +2,7 @@ import type { CallOptions } from '../../api/client.ts';
 import type { Notice } from '../../model/events.ts';
 import { harmlessOutput } from '../../model/text.ts';
 
-export type Job = { label: string; progress: string; startedAt: number; cancel(): void };
+type Job = { label: string; progress: string; startedAt: number; cancel(): void };
 
 const TICK_MS = 250;
 

@@ -9,7 +9,7 @@ export const SCREENS = ['Worktrees', 'Snapshots', 'Sessions', 'Board', 'Activity
 export type ScreenName = (typeof SCREENS)[number];
 
 export const TABS = ['Diff', 'Commits', 'Output', 'Info'] as const;
-export type Tab = (typeof TABS)[number];
+type Tab = (typeof TABS)[number];
 
 const byId = ({ id }: { id: string }) => id;
 

@@ -5,7 +5,10 @@ import stringWidth from 'string-width';
 /** ASCII and the UI's own marks: a cell each. */
 const NARROW = /^[ -~·…←-↓─-╿○●◐✓✗❯]*$/;
 const EMOJI_STYLE = '\ufe0f';
-const known = new Map<string, number>([[EMOJI_STYLE, 1]]);
+const known = new Map<string, number>([
+  [EMOJI_STYLE, 1],
+  ['⚡', 2],
+]);
 let graphemes: Intl.Segmenter | undefined;
 
 export function widthOf(text: string): number {

@@ -17,6 +17,16 @@ test('a key that the token does not allow says why', async () => {
   await screen.sees('Not now: The token lacks');
 });
 
+test("a write token starts a session in its agent's workspace", async () => {
+  const world = new World();
+  world.addShellAgent();
+  const gateway = await serve(world);
+  const client = await gateway.client({ token: await gateway.tokenFor('operator.write') });
+  const screen = await open(world, { client });
+  screen.press('3nmine', ENTER);
+  await screen.sees(/❯ +mine.*Created the session/s);
+});
+
 test("with only OpenClaw's methods, closed parameters and no events, the main job still works", async () => {
   const world = new World();
   const real = uiClient(world);
