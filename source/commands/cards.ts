@@ -58,5 +58,10 @@ export const dispatch: Handler = async ({ flags, call, connect }) => {
   const failures = json.startFailures.map(({ title, error }) =>
     harmlessLine(`Could not start ${title}: ${error}`),
   );
-  return { json, text: () => [`Started ${count(json.started.length, 'card')}.`, ...failures].join('\n') };
+  const waiting = (await call('workboard.cards.list', {})).cards.filter(({ status }) => status === 'ready');
+  const rest = waiting.length > 0 ? ` ${count(waiting.length, 'ready card')} must wait for others.` : '';
+  return {
+    json,
+    text: () => [`Started ${count(json.started.length, 'card')}.${rest}`, ...failures].join('\n'),
+  };
 };

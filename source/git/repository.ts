@@ -1,9 +1,11 @@
 import { createHash } from 'node:crypto';
-import { basename, dirname, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { CoppiceError } from '../model/errors.ts';
-import { lstat, realPath } from '../system/files.ts';
+import { lstat, readText, realPath } from '../system/files.ts';
+import { adminDirsOf, linkedCheckout } from './admin-folder.ts';
 import { type GitConfig, readConfig } from './config.ts';
 import type { Git } from './git.ts';
+import { usesReftable } from './reflog.ts';
 
 export type Repository = {
   /** The main checkout, or the bare repository. */
@@ -42,7 +44,7 @@ export async function findRepository(anyGit: Git, folder: string): Promise<Repos
     root: main ?? commonDir,
     commonDir,
     fingerprint: createHash('sha256').update(`${commonDir}\n${origin}`).digest('hex').slice(0, 16),
-    sourceRoot: main ?? checkout ?? commonDir,
+    sourceRoot: main ?? checkout ?? checkoutOfHead(commonDir) ?? commonDir,
     checkout,
     gitDir: realPath(gitDir),
     hooksDir,
@@ -56,6 +58,16 @@ function mainCheckoutOf(commonDir: string, config: GitConfig): string | undefine
   const named = config.get('core.worktree');
   if (named) return resolve(commonDir, named);
   return basename(commonDir) === '.git' ? dirname(commonDir) : undefined;
+}
+
+/** In a bare layout, the worktree of the default branch plays the part of the main checkout. */
+function checkoutOfHead(commonDir: string): string | undefined {
+  if (usesReftable(commonDir)) return undefined;
+  const head = readText(join(commonDir, 'HEAD'));
+  return adminDirsOf(commonDir)
+    .filter((adminDir) => readText(join(adminDir, 'HEAD')) === head)
+    .map(linkedCheckout)
+    .find((path) => path && lstat(path));
 }
 
 export async function isShallow(git: Git): Promise<boolean> {

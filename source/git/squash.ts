@@ -24,7 +24,8 @@ export async function isSquashMerged(
   if (!candidates) return false;
 
   const [merged, targetTree] = await Promise.all([mergeTrees(git, target, tip), treeOf(git, target)]);
-  if (merged.conflicts.length === 0 && merged.tree === targetTree) return true;
+  // A clean merge that changes the target shows work that is not there, or has been reverted.
+  if (merged.conflicts.length === 0) return merged.tree === targetTree;
 
   // Those lines may have changed again since, so look for one commit with the same patch.
   const [wanted] = await patchIds(git, `${tip} ${base}\n`);

@@ -11,22 +11,24 @@ export type RunFacts = RunSettings & {
   /** A person stopped it. */
   stopped: boolean;
   lossless: boolean;
+  /** It is lossless because its commits were pushed, and the target still lacks them. */
+  onlyPushed?: boolean;
   /** Absent until a merge has been tried. */
-  merge?: MergeResult['outcome'] | 'refused';
+  merge?: MergeResult['outcome'];
 };
 
 /** The next step, or the outcome when there is none left. */
 export type Decision =
   'retry' | 'merge' | 'remove' | 'commit-and-remove' | Exclude<RunResult['outcome'], 'cleaned'>;
 
-export function decide({ exit, attempts, stopped, lossless, merge, autoMerge, cleanup }: RunFacts): Decision {
+export function decide(facts: RunFacts): Decision {
+  const { exit, attempts, stopped, lossless, onlyPushed, merge, autoMerge, cleanup } = facts;
   if (stopped || exit === 'keep-alive') return 'kept';
   if (exit === 'retry' && attempts < MAX_ATTEMPTS) return 'retry';
   if (exit !== 'success') return lossless || cleanup ? 'remove' : 'kept';
   if (merge === 'merged' || merge === 'conflicts' || merge === 'check-failed') return merge;
-  if (merge === 'refused') return 'kept';
+  if (autoMerge && merge === undefined && (!lossless || onlyPushed)) return 'merge';
   if (lossless) return 'remove';
-  if (autoMerge && merge === undefined) return 'merge';
   return cleanup ? 'commit-and-remove' : 'kept';
 }
 

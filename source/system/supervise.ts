@@ -1,5 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
+import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from './process.ts';
 import { endTree, TREE_VARIABLE } from './process-tree.ts';
@@ -55,6 +56,11 @@ export function supervise(command: Command, { signal, timeoutMs, allowDaemons }:
     if (child.pid !== undefined && !spared) await endTree(child.pid, mark);
     cutLifeline?.();
     await drain(child, closed);
+    for (const stream of [child.stdout, child.stderr]) {
+      if (spared && !stream.destroyed) readForDaemon(stream);
+      stream.destroy();
+    }
+    child.stdin.destroy();
     return ending;
   });
   return { stdin: child.stdin, stdout: child.stdout, stderr: child.stderr, ended, stop };
@@ -83,7 +89,13 @@ async function drain(child: ChildProcessWithoutNullStreams, closed: Promise<unkn
     await new Promise(setImmediate);
   };
   await Promise.race([closed, patience()]);
-  for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
+}
+
+/** A daemon would die at its next line of output if nobody read it. */
+function readForDaemon(stream: Readable): void {
+  spawn('cat', { cwd: '/', detached: true, stdio: [stream, 'ignore', 'ignore'] })
+    .on('error', () => {})
+    .unref();
 }
 
 /** A shell that ends the group when its pipe from us closes unannounced, as it does after `kill -9`. */

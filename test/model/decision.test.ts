@@ -6,6 +6,7 @@ const usual = { attempts: 1, stopped: false, lossless: false, autoMerge: false, 
 
 test.each([
   [{ exit: 'success', lossless: true, autoMerge: true }, 'remove'],
+  [{ exit: 'success', lossless: true, onlyPushed: true, autoMerge: true }, 'merge'],
   [{ exit: 'success' }, 'kept'],
   [{ exit: 'success', cleanup: true }, 'commit-and-remove'],
   [{ exit: 'success', autoMerge: true, cleanup: true }, 'merge'],

@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { dirname } from 'node:path';
+import { findObjects } from '../../git/objects.ts';
 import { checkOutHead, registerWorktree } from '../../git/worktrees.ts';
 import type { Entry } from '../../model/entry.ts';
 import { hasCode, messageOf } from '../../model/errors.ts';
 import { deleteCheckoutNotes } from '../../store/checkout-notes.ts';
 import { discard } from '../../store/trash.ts';
-import { makePrivateFolder } from '../../system/files.ts';
+import { exists, makePrivateFolder } from '../../system/files.ts';
 import { type Context, uninterruptible } from '../context.ts';
 import { withRepository } from '../exclusive.ts';
 import { withPlaces } from '../recovery.ts';
@@ -15,7 +16,7 @@ import { includedFiles } from '../worktrees/include.ts';
 import { provision, provisionedPaths } from '../worktrees/provision.ts';
 import { unregister } from '../worktrees/remove-steps.ts';
 import { reserve } from '../worktrees/reserve.ts';
-import { findScript, runInWorktree, runScript, runScriptOrWarn } from '../worktrees/scripts.ts';
+import { findScript, runInWorktree, runScript, runScriptOrWarn, type Script } from '../worktrees/scripts.ts';
 
 /** Runs the check script, if there is one, on a scratch checkout of `commit`. Returns why it failed. */
 export async function checkMergedResult(
@@ -23,7 +24,8 @@ export async function checkMergedResult(
   entry: Entry,
   commit: string,
 ): Promise<string | undefined> {
-  const script = findScript(context, entry.sourceRoot, 'check');
+  const script =
+    findScript(context, entry.sourceRoot, 'check') ?? (await checkWithoutSource(context, entry, commit));
   if (!script) return undefined;
   const check = async () => {
     if (script.obstacle) return `The check cannot run: ${script.obstacle}. --no-check merges without it.`;
@@ -38,6 +40,18 @@ export async function checkMergedResult(
     }
   };
   return stage(context, 'check', entry, check, (failure) => ({ ok: failure === undefined, detail: failure }));
+}
+
+/** With a bare repository there may be no source checkout, but a committed check must not be skipped in silence. */
+async function checkWithoutSource(
+  context: Context,
+  entry: Entry,
+  commit: string,
+): Promise<Script | undefined> {
+  if (entry.sourceRoot !== entry.commonDir && exists(entry.sourceRoot)) return undefined;
+  const path = '.openclaw/worktree-check.sh';
+  const [committed] = await findObjects(gitOf(context, entry), [`${commit}:${path}`]);
+  return committed && { path, obstacle: `there is no source checkout to run ${path} from` };
 }
 
 function inScratchCheckout(

@@ -3,7 +3,7 @@ import { diffTrees } from '../../git/objects.ts';
 import { branchTip, isValidBranchName, resolveCommit } from '../../git/refs.ts';
 import { changedPaths } from '../../git/status.ts';
 import type { Entry } from '../../model/entry.ts';
-import { CoppiceError, messageOf } from '../../model/errors.ts';
+import { CoppiceError } from '../../model/errors.ts';
 import type { MergeResult } from '../../model/merge.ts';
 import { count, someOf } from '../../model/text.ts';
 import { fromRaw } from '../../system/raw-path.ts';
@@ -12,9 +12,10 @@ import { withPlaces } from '../recovery.ts';
 import { stage } from '../stage.ts';
 import { readChanges } from '../worktrees/changes.ts';
 import { expectSound, gitOf } from '../worktrees/checkout.ts';
+import { hiddenChanges } from '../worktrees/hidden-changes.ts';
 import { expectUnlocked } from '../worktrees/holds.ts';
 import { currentEntry } from '../worktrees/lookup.ts';
-import { removeWorktree } from '../worktrees/remove.ts';
+import { tryToRemove } from '../worktrees/remove.ts';
 import { checkMergedResult } from './check.ts';
 import { captureWork, commitWork } from './commit-work.ts';
 import { findCheckoutToMove, moveTarget } from './move-target.ts';
@@ -140,6 +141,11 @@ async function tipToMerge(
   const status = await readChanges(context, entry);
   if (status.branch === into)
     throw new CoppiceError('refused', `"${entry.name}" has ${into} itself checked out.`);
+  if (status.branch !== entry.branch)
+    context.notify(
+      'warning',
+      `Merging what "${entry.name}" has checked out, ${status.branch ?? 'a detached HEAD'}, and not ${entry.branch}.`,
+    );
   const changed = changedPaths(status);
   if (changed.length === 0) return status.head ?? entry.baseCommit;
   if (request.commit === undefined) {
@@ -155,11 +161,20 @@ async function tipToMerge(
 }
 
 /** The merge has landed whatever happens here. */
-async function removeMerged(context: Context, entry: Entry): Promise<boolean> {
-  const cause = await removeWorktree(context, entry, { reason: 'merged', byPerson: false }).then(
-    ({ snapshotError }) => snapshotError,
-    messageOf,
-  );
-  if (cause) context.notify('warning', `"${entry.name}" is merged, but was not removed: ${cause}`);
+async function removeMerged(context: Context, seen: Entry): Promise<boolean> {
+  // A check can take minutes, and an editor holds no lock.
+  const confirm = async (entry: Entry) => {
+    const status = await readChanges(context, entry);
+    if (status.head !== entry.merge?.tip || changedPaths(status).length > 0)
+      throw new CoppiceError('refused', 'it has newer work.');
+    const hidden = (await hiddenChanges(context, entry, new Set())).map(fromRaw);
+    if (hidden.length > 0)
+      context.notify(
+        'warning',
+        `Changes that git hides were not merged, and are only in the snapshot: ${someOf(hidden)}.`,
+      );
+  };
+  const cause = await tryToRemove(context, seen, { reason: 'merged', byPerson: false, confirm });
+  if (cause) context.notify('warning', `"${seen.name}" is merged, but was not removed: ${cause}`);
   return !cause;
 }

@@ -8,7 +8,8 @@ import type { Context } from '../context.ts';
 import { commitWork } from '../merge/commit-work.ts';
 import { mergeWorktree } from '../merge/merge.ts';
 import { whatIsAtStake } from '../worktrees/lossless.ts';
-import { removeWorktree } from '../worktrees/remove.ts';
+import { tryToRemove } from '../worktrees/remove.ts';
+import { withStatus } from '../worktrees/status.ts';
 
 /** Carries out the decision at the end of a run. Whatever goes wrong here, the work is kept. */
 export async function conclude(
@@ -41,7 +42,9 @@ async function takeSteps(
     const stopped = context.signal?.aborted ?? false;
     const matters = !stopped && (merge === undefined || merge.outcome === 'nothing-to-merge');
     const lossless = matters && (await whatIsAtStake(context, entry)).length === 0;
+    const onlyPushed = lossless && settings.autoMerge && (await isAheadOfTarget(context, entry));
     const facts: RunFacts = {
+      onlyPushed,
       ...settings,
       exit,
       attempts: MAX_ATTEMPTS,
@@ -75,10 +78,12 @@ async function takeSteps(
 }
 
 async function remove(context: Context, entry: Entry): Promise<Partial<RunResult>> {
-  const cause = await removeWorktree(context, entry, { reason: 'run-ended', byPerson: false }).then(
-    ({ snapshotError }) => snapshotError,
-    messageOf,
-  );
+  const cause = await tryToRemove(context, entry, { reason: 'run-ended', byPerson: false });
   if (cause) context.notify('warning', `"${entry.name}" was not removed: ${cause}`);
   return cause ? {} : { outcome: 'cleaned' };
+}
+
+async function isAheadOfTarget(context: Context, entry: Entry): Promise<boolean> {
+  const [listed] = await withStatus(context, [entry]);
+  return Boolean(listed?.status.ahead) && !listed?.status.merged;
 }

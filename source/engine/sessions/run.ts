@@ -36,6 +36,11 @@ export async function runOnce(context: Context, request: RunRequest): Promise<Ru
     () => pickRunName(agent.id, Math.random),
   );
   if (session.worktree) context.notify('info', `Running ${agent.id} in ${session.worktree.path}`);
+  else
+    context.notify(
+      'warning',
+      `${agent.id} has worktree_enabled = false: it runs in ${session.workspace}, and nothing is merged or removed.`,
+    );
   const settings = { autoMerge: request.merge ?? agent.autoMerge, cleanup: request.cleanup ?? agent.cleanup };
   return takeTurn(context, session, { prompt, settings, watched: true });
 }

@@ -40,6 +40,7 @@ export async function adoptWorktree(context: Context, folder: string, wantedName
     const base = await guessBase(context, repository, head, onBranch);
     // One of our own whose record was lost gets its id back.
     const ownId = onBranch && signedId(await readReflog(git, commonDir, HEADS + onBranch));
+    const { sourceRoot } = await findRepository(context.git, repository.root);
     const record = () =>
       context.registry.update((change) => {
         const present = presentEntries(context);
@@ -62,7 +63,7 @@ export async function adoptWorktree(context: Context, folder: string, wantedName
           lastActiveAt: now,
           commonDir,
           adminDir,
-          sourceRoot: repository.root,
+          sourceRoot,
           port: freePort(context, present),
           adopted: id !== ownId || undefined,
           ...base,

@@ -1,17 +1,21 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { findRepository, type Repository } from '../../git/repository.ts';
+import { changedPaths } from '../../git/status.ts';
 import { type Entry, isLive } from '../../model/entry.ts';
 import { CoppiceError, messageOf } from '../../model/errors.ts';
 import { branchFor, checkName } from '../../model/names.ts';
+import { someOf } from '../../model/text.ts';
 import type { OwnerKind } from '../../model/worktree.ts';
 import { exists, listFolder, lstat } from '../../system/files.ts';
+import { fromRaw } from '../../system/raw-path.ts';
 import { type Context, uninterruptible } from '../context.ts';
 import { withPlaces } from '../recovery.ts';
 import { refillInBackground } from '../spares/claim.ts';
 import { whyNoSpare } from '../spares/settings.ts';
 import { stage } from '../stage.ts';
 import { type BaseRequest, chooseBase } from './base.ts';
+import { readChanges } from './changes.ts';
 import { registrationOf } from './checkout.ts';
 import { allowedCopyFiles } from './copy-files.ts';
 import { undoCreate } from './create-recovery.ts';
@@ -20,7 +24,7 @@ import { makeCheckout } from './make-checkout.ts';
 import { provision } from './provision.ts';
 import { readyToUse } from './repair.ts';
 import { type Admission, presentEntries, reserve } from './reserve.ts';
-import { runScript } from './scripts.ts';
+import { findScript, runScript } from './scripts.ts';
 
 export type CreateRequest = BaseRequest & {
   folder: string;
@@ -47,7 +51,10 @@ export async function createWorktree(context: Context, request: CreateRequest): 
     request.admit?.(presentEntries(context));
     return { entry: await createNew(context, repository, { ...request, name, path }), isNew: true };
   });
-  return isNew ? entry : readyToUse(context, entry);
+  if (isNew) return entry;
+  if (!request.owner)
+    context.notify('info', `"${name}" exists already, from ${entry.baseRef}, and is used as it is.`);
+  return readyToUse(context, entry);
 }
 
 /** The live worktree of that name, or the removed one that this session or card owns. */
@@ -116,6 +123,7 @@ async function createNew(
     ];
     await provision(context, entry, files);
     await runScript(context, 'setup', entry);
+    await warnOfSetupChanges(context, entry);
     context.signal?.throwIfAborted();
     await context.registry.update((change) => change.put('worktrees', entry));
     context.journal.clear(entry.id);
@@ -132,4 +140,14 @@ async function createNew(
     });
     throw error;
   }
+}
+
+async function warnOfSetupChanges(context: Context, entry: Entry): Promise<void> {
+  if (!findScript(context, entry.sourceRoot, 'setup')) return;
+  const changed = await readChanges(context, entry).then(changedPaths, () => []);
+  if (changed.length === 0) return;
+  context.notify(
+    'warning',
+    `The setup script changed ${someOf(changed.map(fromRaw))}, which will count as work unless git ignores it.`,
+  );
 }

@@ -4,7 +4,7 @@ import { CoppiceError } from '../../model/errors.ts';
 import { didYouMean } from '../../model/nearest.ts';
 import type { OwnerKind } from '../../model/worktree.ts';
 import type { Registry } from '../../store/registry.ts';
-import { isWithin } from '../../system/files.ts';
+import { exists, isWithin } from '../../system/files.ts';
 import type { Context } from '../context.ts';
 
 export type Wanted = 'live' | 'removed' | 'any';
@@ -33,7 +33,8 @@ export function findEntry(registry: Registry, reference: string, wanted: Wanted)
   const matchers: ((entry: Entry) => boolean)[] = [
     ({ id }) => id === reference,
     ({ name, branch, path }) => name === reference || branch === reference || path === reference,
-    ({ path }) => isWithin(path, reference),
+    // A mistyped relative path must not mean the worktree that one is standing in.
+    ({ path }) => isWithin(path, reference) && exists(reference),
     ({ id }) => reference !== '' && id.startsWith(reference),
   ];
   const matches = matchers.map((matcher) => entries.filter(matcher)).find((found) => found.length > 0) ?? [];

@@ -1,5 +1,5 @@
 import type { Entry } from '../../model/entry.ts';
-import { CoppiceError } from '../../model/errors.ts';
+import { CoppiceError, messageOf } from '../../model/errors.ts';
 import type { Removal } from '../../model/worktree.ts';
 import { exists } from '../../system/files.ts';
 import type { Context } from '../context.ts';
@@ -30,4 +30,13 @@ export function removeWorktree(context: Context, seen: Entry, request: RemoveReq
     context.signal?.throwIfAborted();
     return removeHeld(context, entry, request);
   });
+}
+
+/** For a removal that only tidies up after other work. Returns why it did not happen. */
+export function tryToRemove(
+  context: Context,
+  entry: Entry,
+  request: RemoveRequest,
+): Promise<string | undefined> {
+  return removeWorktree(context, entry, request).then(({ snapshotError }) => snapshotError, messageOf);
 }

@@ -240,3 +240,25 @@ test('five processes at once all land', async () => {
   expect(results.map(({ json }) => json.outcome)).toEqual(names.map(() => 'merged'));
   expect(world.sh('cat t?; git status --porcelain')).toBe(names.join('\n'));
 });
+
+test('work that appears during the check keeps the worktree', async () => {
+  const world = new World();
+  world.addScript('check', 'cd "$COPPICE_STATE_DIR"/worktrees/*/task; echo late >late');
+  const task = await committed(world, 'task', 'echo x >x');
+  expect(await merge(world, task)).toMatchObject({ outcome: 'merged', removed: false });
+  expect(world.sh('cat late', task.path)).toBe('late');
+});
+
+test.each([
+  ['git -C it/.bare worktree add -q ../main', 'exited with code 1'],
+  [':', 'no source checkout'],
+])('in a bare layout the check is never skipped (%s)', async (arrange, cause) => {
+  const world = new World();
+  world.addScript('check', 'exit 1');
+  world.sh(`git clone -q --bare "$REPO" it/.bare; echo "gitdir: ./.bare" >it/.git; ${arrange}`, world.root);
+  const task = await committed(world, 'task', 'echo x >x', { repoRoot: `${world.root}/it` });
+  expect(await merge(world, task)).toMatchObject({
+    outcome: 'check-failed',
+    checkOutput: expect.stringContaining(cause),
+  });
+});

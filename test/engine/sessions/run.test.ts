@@ -219,3 +219,12 @@ test('20 runs at once leave the target with exactly the good ones, and lose none
   }
   expect(world.sh('git status --porcelain; git fsck --no-dangling')).toBe('M b.txt');
 });
+
+test('work that the agent has pushed is still merged', async () => {
+  const world = new World();
+  world.addOrigin();
+  const { outcome } = await run(world, 'echo x >x; git add x; git commit -qm x; git push -q origin HEAD', {
+    merge: true,
+  });
+  expect([outcome, world.sh('cat x')]).toEqual(['merged', 'x']);
+});

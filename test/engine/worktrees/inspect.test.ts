@@ -65,6 +65,11 @@ test.each([
     'git merge -q --squash openclaw/task; git commit -qm squash; echo later >a.txt; git commit -qam later',
     'squash-merged',
   ],
+  [
+    'squashed and reverted',
+    'git merge -q --squash openclaw/task; git commit -qm squash; git revert --no-edit HEAD',
+    undefined,
+  ],
   ['half taken', 'git checkout -q openclaw/task a.txt; git commit -qm half', undefined],
   [
     'taken with other indentation',
@@ -91,6 +96,7 @@ test('an ID is an id, its start, a name, a branch or a path, and an ambiguous on
     code: 'not-found',
     hint: 'Did you mean "task"?',
   });
+  expect((await world.json(['remove', './typo'], { cwd: path })).json.error.code).toBe('not-found');
   await expect(world.call('worktrees.get', { id: '' })).rejects.toMatchObject({ code: 'not-found' });
   world.sh('git clone -q "$REPO" "$ROOT/other"');
   const twin = await world.create('task', { repoRoot: `${world.root}/other` });

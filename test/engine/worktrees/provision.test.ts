@@ -93,9 +93,13 @@ test('scripts run in the worktree, know their places and ports, and a failed tea
 
 test('a setup script may leave a server running', async () => {
   const world = new World();
-  world.addScript('setup', 'sleep 600 & echo $! >"$ROOT/pid"');
+  world.addScript(
+    'setup',
+    '(until test -e "$ROOT/go" || ! test -d "$ROOT"; do sleep 0.05; done; echo one; echo two >&2; touch "$ROOT/served") &',
+  );
   expect((await world.json(['create'])).code).toBe(0);
-  expect(process.kill(Number(world.sh('cat "$ROOT/pid"')))).toBe(true);
+  world.sh('touch "$ROOT/go"');
+  await expect.poll(() => fs.existsSync(`${world.root}/served`)).toBe(true);
 });
 
 test('a setup script that is not executable gets a warning', async () => {
@@ -113,4 +117,11 @@ test.each([
   const world = new World();
   world.write(`${world.repo}/.openclaw/worktree-setup.sh`, text, 0o755);
   await expect(world.create()).rejects.toThrow(cause);
+});
+
+test('a setup script that leaves changes gets a warning', async () => {
+  const world = new World();
+  world.addScript('setup', 'touch local.cfg fine.log');
+  await world.create();
+  expect(world.notices.join()).toContain('The setup script changed local.cfg, which');
 });
