@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { flushDisk, machineCpuDuring, paired, pairRow, time } from './measure.js';
 
 const FILES = 20_000;
-const ROUNDS = 7;
+const ROUNDS = 5;
 const WORK = { edited: 20, installed: 10_000 };
 
 function onQuietDisk(work) {

@@ -60,7 +60,11 @@ async function answer(parsed: Parsed, env: Environment): Promise<Report | undefi
       }),
   };
   // The first asks for a tidy stop. The second gets its default, which the journal makes safe too.
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => interrupt.abort());
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])
+    process.once(signal, () => {
+      narrator.narrate({ kind: 'progress', text: 'Stopping; a second Ctrl-C quits at once' });
+      interrupt.abort();
+    });
   try {
     return await (await command.load())(invocation);
   } finally {

@@ -47,12 +47,12 @@ export const run: Handler = async (invocation) => {
   };
 };
 
-function describeRun({ outcome, worktree, reason }: RunResult): string {
+function describeRun({ outcome, worktree, reason, into }: RunResult): string {
   if (!worktree) return reason ?? 'Done, in the source checkout.';
   const { name, path } = worktree;
   const ending =
     outcome === 'merged'
-      ? `Merged ${name}. "coppice undo ${name}" takes it back.`
+      ? `Merged ${name} into ${into}. "coppice undo ${name}" takes it back.`
       : outcome === 'cleaned'
         ? `Removed ${name}. "coppice restore ${name}" brings it back.`
         : `Kept ${name} at ${path}`;

@@ -13,6 +13,7 @@ export const runResult = z.object({
   /** Why it ended so, for a person. */
   reason: z.optional(z.string()),
   conflicts: z.optional(z.array(z.string())),
+  into: z.optional(z.string()),
   /** The work was to be merged or committed, and that was refused. */
   refused: z.optional(z.boolean()),
 });

@@ -36,7 +36,8 @@ export function layoutOf(root: string) {
 
 /** Finds the state folder, and makes it if this is the first use. */
 export function openStateFolder(env: Environment, home: string): Layout {
-  const wanted = env.COPPICE_STATE_DIR || join(home, '.coppice');
+  // A value from a JSON or .env file has not been through a shell.
+  const wanted = (env.COPPICE_STATE_DIR || '~/.coppice').replace(/^~(?=\/)/, () => home);
   const root = realPath(wanted);
   const openClawFolders = [env.OPENCLAW_STATE_DIR, join(home, '.openclaw')];
   if (openClawFolders.some((folder) => folder && isWithin(realPath(folder), root))) {

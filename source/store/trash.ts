@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { hasCode } from '../model/errors.ts';
 import { exists, listFolder, makePrivateFolder, unlessMissing } from '../system/files.ts';
-import { startInBackground } from '../system/process.ts';
+import { SYSTEM_TOOLS, startInBackground } from '../system/process.ts';
 import { makeFolderWritable } from '../system/trees.ts';
 import type { Layout } from './layout.ts';
 
@@ -43,6 +43,9 @@ function moveToTrash(layout: Layout, path: string): string {
 
 function deleteInBackground(paths: string[]): void {
   if (paths.length === 0) return;
-  const env = { PATH: '/usr/bin:/bin:/run/current-system/sw/bin' };
-  startInBackground({ program: '/bin/sh', args: ['-c', DELETE, 'coppice-trash', ...paths], env });
+  startInBackground({
+    program: '/bin/sh',
+    args: ['-c', DELETE, 'coppice-trash', ...paths],
+    env: SYSTEM_TOOLS,
+  });
 }

@@ -18,6 +18,9 @@ export type CaptureOptions = {
   onStdout?: (chunk: Buffer) => void;
 };
 
+/** The environment for the system's own programs, such as `find`. */
+export const SYSTEM_TOOLS: Environment = { PATH: '/usr/bin:/bin:/run/current-system/sw/bin' };
+
 const MAX_STDERR = 16_384;
 /** A daemon that the process left behind may hold its error stream open for ever. */
 const DRAIN_MS = 250;

@@ -25,7 +25,11 @@ export function prefixesOf(path: RawPath): RawPath[] {
 /** Every folder that leads to one of `paths`, the root ('') included. */
 export function foldersOf(paths: Iterable<RawPath>): Set<RawPath> {
   const folders = new Set(['']);
+  let last = '';
   for (const path of paths) {
+    // Sorted paths come a folder at a time.
+    if (path.lastIndexOf('/') === last.length && path.startsWith(last)) continue;
+    last = parentOf(path);
     for (let folder = parentOf(path); !folders.has(folder); folder = parentOf(folder)) folders.add(folder);
   }
   return folders;
@@ -37,4 +41,11 @@ export function splitAtNul(output: Buffer): RawPath[] {
 
 export function joinWithNul(items: readonly RawPath[]): Buffer {
   return Buffer.from(items.map((item) => `${item}\0`).join(''), 'latin1');
+}
+
+/** A test for being one of `paths`, or inside one. */
+export function withinAny(paths: readonly RawPath[]): (path: RawPath) => boolean {
+  const listed = new Set(paths);
+  const isWithin = (path: RawPath): boolean => path !== '' && (listed.has(path) || isWithin(parentOf(path)));
+  return (path) => listed.size > 0 && isWithin(path);
 }

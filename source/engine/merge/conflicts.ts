@@ -10,9 +10,10 @@ import { withScratch } from '../../store/scratch.ts';
 import { foldersOf, fromRaw, parentOf, type RawPath } from '../../system/raw-path.ts';
 import type { Context } from '../context.ts';
 import { readChanges } from '../worktrees/changes.ts';
-import { faultOf, gitOf } from '../worktrees/checkout.ts';
+import { faultOf, gitForMerging, gitOf } from '../worktrees/checkout.ts';
 import { readTips, standingOf, type Tips, targetTips } from '../worktrees/standing.ts';
 import { captureWork } from './commit-work.ts';
+import { pastEarlierSquash } from './rehearse.ts';
 
 type Work = {
   entry: Entry;
@@ -99,7 +100,15 @@ async function readWork(context: Context, entry: Entry, tips: Tips): Promise<Wor
   if (commit === fork || (merged && commit === head)) return [];
   const changes = await diffTrees(gitOf(context, entry), fork, commit);
   const [target] = targetTips(entry, tips);
-  const withTarget = target && behind > 0 ? await conflictsOf(context, entry, target, commit) : [];
+  const withTarget =
+    target && behind > 0
+      ? await conflictsOf(
+          context,
+          entry,
+          await pastEarlierSquash(gitOf(context, entry), entry, target),
+          commit,
+        )
+      : [];
   const foldersWith = (kind: string) =>
     foldersOf(changes.filter(({ change }) => change === kind).map(({ path }) => path));
   const paths = new Set(changes.map(({ path }) => path));
@@ -120,7 +129,8 @@ const known = new Map<string, string[]>();
 
 async function conflictsOf(context: Context, entry: Entry, ours: string, theirs: string): Promise<string[]> {
   const key = `${ours} ${theirs}`;
-  const conflicts = known.get(key) ?? (await mergeTrees(gitOf(context, entry), ours, theirs)).conflicts;
+  const conflicts =
+    known.get(key) ?? (await mergeTrees(gitForMerging(context, entry), ours, theirs)).conflicts;
   if (known.size > 5000) known.clear();
   known.set(key, conflicts);
   return conflicts;

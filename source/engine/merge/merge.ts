@@ -7,7 +7,8 @@ import { CoppiceError } from '../../model/errors.ts';
 import type { MergeResult } from '../../model/merge.ts';
 import { count, someOf } from '../../model/text.ts';
 import { fromRaw } from '../../system/raw-path.ts';
-import { type Context, uninterruptible } from '../context.ts';
+import { noteCardMerged } from '../board/merged.ts';
+import type { Context } from '../context.ts';
 import { withPlaces } from '../recovery.ts';
 import { stage } from '../stage.ts';
 import { readChanges } from '../worktrees/changes.ts';
@@ -16,10 +17,13 @@ import { hiddenChanges } from '../worktrees/hidden-changes.ts';
 import { expectUnlocked } from '../worktrees/holds.ts';
 import { currentEntry } from '../worktrees/lookup.ts';
 import { tryToRemove } from '../worktrees/remove.ts';
+import { landedElsewhere } from '../worktrees/standing.ts';
+import { submodulesWithWork } from '../worktrees/submodules.ts';
 import { checkMergedResult } from './check.ts';
 import { captureWork, commitWork } from './commit-work.ts';
 import { findCheckoutToMove, moveTarget } from './move-target.ts';
 import { rehearse } from './rehearse.ts';
+import { expectSafeUnattended } from './unattended.ts';
 
 export type MergeRequest = {
   into?: string;
@@ -46,7 +50,7 @@ export async function mergeWorktree(
     mergeHeld(context, currentEntry(context.registry, seen, 'live'), request),
   );
   if (result.outcome !== 'merged') return result;
-  return { ...result, removed: !request.keep && (await removeMerged(uninterruptible(context), seen)) };
+  return { ...result, removed: !request.keep && (await removeMerged(context, seen)) };
 }
 
 async function mergeHeld(context: Context, entry: Entry, request: MergeRequest): Promise<MergeResult> {
@@ -69,16 +73,12 @@ async function mergeHeld(context: Context, entry: Entry, request: MergeRequest):
       detail: found.conflicts.length > 0 ? `conflicts in ${someOf(found.conflicts)}` : undefined,
     }));
     if (conflicts.length > 0) return { outcome: 'conflicts', into, conflicts };
+    if (!commit && !dryRun && (await landedElsewhere(context, { ...entry, target: into }, tip)))
+      await context.registry.update((change) => noteCardMerged(change, entry, true, context.host.now()));
     if (!commit) return { outcome: 'nothing-to-merge', into };
+    if (!byPerson) await expectSafeUnattended(context, entry, { into, before, commit });
 
     const changes = await diffTrees(gitOf(context, entry), before, commit);
-    if (entry.confined && !byPerson && changes.some(({ path }) => /^\.openclaw(\/|$)/i.test(path))) {
-      const cause = "it changes the repository's scripts in .openclaw, which run outside the sandbox";
-      throw new CoppiceError(
-        'refused',
-        `"${entry.name}" was not merged: ${cause}. Look at it, then merge it yourself.`,
-      );
-    }
     const files = changes.slice(0, MAX_LISTED_FILES).map(({ path }) => fromRaw(path));
     const merge = { into, before, commit, tip, squash, byPerson, at: context.host.now() };
     try {
@@ -167,6 +167,12 @@ async function removeMerged(context: Context, seen: Entry): Promise<boolean> {
     const status = await readChanges(context, entry);
     if (status.head !== entry.merge?.tip || changedPaths(status).length > 0)
       throw new CoppiceError('refused', 'it has newer work.');
+    const submodules = (await submodulesWithWork(context, entry)).map(fromRaw);
+    if (submodules.length > 0)
+      throw new CoppiceError(
+        'refused',
+        `only it has the new commits of the submodule ${someOf(submodules)}. Push them.`,
+      );
     const hidden = (await hiddenChanges(context, entry, new Set())).map(fromRaw);
     if (hidden.length > 0)
       context.notify(

@@ -13,6 +13,7 @@ import type { MoveIntent } from '../../store/journal.ts';
 import { exists, lstat } from '../../system/files.ts';
 import { isLocked, withLock } from '../../system/locks.ts';
 import { fromRaw } from '../../system/raw-path.ts';
+import { noteCardMerged } from '../board/merged.ts';
 import type { Context } from '../context.ts';
 import { lockFile, withRepository } from '../exclusive.ts';
 import { gitOf } from '../worktrees/checkout.ts';
@@ -157,15 +158,7 @@ async function conclude(context: Context, intent: MoveIntent): Promise<boolean> 
 function record({ registry, host }: Context, entry: Entry, merge: LandedMerge | undefined): Promise<void> {
   return registry.update((change) => {
     change.patch('worktrees', entry.id, { merge });
-    const card = entry.ownerKind === 'workboard' ? change.get('cards', entry.ownerId ?? '') : undefined;
-    // A running card's own worker gives it its status.
-    if (!card || card.status === 'running') return;
-    change.put('cards', {
-      ...card,
-      status: merge ? 'done' : 'review',
-      reason: undefined,
-      updatedAt: host.now(),
-    });
+    noteCardMerged(change, entry, merge !== undefined, host.now());
   });
 }
 

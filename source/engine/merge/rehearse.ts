@@ -1,13 +1,15 @@
 import { readConfig } from '../../git/config.ts';
+import type { Git } from '../../git/git.ts';
+import { isAncestor } from '../../git/history.ts';
 import { commitTree, mergeTrees } from '../../git/merge.ts';
 import { writeOwnCommit } from '../../git/objects.ts';
-import { treeOf } from '../../git/refs.ts';
+import { resolveCommit, treeOf } from '../../git/refs.ts';
 import { isShallow } from '../../git/repository.ts';
 import { isSquashMerged } from '../../git/squash.ts';
 import type { Entry } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
 import type { Context } from '../context.ts';
-import { gitOf } from '../worktrees/checkout.ts';
+import { gitForMerging, gitOf } from '../worktrees/checkout.ts';
 import { readTips, standingOf } from '../worktrees/standing.ts';
 
 type Plan = {
@@ -27,7 +29,7 @@ const NOTHING: Rehearsal = { conflicts: [] };
 /** Builds the commit that the target would move to, in the object store alone. */
 export async function rehearse(context: Context, entry: Entry, plan: Plan): Promise<Rehearsal> {
   const { into, before, tip } = plan;
-  const git = gitOf(context, entry);
+  const git = gitForMerging(context, entry);
   const reader = await context.openReader(entry.commonDir);
   const base = await reader.mergeBase(before, tip);
   if (!base) throw await unrelated(context, entry, into);
@@ -41,7 +43,7 @@ export async function rehearse(context: Context, entry: Entry, plan: Plan): Prom
     await readTips(context, entry.commonDir),
   );
   if (base !== before && (await isSquashMerged(git, { base: fork, tip, target: before }))) return NOTHING;
-  const { tree, conflicts } = await mergeTrees(git, before, tip);
+  const { tree, conflicts } = await mergeTrees(git, await pastEarlierSquash(git, entry, before), tip);
   if (conflicts.length > 0) return { conflicts };
 
   const sign = (await readConfig(git)).isTrue('commit.gpgsign');
@@ -70,6 +72,14 @@ export async function rehearse(context: Context, entry: Entry, plan: Plan): Prom
   const message =
     subjects.length > 1 ? `${title}\n\n${subjects.map((subject) => `* ${subject}`).join('\n')}` : title;
   return { commit: await write({ tree, parents: [parent], message }), conflicts: [] };
+}
+
+/** A stand-in for the target that knows of the worktree's last squash, which would else conflict with its sequel. */
+export async function pastEarlierSquash(git: Git, { merge }: Entry, target: string): Promise<string> {
+  if (!merge?.squash || !(await isAncestor(git, merge.commit, target).catch(() => false))) return target;
+  const standIn = { tree: await treeOf(git, target), parents: [target, merge.tip], message: 'Trial', at: 0 };
+  // The squashed commits may have been rewritten and collected since.
+  return (await resolveCommit(git, merge.tip)) ? writeOwnCommit(git, standIn) : target;
 }
 
 async function unrelated(context: Context, entry: Entry, into: string): Promise<CoppiceError> {

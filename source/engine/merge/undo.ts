@@ -1,9 +1,10 @@
-import { remotesContaining } from '../../git/history.ts';
+import { isAncestor, remotesContaining } from '../../git/history.ts';
 import { branchTip } from '../../git/refs.ts';
 import { findRepository } from '../../git/repository.ts';
 import { type Entry, isLive, type LandedMerge, toRecord } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
 import type { UndoResult } from '../../model/merge.ts';
+import { someOf } from '../../model/text.ts';
 import type { Context } from '../context.ts';
 import { withPlaces } from '../recovery.ts';
 import { stage } from '../stage.ts';
@@ -54,6 +55,7 @@ export function undo(context: Context, seen: Entry): Promise<UndoResult> {
       () => moveTarget(context, restored, 'undo', merge),
       () => ({ detail: merge.into }),
     );
+    await warnOfHeirs(context, entry, merge);
     return { undone: 'merge', into: merge.into, worktree: toRecord(restored) };
   });
 }
@@ -73,4 +75,23 @@ async function expectUndoable(context: Context, entry: Entry, merge: LandedMerge
   );
   if (remote) throw refuse(`it has been pushed to ${remote}`);
   await findCheckoutToMove(context, entry, moveOf('undo', merge));
+}
+
+/** Worktrees that began on top of the merge still hold it. */
+async function warnOfHeirs(context: Context, entry: Entry, { commit }: LandedMerge): Promise<void> {
+  const heirs: string[] = [];
+  for (const other of context.registry
+    .read()
+    .worktrees.filter(({ id, commonDir }) => id !== entry.id && commonDir === entry.commonDir)) {
+    if (
+      isLive(other) &&
+      (await isAncestor(gitOf(context, entry), commit, other.baseCommit).catch(() => false))
+    )
+      heirs.push(other.name);
+  }
+  if (heirs.length > 0)
+    context.notify(
+      'warning',
+      `${someOf(heirs)} began on top of that merge: merging there would bring it back.`,
+    );
 }

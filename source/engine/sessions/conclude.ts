@@ -70,7 +70,7 @@ async function takeSteps(
       case 'check-failed':
         return { outcome: decision, reason: merge?.checkOutput };
       case 'merged':
-        return { outcome: decision };
+        return { outcome: decision, into: merge?.into };
       default:
         return {};
     }

@@ -20,7 +20,7 @@ export type Scan = {
 };
 
 type Rules = {
-  knownToGit: ReadonlySet<RawPath>;
+  knownToGit: readonly RawPath[];
   isCache: CacheTest;
   /** Kept even inside a cache. */
   precious: ReadonlySet<RawPath>;
@@ -40,6 +40,9 @@ export const emptyScan = (): Scan => ({
 export async function scanCheckout(root: string, rules: Rules): Promise<Scan> {
   const scan = emptyScan();
   const occupied = foldersOf(rules.knownToGit);
+  // Keying the scan by the index's own strings makes every later look-up a comparison of pointers.
+  const known = new Map<RawPath, RawPath>();
+  for (const path of rules.knownToGit) known.set(path, path);
   const statsOf = (path: RawPath) => readable(path, () => fs.lstatSync(onDisk(root, path)));
   const list = async (folder: RawPath) => {
     await pace();
@@ -50,7 +53,8 @@ export async function scanCheckout(root: string, rules: Rules): Promise<Scan> {
   const visitFile = (path: RawPath) => {
     const stats = statsOf(path);
     if (!stats) return;
-    if (rules.knownToGit.has(path) && (stats.isFile() || stats.isSymbolicLink())) scan.files.set(path, stats);
+    const key = known.get(path);
+    if (key && (stats.isFile() || stats.isSymbolicLink())) scan.files.set(key, stats);
     else scan.others.push({ path, size: stats.size });
   };
 

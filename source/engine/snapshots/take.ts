@@ -109,10 +109,7 @@ async function snapshotFiles(context: Context, git: Git, entry: Entry, folder: s
     .filter(({ path }) => exists(onDisk(folder, path)))
     .map((file) => ({ path: file.path, changed: hasChanged(folder, file) }));
   const scan = await scanCheckout(folder, {
-    knownToGit: new Set([
-      ...index.map(({ path }) => path),
-      ...untracked.filter((path) => !path.endsWith('/')),
-    ]),
+    knownToGit: index.map(({ path }) => path).concat(untracked.filter((path) => !path.endsWith('/'))),
     isCache: cacheTest(context.config),
     precious: new Set(provisioned.filter(({ changed }) => changed).map(({ path }) => path)),
     hasOwnLink: linkedGitDir(folder) === entry.adminDir,

@@ -19,7 +19,7 @@ import { type Manifest, storeOf } from '../../store/manifest.ts';
 import { withScratch } from '../../store/scratch.ts';
 import { exists, flush, lstat } from '../../system/files.ts';
 import { pace } from '../../system/pace.ts';
-import { foldersOf, onDisk, parentOf, prefixesOf, type RawPath } from '../../system/raw-path.ts';
+import { foldersOf, onDisk, parentOf, prefixesOf, type RawPath, withinAny } from '../../system/raw-path.ts';
 import { makeFolderWritable } from '../../system/trees.ts';
 import type { Context } from '../context.ts';
 import { gitIn, nextFileTime } from '../worktrees/checkout.ts';
@@ -143,10 +143,4 @@ async function writeVerbatim(
     git,
     items.map(({ id, path, mode }) => ({ id, to: onDisk(root, path), mode: usualMode(mode, 0) })),
   );
-}
-
-function withinAny(paths: readonly RawPath[]): (path: RawPath) => boolean {
-  const listed = new Set(paths);
-  const isWithin = (path: RawPath): boolean => path !== '' && (listed.has(path) || isWithin(parentOf(path)));
-  return (path) => listed.size > 0 && isWithin(path);
 }

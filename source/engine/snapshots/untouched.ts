@@ -32,7 +32,8 @@ export async function findUntouched(git: Git, evidence: Evidence): Promise<Set<R
   const changed = new Set(changes.map(({ path }) => path));
   for (const [path, stats] of files) {
     // Renaming a folder leaves its files' change times alone, but not which inode is at which path.
-    const sameFile = tracked.get(path)?.inode === stats.ino % 2 ** 32 && !tracked.get(path)?.intentToAdd;
+    const entry = tracked.get(path);
+    const sameFile = entry?.inode === stats.ino % 2 ** 32 && !entry.intentToAdd;
     // With core.symlinks off, git writes a link as a plain file.
     const sameKind = stats.isSymbolicLink() === (tracked.get(path)?.mode === MODE.link);
     if (sameFile && sameKind && stats.ctimeMs < baseline.at && !changed.has(path)) untouched.add(path);

@@ -20,6 +20,15 @@ export function gitOf({ git }: Context, { commonDir }: Pick<Entry, 'commonDir'>)
   return git.withoutHooks().durably().at(commonDir);
 }
 
+/** Git for trial merges, which find merge attributes and drivers only through a checkout. They write nothing there. */
+export function gitForMerging(context: Context, entry: Entry): Git {
+  const candidates = [entry.sourceRoot, ...(entry.confined ? [] : [entry.path])];
+  return gitOf(context, entry).at(
+    entry.commonDir,
+    candidates.find((folder) => exists(join(folder, '.git'))),
+  );
+}
+
 /** What keeps a live worktree from being the checkout that its record describes. */
 export function faultOf(entry: Entry): Fault | undefined {
   if (!exists(join(entry.commonDir, 'HEAD'))) {

@@ -43,7 +43,7 @@ const LARGE_INDEX_BYTES = 128 * 1024;
 
 export async function createWorktree(context: Context, request: CreateRequest): Promise<Entry> {
   const name = checkName(request.name ?? `wt-${randomBytes(4).toString('hex')}`);
-  const repository = await findRepository(context.git, request.folder);
+  const repository = withKnownRoot(context, await findRepository(context.git, request.folder));
   const path = join(context.layout.worktrees(repository.fingerprint), name);
   const { entry, isNew } = await withPlaces(context, [path], async () => {
     const existing = findExisting(context, repository, name, request.owner);
@@ -55,6 +55,15 @@ export async function createWorktree(context: Context, request: CreateRequest): 
   if (!request.owner)
     context.notify('info', `"${name}" exists already, from ${entry.baseRef}, and is used as it is.`);
   return readyToUse(context, entry);
+}
+
+/** Git does not record the main checkout of a repository with a separate git folder, but an earlier worktree does. */
+function withKnownRoot({ registry }: Context, repository: Repository): Repository {
+  const { root, commonDir } = repository;
+  const known =
+    root === commonDir &&
+    registry.read().worktrees.find((entry) => entry.commonDir === commonDir && entry.repoRoot !== root);
+  return known ? { ...repository, root: known.repoRoot, sourceRoot: known.sourceRoot } : repository;
 }
 
 /** The live worktree of that name, or the removed one that this session or card owns. */

@@ -3,7 +3,7 @@ import type { Entry } from '../../model/entry.ts';
 import { CoppiceError, messageOf } from '../../model/errors.ts';
 import { DAY_MS } from '../../model/text.ts';
 import type { Cleanup } from '../../model/worktree.ts';
-import { intactManifest } from '../../store/manifest.ts';
+import { intactManifest, storeOf } from '../../store/manifest.ts';
 import type { Context } from '../context.ts';
 import { withPlaces } from '../recovery.ts';
 import { forgetOldRuns } from '../sessions/delete.ts';
@@ -13,6 +13,7 @@ import { describeLock, hasDeadLock, lockOn, passOnLock } from './holds.ts';
 import { sweepOrphans } from './orphans.ts';
 import { purgeSnapshot } from './purge.ts';
 import { removeWorktree } from './remove.ts';
+import { submodulesWithWork } from './submodules.ts';
 
 /** `spared` says why something old enough to go has stayed. */
 type Verdict = 'removed' | 'pruned' | { spared: string } | undefined;
@@ -76,6 +77,10 @@ async function collectExpired(context: Context, entry: Entry, dryRun: boolean): 
   if (fault?.kind === 'repository') return { spared: `${fault.message}; "coppice purge" drops it anyway` };
   if (await holdsStrayCommits(context, entry))
     return { spared: 'its detached HEAD has commits found nowhere else; "coppice purge" drops it anyway' };
+  const { admin } = storeOf(context.layout, entry.id);
+  const submodules = entry.removal?.byPerson ? [] : await submodulesWithWork(context, entry, admin);
+  if (submodules.length > 0)
+    return { spared: 'a submodule in it has unpushed commits; "coppice purge" drops it anyway' };
   return dryRun || (await purgeSnapshot(context, entry)) ? 'pruned' : undefined;
 }
 

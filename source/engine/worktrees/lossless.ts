@@ -1,21 +1,18 @@
-import { join } from 'node:path';
 import { operationUnderWay } from '../../git/admin-folder.ts';
-import { hasUnpushedWork } from '../../git/history.ts';
 import { HEADS } from '../../git/refs.ts';
 import { changedPaths } from '../../git/status.ts';
 import type { Entry } from '../../model/entry.ts';
 import { messageOf } from '../../model/errors.ts';
 import { count, someOf } from '../../model/text.ts';
 import { readCheckoutNotes } from '../../store/checkout-notes.ts';
-import { exists } from '../../system/files.ts';
-import { fromRaw, nameOf, parentOf, type RawPath } from '../../system/raw-path.ts';
-import { walk } from '../../system/trees.ts';
+import { fromRaw, type RawPath } from '../../system/raw-path.ts';
 import type { Context } from '../context.ts';
 import { readChanges } from './changes.ts';
 import { faultOf } from './checkout.ts';
 import { hiddenChanges } from './hidden-changes.ts';
 import { hasChanged } from './provision.ts';
 import { readTips, standingOf } from './standing.ts';
+import { submodulesWithWork } from './submodules.ts';
 
 /** All that exists only in this worktree, a phrase each. It is lossless when there is nothing. */
 export async function whatIsAtStake(context: Context, entry: Entry): Promise<string[]> {
@@ -62,22 +59,4 @@ async function countUnpushed(context: Context, entry: Entry, head: string | unde
   const commits = new Set([head, tips.get(HEADS + entry.branch)].filter((commit) => commit !== undefined));
   const standings = await Promise.all([...commits].map((commit) => standingOf(context, entry, commit, tips)));
   return Math.max(0, ...standings.map(({ unpushed }) => unpushed));
-}
-
-/** A submodule's objects live in the worktree's admin folder, and go with it. */
-async function submodulesWithWork(context: Context, entry: Entry): Promise<RawPath[]> {
-  const modules = join(entry.adminDir, 'modules');
-  const found: RawPath[] = [];
-  await walk(modules, (path) => {
-    if (nameOf(path) !== 'objects' || !exists(join(modules, fromRaw(parentOf(path)), 'HEAD'))) return true;
-    found.push(parentOf(path));
-    return false;
-  });
-  // Git is never run under settings that a sandboxed agent could have written.
-  if (entry.confined) return found;
-  const git = context.git.withoutHooks();
-  const verdicts = await Promise.all(
-    found.map((path) => hasUnpushedWork(git.at(join(modules, fromRaw(path)), entry.path))),
-  );
-  return found.filter((_, index) => verdicts[index]);
 }

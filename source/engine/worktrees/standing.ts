@@ -5,7 +5,7 @@ import { isSquashMerged } from '../../git/squash.ts';
 import type { Entry } from '../../model/entry.ts';
 import type { WorktreeStatus } from '../../model/worktree.ts';
 import type { Context } from '../context.ts';
-import { gitOf } from './checkout.ts';
+import { gitForMerging, gitOf } from './checkout.ts';
 
 /** Every branch's commit by full name, read once for all the worktrees of a repository. */
 export type Tips = ReadonlyMap<string, string>;
@@ -100,7 +100,9 @@ async function squashedInto(
     if (squashVerdicts.size > 5000) squashVerdicts.clear();
     // With unrelated histories the question has no answer, which counts as no.
     const ask = () =>
-      isSquashMerged(gitOf(context, entry), { base: work.fork, tip: work.head, target }).catch(() => false);
+      isSquashMerged(gitForMerging(context, entry), { base: work.fork, tip: work.head, target }).catch(
+        () => false,
+      );
     squashVerdicts.set(key, squashVerdicts.get(key) ?? (await ask()));
     if (squashVerdicts.get(key)) return true;
   }

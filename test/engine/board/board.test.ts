@@ -140,3 +140,12 @@ test('a cycle, an unknown card or agent, and "running" are refused', async () =>
   await world.call('workboard.cards.update', { id: first, title: 'Renamed' });
   expect(await card(first)).toMatchObject({ title: 'Renamed', prompt: 'true', after: [] });
 });
+
+test('a card that was merged with plain git is done once Coppice is asked to merge it', async () => {
+  const { world, add, card, dispatch } = board();
+  const id = await add('touch x; git add x; git commit -qm x');
+  await dispatch();
+  world.sh(`git merge -q openclaw/wb-${id}`);
+  expect((await world.call('worktrees.merge', { id: `wb-${id}` })).outcome).toBe('nothing-to-merge');
+  expect((await card(id)).status).toBe('done');
+});

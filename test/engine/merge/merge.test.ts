@@ -262,3 +262,55 @@ test.each([
     checkOutput: expect.stringContaining(cause),
   });
 });
+
+test.each([
+  ['union', 'echo main >>a.txt', 'echo task >>a.txt', 'would-merge'],
+  ['binary', 'sed -i.log 1s/one/1/ a.txt', 'sed -i.log 3s/three/3/ a.txt', 'conflicts'],
+])('the attribute merge=%s counts, as it does for git', async (driver, onMain, work, outcome) => {
+  const world = new World();
+  world.sh(`echo "a.txt merge=${driver}" >.gitattributes; git add .; git commit -qm attributes`);
+  const task = await committed(world, 'task', work);
+  world.sh(`${onMain}; git commit -qam main`);
+  expect((await merge(world, task, { dryRun: true })).outcome).toBe(outcome);
+  expect((await world.call('worktrees.conflicts')).withTarget).toHaveLength(outcome === 'conflicts' ? 1 : 0);
+});
+
+test('a second squash does not conflict with the first', async () => {
+  const world = new World();
+  const task = await committed(world, 'task', 'echo four >>a.txt');
+  await merge(world, task, { squash: true, keep: true });
+  world.sh('echo five >>a.txt; git commit -qam five', task.path);
+  expect((await world.call('worktrees.conflicts')).withTarget).toEqual([]);
+  expect(await merge(world, task, { squash: true })).toMatchObject({ outcome: 'merged', removed: true });
+  expect(world.sh('tail -2 a.txt; git rev-list --count main; git branch --list "openclaw/*"')).toBe(
+    'four\nfive\n3',
+  );
+});
+
+test("a submodule's unpushed commit outlives its merge and all automatic cleanup", async () => {
+  const world = new World();
+  world.sh('git clone -q . "$ROOT/lib"; git submodule -q add "$ROOT/lib" lib; git commit -qm lib');
+  const task = await committed(
+    world,
+    'task',
+    'git submodule -q update --init; git -C lib commit -q --allow-empty -m new',
+  );
+  expect(await merge(world, task)).toMatchObject({ outcome: 'merged', removed: false });
+  await world.call('worktrees.remove', { id: task.id, automatic: true });
+  world.daysLater = 31;
+  expect(await world.call('worktrees.gc', { details: true })).toMatchObject({
+    snapshotsPruned: 0,
+    spared: [{ why: expect.stringContaining('submodule in it') }],
+  });
+});
+
+test('with a separate git folder, a worktree made from inside another merges', async () => {
+  const world = new World();
+  world.sh('git init -q --separate-git-dir="$ROOT/separate.git"');
+  const task = await committed(world, 'task', 'echo x >x', {
+    repoRoot: (await world.create('first')).path,
+    baseRef: 'main',
+  });
+  await merge(world, task);
+  expect(world.sh('cat x')).toBe('x');
+});

@@ -61,3 +61,19 @@ test('without an id it walks back through what a person asked for in this reposi
   expect(await undo()).toMatchObject({ undone: 'merge', worktree: { id: first.id } });
   await expect(undo()).rejects.toThrow('no merge or removal to undo');
 });
+
+test('work that was undone does not come back by an automatic merge', async () => {
+  const world = new World();
+  const { id } = await committed(world, 'bad', 'touch bad');
+  await world.call('worktrees.merge', { id });
+  const script = 'touch good "$ROOT/begun"; until test -e "$ROOT/go"; do sleep 0.05; done';
+  const running = world.call('sessions.run', { cwd: world.repo, command: ['sh', '-c', script], merge: true });
+  await expect.poll(() => world.sh('ls "$ROOT"')).toContain('begun');
+  await world.call('worktrees.undo', { id });
+  world.sh('touch "$ROOT/go"');
+  expect(await running).toMatchObject({
+    outcome: 'kept',
+    reason: expect.stringContaining('would bring back'),
+  });
+  expect(world.notices.join()).toContain('began on top of that merge');
+});

@@ -1,0 +1,35 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { lstat } from './files.ts';
+import { capture, SYSTEM_TOOLS } from './process.ts';
+import { onDisk, type RawPath, splitAtNul } from './raw-path.ts';
+
+const MAX_SKIPPED = 50;
+/** Some systems compare whole seconds. */
+const SLACK_MS = 1000;
+
+/**
+ * All but folders under `root` that may have changed since `time`; a few older or skipped ones may be among them.
+ * `find` looks at files several times faster than Node can.
+ */
+export async function changedSince(
+  root: string,
+  time: number,
+  options: { skipping: readonly RawPath[]; scratch: string },
+): Promise<RawPath[]> {
+  const reference = join(options.scratch, 'since');
+  fs.writeFileSync(reference, '');
+  fs.utimesSync(reference, 0, (time - SLACK_MS) / 1000);
+  // By inode, since a name would be read as a pattern.
+  const pruned = options.skipping.slice(0, MAX_SKIPPED).flatMap((path) => {
+    const stats = lstat(onDisk(root, path));
+    return stats?.isDirectory() && Number.isSafeInteger(stats.ino)
+      ? ['-type', 'd', '-inum', String(stats.ino), '-prune', '-o']
+      : [];
+  });
+  const args = ['.', ...pruned, '!', '-type', 'd', '-cnewer', reference, '-print0'];
+  // It complains of what vanishes under it, and lists the rest.
+  const { code, stdout, stderr } = await capture({ program: 'find', args, cwd: root, env: SYSTEM_TOOLS });
+  if (code > 1) throw new Error(`find failed in ${root}: ${stderr}`);
+  return splitAtNul(stdout).map((path) => path.slice('./'.length));
+}
