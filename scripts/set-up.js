@@ -10,9 +10,13 @@ const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?
 // Stdout may be about to carry a command's JSON.
 const run = (program, ...args) => execFileSync(program, args, { stdio: ['ignore', 2, 2] });
 
-if (changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json')) {
+// As npm's `prepare` step it may be inside an install already, and must always build.
+const isPrepare = process.env.npm_lifecycle_event === 'prepare';
+const installedAt = changedAt('node_modules/.package-lock.json');
+
+if (isPrepare ? !changedAt('node_modules/esbuild') : installedAt < changedAt('package-lock.json')) {
   // nodegit's own install script would compile for many minutes.
-  run('npm', 'ci', '--ignore-scripts', '--include=dev');
+  run('npm', 'ci', '--ignore-scripts', '--include=dev', '--global=false', '--dry-run=false');
   run(process.execPath, 'scripts/install-nodegit.js');
 }
 
@@ -20,4 +24,5 @@ const sources = ['source', 'scripts'].flatMap((folder) =>
   readdirSync(folder, { recursive: true }).map((name) => join(folder, name)),
 );
 const inputs = [...sources, 'package.json', 'package-lock.json'];
-if (inputs.some((path) => changedAt(path) > changedAt('dist/cli.js'))) await import('./build.js');
+if (isPrepare || inputs.some((path) => changedAt(path) > changedAt('dist/cli.js')))
+  await import('./build.js');

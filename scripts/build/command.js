@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import { build } from 'esbuild';
 import { inkPackages } from './ink.js';
+import { lazyUnicode } from './lazy-unicode.js';
 import { leanMeow } from './meow.js';
 
 /** Big packages get bundles of their own, which only the commands that use them read. */
@@ -34,14 +35,14 @@ export async function buildCommand() {
       ...asScript,
       stdin: { contents, resolveDir: '.' },
       outfile: `dist/${name}.js`,
-      plugins: [inkPackages],
+      plugins: [inkPackages, lazyUnicode],
     });
   });
   const main = build({
     ...asScript,
     entryPoints: ['source/cli.ts'],
     outfile: 'dist/main.js',
-    plugins: [leanMeow, fromSeparateBundles],
+    plugins: [leanMeow, lazyUnicode, fromSeparateBundles],
   });
   const results = await Promise.all([main, ...separate]);
   for (const name of ['main', ...Object.keys(SEPARATE)]) makeAscii(`dist/${name}.js`);

@@ -1,5 +1,4 @@
 import type { Git } from './git.ts';
-import { HEADS } from './refs.ts';
 
 /** What counts as somewhere else. */
 export type Elsewhere = { commits?: readonly string[]; branchesExcept?: string };
@@ -29,10 +28,6 @@ export async function hasUnpushedWork(git: Git): Promise<boolean> {
 /** The remote branches that contain `commit`. */
 export function remotesContaining(git: Git, commit: string): Promise<string[]> {
   return git.lines(['for-each-ref', '--format=%(refname:lstrip=2)', '--contains', commit, 'refs/remotes/']);
-}
-
-export async function branchesContaining(git: Git, commit: string): Promise<string[]> {
-  return git.lines(['for-each-ref', '--format=%(refname:lstrip=2)', '--contains', commit, HEADS]);
 }
 
 /** When HEAD's commit was made, or 0 if there is none. */

@@ -56,7 +56,6 @@ function readerOn(nodegit: Nodegit, repository: NativeRepository): Reader {
 
   return {
     backend: 'nodegit',
-    tip,
     headBranch: async () => (await pointsTo('HEAD'))?.replace(HEADS, ''),
     mergeBase: (one, other) => Merge.base(repository, one, other).then((id) => id.tostrS(), orNone),
 

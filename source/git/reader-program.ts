@@ -7,7 +7,6 @@ export function programReader(git: Git): Reader {
   return {
     backend: 'git',
     branches: () => listRefs(git, HEADS, REMOTES),
-    tip: async (ref) => (await listRefs(git, ref)).find(({ name }) => name === ref)?.id,
     headBranch: () => currentBranch(git),
     mergeBase: (one, other) => git.optional(['merge-base', one, other]),
     changedFiles: (from, to) => listChangedFiles(git, from, to),

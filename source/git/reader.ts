@@ -8,8 +8,6 @@ export interface Reader {
   readonly backend: 'nodegit' | 'git';
   /** Local and remote-tracking branches, by full name, sorted. */
   branches(): Promise<Ref[]>;
-  /** The commit of a full ref name. */
-  tip(ref: string): Promise<string | undefined>;
   /** The branch that the main checkout is on. */
   headBranch(): Promise<string | undefined>;
   aheadBehind(commit: string, other: string): Promise<{ ahead: number; behind: number }>;

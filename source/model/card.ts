@@ -8,14 +8,13 @@ export const cardPriority = z.enum(['low', 'normal', 'high', 'urgent']);
 export type CardPriority = z.infer<typeof cardPriority>;
 
 /** `path` and `branch` name the source until dispatch, then the card's own worktree. */
-export const cardWorkspace = z.object({
+const cardWorkspace = z.object({
   kind: z.literal('worktree'),
   path: z.string(),
   branch: z.optional(z.string()),
   sourcePath: z.optional(z.string()),
   sourceBranch: z.optional(z.string()),
 });
-export type CardWorkspace = z.infer<typeof cardWorkspace>;
 
 export const card = z.object({
   id: z.string(),

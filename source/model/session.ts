@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { worktreeRecord } from './worktree.ts';
 
-export const runExit = z.enum(['success', 'retry', 'keep-alive', 'error']);
+const runExit = z.enum(['success', 'retry', 'keep-alive', 'error']);
 export type RunExit = z.infer<typeof runExit>;
 
 export const runResult = z.object({
@@ -104,7 +104,6 @@ export const turnResult = z.object({
   exit: runExit,
   reason: z.optional(z.string()),
 });
-export type TurnResult = z.infer<typeof turnResult>;
 
 export const agentSummary = z.object({
   id: z.string(),

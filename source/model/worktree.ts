@@ -40,7 +40,7 @@ const worktreeLock = z.object({
 });
 export type WorktreeLock = z.infer<typeof worktreeLock>;
 
-export const worktreeStatus = z.object({
+const worktreeStatus = z.object({
   state: z.enum(['clean', 'dirty', 'missing', 'broken', 'removed']),
   /** Why it is missing or broken. */
   problem: z.optional(z.string()),

@@ -83,7 +83,7 @@ export function startInBackground({ program, args, cwd = '/', env }: Command): v
     .unref();
 }
 
-export function signalGroup(leader: number | undefined, signal: NodeJS.Signals | 0): boolean {
+function signalGroup(leader: number | undefined, signal: NodeJS.Signals | 0): boolean {
   return leader !== undefined && signalProcess(-leader, signal);
 }
 

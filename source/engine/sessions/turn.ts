@@ -24,7 +24,7 @@ type TurnRequest = {
   settings?: RunSettings;
 };
 
-export function agentOf(context: Context, { agentId, command }: Session): Agent {
+function agentOf(context: Context, { agentId, command }: Session): Agent {
   return loadAgent(context, { id: command && agentId === 'command' ? undefined : agentId, command });
 }
 

@@ -19,7 +19,7 @@ import { type Manifest, storeOf } from '../../store/manifest.ts';
 import { withScratch } from '../../store/scratch.ts';
 import { exists, flush, lstat } from '../../system/files.ts';
 import { pace } from '../../system/pace.ts';
-import { foldersOf, onDisk, parentOf, prefixesOf, type RawPath, withinAny } from '../../system/raw-path.ts';
+import { foldersOf, onDisk, parentOf, prefixesOf, withinAny } from '../../system/raw-path.ts';
 import { makeFolderWritable } from '../../system/trees.ts';
 import type { Context } from '../context.ts';
 import { gitIn, nextFileTime } from '../worktrees/checkout.ts';

@@ -55,7 +55,9 @@ class MergePreview implements Dialog {
             width,
             'good',
           );
-    const warning = this.#uncommitted ? bullet('!', this.#uncommitted, width, 'warning') : [];
+    const warning = [this.#inUse(), this.#uncommitted].flatMap((text) =>
+      text ? bullet('!', text, width, 'warning') : [],
+    );
     return [...warning, ...verdict, ...[...conflicts, ...files].map((path) => `    ${path}`)];
   }
 
@@ -86,6 +88,7 @@ class MergePreview implements Dialog {
       {
         keys: ['y'],
         label: request.commit ? 'commit and merge' : 'merge',
+        obstacle: this.#inUse(),
         run: closing(ui, () => merge(ui, worktree, request)),
       },
       { keys: ['n'], label: '', run: () => ui.dialogs.close() },
@@ -96,6 +99,15 @@ class MergePreview implements Dialog {
         : []),
       target,
     ];
+  }
+
+  /** A dry run does not mind a lock, but committing and removing do. */
+  #inUse(): string | undefined {
+    const { commit, keep } = this.#request;
+    const lock = this.#ui.statuses.of(this.#worktree.id)?.lock;
+    if (!lock || (keep && !commit)) return undefined;
+    const why = lock.kind === 'run' ? 'An agent or shell is at work in it' : 'It is locked';
+    return `${why}, so ${commit ? 'nothing can be committed yet' : 'it can be merged only if kept (w)'}.`;
   }
 
   async #rehearse(changes: Request): Promise<void> {

@@ -11,10 +11,10 @@ const TICK_MS = 1000;
 const LIVELY_MS = 2000;
 const LIVELY_AT_MOST_MS = 6000;
 /** Quiet rows take turns, one in this long, so that an idle UI costs the same however many it shows. */
-const QUIET_TURN_MS = 2500;
+const QUIET_TURN_MS = 1500;
 const QUIET_AT_MOST_MS = 180_000;
 /** Where reading is slow, a row rests for this many times as long as it took. */
-const REST = { lively: 5, quiet: 60 };
+const REST = { lively: 5, quiet: 50 };
 
 /** Keeps the status of the rows on show fresh. Each costs git processes, so one that holds still is read rarely. */
 export class Statuses {

@@ -63,3 +63,15 @@ test('a worktree with no target is given one', async () => {
   screen.press('tmain', ENTER);
   await screen.sees(/Merge tagged into main.*merges cleanly/s);
 });
+
+test('a worktree that is in use says so, and merges only if kept', async () => {
+  const world = new World();
+  const { id } = await withCommit(world, 'work');
+  await world.call('worktrees.enter', { id });
+  const screen = await open(world);
+  screen.press('m');
+  await screen.sees(/only if kept.*merges cleanly/s);
+  screen.press('ywy');
+  await screen.sees(/❯ +work.*Merged work/s);
+  expect(world.sh('cat work.txt')).toBe('work');
+});
