@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { unlessMissing } from '../system/files.ts';
+import { lstat, unlessMissing } from '../system/files.ts';
 import { joinWithNul, type RawPath, splitAtNul } from '../system/raw-path.ts';
 import type { Git } from './git.ts';
 import { IN_PARALLEL } from './worktrees.ts';
@@ -48,6 +48,23 @@ export function withScratchIndex(git: Git, folder: string, from?: string): Git {
   return literally(git)
     .withEnv({ GIT_INDEX_FILE: file })
     .withConfig({ 'core.splitIndex': 'false', 'core.sparseCheckout': 'false', 'index.sparse': 'false' });
+}
+
+/**
+ * Before it writes an index, git reads again every file as new as that index: after a checkout, most of them.
+ * `work` is spared that, for a caller that knows by other means which files have changed.
+ */
+export async function trustingTimes<Result>(indexFile: string, work: () => Promise<Result>): Promise<Result> {
+  const before = lstat(indexFile);
+  if (!before) return work();
+  fs.utimesSync(indexFile, before.atime, before.mtimeMs / 1000 + 2);
+  const dated = lstat(indexFile)?.mtimeMs;
+  try {
+    return await work();
+  } finally {
+    if (lstat(indexFile)?.mtimeMs === dated)
+      fs.utimesSync(indexFile, before.atime, Math.floor(before.mtimeMs / 1000));
+  }
 }
 
 const ENTRY = /(\d+) (\w+) (\d)\t([^\0]*)\0.*\n.*\n.*ino: (\d+)\n.*\n {2}size: (\d+)\tflags: (\w+)\n/gy;

@@ -3,21 +3,21 @@ import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import PQueue from 'p-queue';
+import { hasCode } from '../model/errors.ts';
 import { lstat, makePrivateFolder } from './files.ts';
 
 /** Calling it frees the lock. A child process that inherits `descriptor` holds the lock if we die. */
 export type Release = (() => void) & { descriptor: number };
 
-type NativeLocks = { tryLock(descriptor: number): boolean };
+type NativeLocks = { tryLock(descriptor: number, offset: 0, length: 0, exclusive: true): void };
 let native: NativeLocks | undefined;
 
 /** A kernel lock: free as soon as its holder dies, and never before. */
 export function tryLock(path: string): Release | undefined {
-  native ??= createRequire(import.meta.url)('fs-native-extensions') as NativeLocks;
   makePrivateFolder(dirname(path));
   for (;;) {
     const descriptor = fs.openSync(path, 'a+', 0o600);
-    const locked = native.tryLock(descriptor);
+    const locked = lockDescriptor(descriptor);
     // The last holder unlinks the file, so the one that we locked may no longer be the one at `path`.
     if (locked && fs.fstatSync(descriptor).ino === lstat(path)?.ino) {
       const release = () => {
@@ -31,6 +31,19 @@ export function tryLock(path: string): Release | undefined {
     }
     fs.closeSync(descriptor);
     if (!locked) return undefined;
+  }
+}
+
+function lockDescriptor(descriptor: number): boolean {
+  // The package's own search for this file takes longer than any locking. Its version is pinned.
+  const addon = `fs-native-extensions/prebuilds/${process.platform}-${process.arch}/fs-native-extensions.node`;
+  native ??= createRequire(import.meta.url)(addon) as NativeLocks;
+  try {
+    native.tryLock(descriptor, 0, 0, true);
+    return true;
+  } catch (error) {
+    if (hasCode(error, 'EAGAIN')) return false;
+    throw error;
   }
 }
 

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { renameHeldBranch, writeBackLink, writeLock } from '../../git/admin-folder.ts';
 import { readConfig, setBranchConfig } from '../../git/config.ts';
-import { literally, refreshIndex } from '../../git/index-file.ts';
+import { literally, refreshIndex, trustingTimes } from '../../git/index-file.ts';
 import { readReflog, renameHeadBranch, writeReflog } from '../../git/reflog.ts';
 import { branchTip, changeRefs, currentBranch, HEADS } from '../../git/refs.ts';
 import type { Entry } from '../../model/entry.ts';
@@ -82,7 +82,8 @@ export async function finishGitState(
     await mendLinks(git, entry, manifest.links);
   }
   unlockNestedWorktrees(manifest);
-  if (exists(join(entry.adminDir, 'index'))) await refreshIndex(literally(git));
+  const indexFile = join(entry.adminDir, 'index');
+  if (exists(indexFile)) await trustingTimes(indexFile, () => refreshIndex(literally(git)));
 }
 
 /** A branch that was never deleted still has its own settings and reflog. */

@@ -9,6 +9,7 @@ import {
   listUntracked,
   readIndex,
   resolvedConflicts,
+  trustingTimes,
   withScratchIndex,
   writeTree,
 } from '../../git/index-file.ts';
@@ -62,7 +63,7 @@ export function takeSnapshot(context: Context, entry: Entry, folder: string | un
     ]);
     const known = { index, untracked, config, head, indexTree };
     const { tree, hasPhantomChange, ...files } = folder
-      ? await snapshotFiles(context, git, entry, folder, known)
+      ? await trustingTimes(join(scratch, 'index'), () => snapshotFiles(context, git, entry, folder, known))
       : snapshotIndexAlone(context, known);
 
     const at = context.host.now();

@@ -10,6 +10,7 @@ import {
   MODE,
   readTree,
   type TreeItem,
+  trustingTimes,
   withScratchIndex,
 } from '../../git/index-file.ts';
 import { listTree, writeBlobsTo } from '../../git/objects.ts';
@@ -48,8 +49,9 @@ export function unpack(context: Context, entry: Entry, manifest: Manifest, folde
       provisioned: [],
     });
     await writeVerbatim(git, folder, manifest, verbatim);
-    if (!manifest.indexTree) return;
-    await readTree(git, manifest.indexTree);
+    const { indexTree } = manifest;
+    if (!indexTree) return;
+    await trustingTimes(indexFile, () => readTree(git, indexTree));
     // The store gets it too, to put back after a setup script.
     for (const to of [storeOf(context.layout, entry.id).admin, entry.adminDir]) {
       fs.copyFileSync(indexFile, join(to, 'index'));
