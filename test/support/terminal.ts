@@ -1,6 +1,7 @@
 import { spawn } from '@lydell/node-pty';
 import xterm from '@xterm/headless';
 import { expect } from 'vitest';
+import { signalProcess } from '../../source/system/process.ts';
 import { CLI } from './world.ts';
 
 export const KEYS = { enter: '\r', esc: '\x1b', tab: '\t', backTab: '\x1b[Z', down: '\x1b[B', ctrlC: '\x03' };
@@ -32,7 +33,8 @@ export class Terminal {
       isRunning = false;
     });
     world.defer(() => {
-      if (isRunning) process.kill(-this.#pty.pid, 'SIGKILL');
+      // It may have ended before its exit was reported.
+      if (isRunning) signalProcess(-this.#pty.pid, 'SIGKILL');
       return this.exited;
     });
   }

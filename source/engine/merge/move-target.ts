@@ -4,7 +4,7 @@ import { linkedGitDir, operationUnderWay } from '../../git/admin-folder.ts';
 import { isAncestor } from '../../git/history.ts';
 import { refreshIndex } from '../../git/index-file.ts';
 import { fastForwardBranch, fastForwardCheckout, moveBranch, switchTrees } from '../../git/merge.ts';
-import { branchTip, HEADS } from '../../git/refs.ts';
+import { branchTip, changeRefs, HEADS, resolveCommit } from '../../git/refs.ts';
 import { usersOfBranch } from '../../git/worktrees.ts';
 import type { Entry, LandedMerge } from '../../model/entry.ts';
 import { CoppiceError, messageOf } from '../../model/errors.ts';
@@ -123,7 +123,12 @@ async function runGit(
     if (checkout) await refreshIndex(git).then(() => switchTrees(git, from, to, lock));
     await moveBranch(git, branch, { from, to, why }, lock);
   } else if (checkout) {
-    await fastForwardCheckout(git, branch, to, lock);
+    const origHead = await resolveCommit(git, 'ORIG_HEAD');
+    await fastForwardCheckout(git, branch, to, lock).catch(async (error) => {
+      // Git overwrites this before it tries, and the user may need it to take back a reset.
+      await changeRefs(git, [{ ref: 'ORIG_HEAD', to: origHead, from }]).catch(() => {});
+      throw error;
+    });
   } else {
     await withRepository(context, entry.commonDir, () => fastForwardBranch(git, branch, to, lock));
   }

@@ -4,18 +4,17 @@ import { SCREENS } from '../state/view.ts';
 import { chosen, faint, type Line, lineWidth, type Span, spread, strong, toned } from '../text/line.ts';
 import type { Ui } from '../ui.ts';
 
-/** As the room shrinks, the gateway's address goes, then our name, the spacing, the news's words, and the other screens' names. */
+/** As the room shrinks, the gateway's address goes, then our name, the spacing, and the other screens' names. */
 export function headerLine(ui: Ui, width: number): Line {
   const brand = strong(' coppice ');
   const roomy = tabs(ui, (name) => ` ${name} `);
-  const [brief, terse] = [news(ui, 'brief'), news(ui, 'terse')];
+  const brief = news(ui, 'brief');
   const tight = tabs(ui, (name) => ` ${name}`);
   const layouts = [
     [[brand, ...roomy], news(ui, 'full')],
     [[brand, ...roomy], brief],
     [roomy, brief],
     [tight, brief],
-    [tight, terse],
   ];
   const [left = tabs(ui, () => ' '), right = brief] =
     layouts.find((sides) => lineWidth(sides.flat()) < width) ?? [];
@@ -28,7 +27,7 @@ function tabs({ view }: Ui, label: (name: string) => string): Span[] {
   );
 }
 
-function news({ client: { connection }, lists }: Ui, length: 'full' | 'brief' | 'terse'): Span[] {
+function news({ client: { connection }, lists }: Ui, length: 'full' | 'brief'): Span[] {
   const waiting = lists.sessions.filter(needsYou).length;
   const suggested = lists.suggestions.length;
   const place =
@@ -39,21 +38,8 @@ function news({ client: { connection }, lists }: Ui, length: 'full' | 'brief' | 
         : toned('bad', 'reconnecting…');
   return [
     place,
-    ...(waiting > 0
-      ? [
-          ' · ',
-          toned(
-            'warning',
-            length === 'terse' ? `!${waiting}` : `${waiting} ${waiting === 1 ? 'needs' : 'need'} you`,
-          ),
-        ]
-      : []),
-    ...(suggested > 0
-      ? [
-          ' · ',
-          toned('special', length === 'terse' ? `${suggested} (S)` : `${count(suggested, 'suggestion')} (S)`),
-        ]
-      : []),
+    ...(waiting > 0 ? [' · ', toned('warning', `${waiting} ${waiting === 1 ? 'needs' : 'need'} you`)] : []),
+    ...(suggested > 0 ? [' · ', toned('special', `${count(suggested, 'suggestion')} (S)`)] : []),
     ' ',
   ];
 }
