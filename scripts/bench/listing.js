@@ -27,12 +27,19 @@ export async function* list(site) {
 export async function* status(site) {
   site.generate(1500);
   const paths = await busyWorktrees(site, 20);
-  const pairs = await paired(
-    15,
-    () => time(() => site.coppice('list', '--status')),
-    () => time(() => site.run('sh', '-c', LOOP, 'sh', ...paths)),
-  );
-  yield pairRow('`list --status`, 20 worktrees of 1,500 files', pairs, 1);
+  const loop = () => time(() => site.run('sh', '-c', LOOP, 'sh', ...paths));
+  const nextLook = () => {
+    for (const path of paths.slice(0, 4)) site.work(path, { edited: 1 });
+    return time(() => site.coppice('list', '--status'));
+  };
+  await sleep(2000);
+  const work = '`list --status`, 20 worktrees of 1,500 files, 4 of them edited since the last look';
+  yield pairRow(work, await paired(21, nextLook, loop), 1);
+  const firstLook = () => {
+    fs.rmSync(join(site.state, 'statuses'), { recursive: true });
+    return time(() => site.coppice('list', '--status'));
+  };
+  yield pairRow('The same, with nothing remembered', await paired(21, firstLook, loop), 1);
 }
 
 /** Listing reads only the registry, so the further records need no checkouts. */

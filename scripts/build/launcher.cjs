@@ -12,7 +12,8 @@ const DEFERRED =
 
 // Stored code costs time to read too, so each kind of command has only its own.
 const word = process.argv.slice(2).find((argument) => /^[a-z]+$/.test(argument));
-const purpose = word === undefined ? 'ui' : ['list', 'path', 'complete'].includes(word) ? 'list' : 'work';
+const listing = process.argv.includes('--status') ? 'status' : 'list';
+const purpose = word === undefined ? 'ui' : ['list', 'path', 'complete'].includes(word) ? listing : 'work';
 const importMeta = { url: pathToFileURL(__filename).href };
 const bundles = new Map();
 

@@ -9,6 +9,7 @@ const SAMPLES = [
   ['remove', 'a'],
   ['restore', 'a'],
   ['list', '--json'],
+  ['list', '--status'],
   [],
 ];
 

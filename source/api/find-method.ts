@@ -3,6 +3,7 @@ import type { Method } from './method.ts';
 /** Ever larger parts of the table, so that a short command loads no more of the engine than it needs. */
 const PARTS: (() => Promise<Record<string, Method>>)[] = [
   async () => (await import('./methods/records.ts')).recordMethods,
+  async () => (await import('./methods/status.ts')).statusMethods,
   async () => (await import('./methods/worktrees.ts')).worktreeMethods,
   async () => (await import('./methods.ts')).METHODS,
 ];

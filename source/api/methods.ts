@@ -4,12 +4,14 @@ import { mergeMethods } from './methods/merges.ts';
 import { recordMethods } from './methods/records.ts';
 import { sessionMethods } from './methods/sessions.ts';
 import { stateMethods } from './methods/state.ts';
+import { statusMethods } from './methods/status.ts';
 import { suggestionMethods } from './methods/suggestions.ts';
 import { worktreeMethods } from './methods/worktrees.ts';
 
 /** Everything that a command, the UI or a gateway client can ask for. */
 export const METHODS = {
   ...recordMethods,
+  ...statusMethods,
   ...worktreeMethods,
   ...mergeMethods,
   ...sessionMethods,

@@ -11,6 +11,8 @@ export type Status = {
   conflicted: RawPath[];
   /** A nested repository ends with a slash. */
   untracked: RawPath[];
+  /** Git's own words, which include the ids of what is staged. */
+  listing: Buffer;
 };
 
 /** Looking into a submodule runs git there, under whatever settings its files hold. */
@@ -41,6 +43,7 @@ export async function readStatus(
     unstaged: [],
     conflicted: [],
     untracked: [],
+    listing: result.stdout,
   };
   for (const row of splitAtNul(result.stdout)) {
     const fields = row.split(' ');
@@ -76,4 +79,9 @@ export async function differsFromIndex(
     git.text(['ls-files', '--others', '--directory']),
   ]);
   return answers.some(Boolean);
+}
+
+/** The tracked files that are gone, or whose inode, size or times are not those in the index. None is read. */
+export async function unlikeIndexDetails(git: Git): Promise<RawPath[]> {
+  return splitAtNul(await git.bytes(['diff-files', '--name-only', '-z', '--ignore-submodules=all']));
 }

@@ -36,5 +36,5 @@ export function writeCheckoutNotes(layout: Layout, id: string, notes: CheckoutNo
 }
 
 export function deleteCheckoutNotes(layout: Layout, id: string): void {
-  fs.rmSync(layout.checkouts(id), { force: true });
+  for (const path of [layout.checkouts(id), layout.statuses(id)]) fs.rmSync(path, { force: true });
 }

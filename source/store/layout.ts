@@ -21,6 +21,7 @@ export function layoutOf(root: string) {
     worktrees: under('worktrees'),
     snapshots: under('snapshots'),
     checkouts: under('checkouts', '.json'),
+    statuses: under('statuses', '.json'),
     records: under('records'),
     journal: under('journal', '.json'),
     transcripts: under('transcripts', '.jsonl'),

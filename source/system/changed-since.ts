@@ -5,31 +5,35 @@ import { capture, SYSTEM_TOOLS } from './process.ts';
 import { onDisk, type RawPath, splitAtNul } from './raw-path.ts';
 
 const MAX_SKIPPED = 50;
-/** Some systems compare whole seconds. */
-const SLACK_MS = 1000;
+/** On Linux this only covers rounding. Elsewhere `find` may compare whole seconds. */
+const SLACK_MS = process.platform === 'linux' ? 0.01 : 1000;
+
+type Options = {
+  skipping: readonly RawPath[];
+  scratch: string;
+  /** Files with any other mode are listed too. */
+  usualMode?: number;
+};
 
 /**
  * All but folders under `root` that may have changed since `time`; a few older or skipped ones may be among them.
  * `find` looks at files several times faster than Node can.
  */
-export async function changedSince(
-  root: string,
-  time: number,
-  options: { skipping: readonly RawPath[]; scratch: string },
-): Promise<RawPath[]> {
-  const reference = join(options.scratch, 'since');
+export async function changedSince(root: string, time: number, { skipping, scratch, usualMode }: Options) {
+  const reference = join(scratch, 'since');
   fs.writeFileSync(reference, '');
   fs.utimesSync(reference, 0, (time - SLACK_MS) / 1000);
   // By inode, since a name would be read as a pattern.
-  const pruned = options.skipping.slice(0, MAX_SKIPPED).flatMap((path) => {
+  const pruned = skipping.slice(0, MAX_SKIPPED).flatMap((path) => {
     const stats = lstat(onDisk(root, path));
     return stats?.isDirectory() && Number.isSafeInteger(stats.ino)
       ? ['-type', 'd', '-inum', String(stats.ino), '-prune', '-o']
       : [];
   });
-  const args = ['.', ...pruned, '!', '-type', 'd', '-cnewer', reference, '-print0'];
-  // It complains of what vanishes under it, and lists the rest.
+  const unusual = usualMode === undefined ? [] : ['-o', '!', '-perm', usualMode.toString(8)];
+  const args = ['.', ...pruned, '!', '-type', 'd', '(', '-cnewer', reference, ...unusual, ')', '-print0'];
+  // It complains of what vanishes under it or cannot be read, and lists the rest.
   const { code, stdout, stderr } = await capture({ program: 'find', args, cwd: root, env: SYSTEM_TOOLS });
   if (code > 1) throw new Error(`find failed in ${root}: ${stderr}`);
-  return splitAtNul(stdout).map((path) => path.slice('./'.length));
+  return { paths: splitAtNul(stdout).map((path) => path.slice('./'.length)), isComplete: code === 0 };
 }

@@ -1,48 +1,27 @@
 import * as z from 'zod/mini';
 import { agentWorkspaces } from '../../engine/agents/agent.ts';
 import { warm } from '../../engine/spares/warm.ts';
-import { adoptWorktree, listUnmanaged } from '../../engine/worktrees/adopt.ts';
+import { adoptWorktree } from '../../engine/worktrees/adopt.ts';
 import { listBranches } from '../../engine/worktrees/branches.ts';
 import { createWorktree } from '../../engine/worktrees/create.ts';
 import { showWorktree } from '../../engine/worktrees/details.ts';
 import { enterWorktree } from '../../engine/worktrees/enter.ts';
 import { collectGarbage } from '../../engine/worktrees/gc.ts';
-import { findEntry, selectEntries } from '../../engine/worktrees/lookup.ts';
+import { findEntry } from '../../engine/worktrees/lookup.ts';
 import { purgeSnapshot } from '../../engine/worktrees/purge.ts';
 import { removeWorktree } from '../../engine/worktrees/remove.ts';
 import { restoreWorktree } from '../../engine/worktrees/restore.ts';
-import { withStatus } from '../../engine/worktrees/status.ts';
 import { commitsOf, diffOf } from '../../engine/worktrees/work.ts';
 import { toRecord } from '../../model/entry.ts';
 import { branchList, commitSummary, diff } from '../../model/history.ts';
-import {
-  cleanup,
-  recordWithDetails,
-  recordWithStatus,
-  removal,
-  unmanagedWorktree,
-  worktreeRecord,
-} from '../../model/worktree.ts';
+import { cleanup, recordWithDetails, removal, worktreeRecord } from '../../model/worktree.ts';
 import { realPath } from '../../system/files.ts';
 import { absolutePath, flag, method, word } from '../method.ts';
-import { byId, filter } from './records.ts';
+import { byId } from './records.ts';
 
 // OpenClaw's schemas for the results of remove and gc are closed, so our further keys need `details`.
 
 export const worktreeMethods = {
-  'worktrees.status': method({
-    scope: 'operator.read',
-    input: z.strictObject({ ...filter, ids: z.optional(z.array(word)), nearby: z.optional(absolutePath) }),
-    output: z.object({ worktrees: z.array(recordWithStatus), unmanaged: z.array(unmanagedWorktree) }),
-    async handler(context, params) {
-      const entries = await selectEntries(context, params);
-      const [worktrees, unmanaged] = await Promise.all([
-        withStatus(context, entries),
-        listUnmanaged(context, entries, params.repoRoot ?? params.nearby),
-      ]);
-      return { worktrees, unmanaged };
-    },
-  }),
   'worktrees.show': method({
     scope: 'operator.read',
     input: z.extend(byId, { size: flag }),

@@ -1,3 +1,4 @@
+import { resolveCommit } from '../../git/refs.ts';
 import { decide, MAX_ATTEMPTS, type RunFacts, type RunSettings } from '../../model/decision.ts';
 import { type Entry, toRecord } from '../../model/entry.ts';
 import { messageOf } from '../../model/errors.ts';
@@ -7,9 +8,10 @@ import { someOf } from '../../model/text.ts';
 import type { Context } from '../context.ts';
 import { commitWork } from '../merge/commit-work.ts';
 import { mergeWorktree } from '../merge/merge.ts';
+import { faultOf, gitIn } from '../worktrees/checkout.ts';
 import { whatIsAtStake } from '../worktrees/lossless.ts';
 import { tryToRemove } from '../worktrees/remove.ts';
-import { withStatus } from '../worktrees/status.ts';
+import { readTips, standingOf } from '../worktrees/standing.ts';
 
 /** Carries out the decision at the end of a run. Whatever goes wrong here, the work is kept. */
 export async function conclude(
@@ -84,6 +86,8 @@ async function remove(context: Context, entry: Entry): Promise<Partial<RunResult
 }
 
 async function isAheadOfTarget(context: Context, entry: Entry): Promise<boolean> {
-  const [listed] = await withStatus(context, [entry]);
-  return Boolean(listed?.status.ahead) && !listed?.status.merged;
+  const head = faultOf(entry) ? undefined : await resolveCommit(gitIn(context, entry), 'HEAD');
+  if (!head) return false;
+  const { ahead, merged } = await standingOf(context, entry, head, await readTips(context, entry.commonDir));
+  return ahead > 0 && !merged;
 }

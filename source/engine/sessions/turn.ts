@@ -6,7 +6,7 @@ import { withLock } from '../../system/locks.ts';
 import { type Agent, expectRunnable, loadAgent } from '../agents/agent.ts';
 import { type Attempt, type Execution, execute } from '../agents/execute.ts';
 import type { Context } from '../context.ts';
-import { holdWorktree } from '../worktrees/holds.ts';
+import { holdWorktree } from '../worktrees/take-hold.ts';
 import { conclude } from './conclude.ts';
 import { turnLock } from './list.ts';
 import { Recorder } from './recorder.ts';

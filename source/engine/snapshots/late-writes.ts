@@ -17,7 +17,7 @@ export async function keepLateWrites(layout: Layout, manifest: Manifest, folder:
   const recent = await withScratch(layout, (scratch) =>
     changedSince(folder, readAt, { skipping: settled, scratch }),
   );
-  const late = recent.flatMap((path) => {
+  const late = recent.paths.flatMap((path) => {
     const stats = isSettled(path) ? undefined : lstat(onDisk(folder, path));
     return stats && stats.ctimeMs >= readAt ? { path, size: stats.size } : [];
   });

@@ -17,10 +17,13 @@ export type Scan = {
   caches: RawPath[];
   /** Folders with a `.git` file: submodules and nested worktrees. */
   linked: RawPath[];
+  /** How many of the files to pass over were there. */
+  passedOver: number;
 };
 
 type Rules = {
   knownToGit: readonly RawPath[];
+  passOver: ReadonlySet<RawPath>;
   isCache: CacheTest;
   /** Kept even inside a cache. */
   precious: ReadonlySet<RawPath>;
@@ -35,6 +38,7 @@ export const emptyScan = (): Scan => ({
   folders: new Map(),
   caches: [],
   linked: [],
+  passedOver: 0,
 });
 
 export async function scanCheckout(root: string, rules: Rules): Promise<Scan> {
@@ -69,6 +73,7 @@ export async function scanCheckout(root: string, rules: Rules): Promise<Scan> {
     for (const item of items) {
       const path = childOf(folder, item.name);
       if (item.isDirectory()) await visitFolder(path, await list(path), nested);
+      else if (rules.passOver.has(path)) scan.passedOver++;
       else if (path !== '.git' || !rules.hasOwnLink) visitFile(path);
       if (folder && item.name === '.git' && item.isFile()) scan.linked.push(folder);
     }
@@ -89,7 +94,7 @@ export async function scanCheckout(root: string, rules: Rules): Promise<Scan> {
       if (item.isDirectory()) {
         const inside = await list(path);
         await (holdsRepository(inside) ? visitFolder(path, inside, true) : searchCache(path, inside));
-      } else if (rules.precious.has(path)) {
+      } else if (rules.precious.size > 0 && rules.precious.has(path)) {
         visitFile(path);
       }
     }

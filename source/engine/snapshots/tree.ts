@@ -72,7 +72,10 @@ export async function writeSnapshotTree(context: Context, git: Git, inputs: Inpu
     !scan.files.has(path) && !skipWorktree && !(mode === MODE.submodule && folders.has(path));
   const remove = [...tracked.values()].filter((entry) => isGone(entry) || secret.has(entry.path));
   // Setting an entry afresh drops the flags and file details by which git would skip reading the file.
-  await editIndex(git, { remove, set: admitted.flatMap((path) => tracked.get(path) ?? []) });
+  const mayBeSkipped = ({ path, size, assumeUnchanged, skipWorktree }: IndexEntry) =>
+    assumeUnchanged || skipWorktree || size === (changed.get(path)?.size ?? 0) % 2 ** 32;
+  const set = admitted.flatMap((path) => tracked.get(path) ?? []).filter(mayBeSkipped);
+  await editIndex(git, { remove, set });
   await stageFiles(requiringFilters(git, config), admitted, context.signal);
   const tree = remove.length + admitted.length > 0 ? await writeTree(git) : indexTree;
 

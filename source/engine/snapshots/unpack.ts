@@ -13,7 +13,7 @@ import {
   trustingTimes,
   withScratchIndex,
 } from '../../git/index-file.ts';
-import { listTree, writeBlobsTo } from '../../git/objects.ts';
+import { diffTrees, listTree, type TreeChange, writeBlobsTo } from '../../git/objects.ts';
 import type { Entry } from '../../model/entry.ts';
 import { writeCheckoutNotes } from '../../store/checkout-notes.ts';
 import { type Manifest, storeOf } from '../../store/manifest.ts';
@@ -23,18 +23,27 @@ import { pace } from '../../system/pace.ts';
 import { foldersOf, onDisk, parentOf, prefixesOf, withinAny } from '../../system/raw-path.ts';
 import { makeFolderWritable } from '../../system/trees.ts';
 import type { Context } from '../context.ts';
-import { gitIn, nextFileTime } from '../worktrees/checkout.ts';
+import { gitIn, gitOf, nextFileTime } from '../worktrees/checkout.ts';
 import { provisionedPaths } from '../worktrees/provision.ts';
 import { deleteIfEmpty, type Rescue } from '../worktrees/rescue.ts';
 import { restoreLfsObjects } from './lfs.ts';
 import { usualMode } from './modes.ts';
+import { isAttributes } from './untouched.ts';
 
 /** Writes all that the snapshot commit carries into a new `folder`, and the index if a tree describes it. */
-export function unpack(context: Context, entry: Entry, manifest: Manifest, folder: string): Promise<void> {
+export async function unpack(
+  context: Context,
+  entry: Entry,
+  manifest: Manifest,
+  folder: string,
+): Promise<void> {
   fs.mkdirSync(folder);
   writeGitFile(folder, entry.adminDir);
-  return withSnapshotIndex(context, entry, manifest, folder, async (git, items, indexFile) => {
-    const config = await readConfig(gitIn(context, entry, folder));
+  const [config, tree] = await Promise.all([
+    readConfig(gitIn(context, entry, folder)),
+    treeToCheckOut(gitOf(context, entry), manifest),
+  ]);
+  return withSnapshotIndex(context, entry, manifest, { folder, tree }, async (git, items, indexFile) => {
     await restoreLfsObjects(context.layout, entry, config);
     const asBefore = JSON.stringify(lineEndingSettings(config)) === JSON.stringify(manifest.conversion);
     const { untouched, verbatim } = byMethod(manifest, items);
@@ -51,7 +60,7 @@ export function unpack(context: Context, entry: Entry, manifest: Manifest, folde
     await writeVerbatim(git, folder, manifest, verbatim);
     const { indexTree } = manifest;
     if (!indexTree) return;
-    await trustingTimes(indexFile, () => readTree(git, indexTree));
+    if (tree !== indexTree) await trustingTimes(indexFile, () => readTree(git, indexTree));
     // The store gets it too, to put back after a setup script.
     for (const to of [storeOf(context.layout, entry.id).admin, entry.adminDir]) {
       fs.copyFileSync(indexFile, join(to, 'index'));
@@ -68,53 +77,68 @@ export function undoChanges(
   { since, rescue }: { since: number | undefined; rescue: Rescue },
 ): Promise<TreeItem[]> {
   const root = entry.path;
-  return withSnapshotIndex(context, entry, manifest, root, async (git, items) => {
-    if (since === undefined) return items;
-    const kept = manifest.kept.map(({ path }) => path);
-    const folders = foldersOf([
-      ...items.map(({ path }) => path),
-      ...kept,
-      ...manifest.folders.map((path) => `${path}/`),
-    ]);
-    for (const folder of [...folders].sort()) {
-      if (lstat(onDisk(root, folder))?.isDirectory() === false) await rescue(root, folder);
-      makeFolderWritable(onDisk(root, folder));
-    }
-    const changed: TreeItem[] = [];
-    for (const item of items) {
-      await pace();
-      const stats = lstat(onDisk(root, item.path));
-      if (stats && stats.ctimeMs < since) continue;
-      if (stats) await rescue(root, item.path);
-      changed.push(item);
-    }
-    const { untouched, verbatim } = byMethod(manifest, changed);
-    await checkOutFiles(git, untouched);
-    await writeVerbatim(git, root, manifest, verbatim);
-    // New ignored files are the caches that the script was run for. Others would show in `git status`.
-    const isExpected = withinAny([...kept, ...provisionedPaths(context.layout, entry)]);
-    for (const path of (await listUntracked(git)).map((listed) => listed.replace(/\/$/, ''))) {
-      if (isExpected(path) || folders.has(path)) continue;
-      await rescue(root, path);
-      for (const folder of prefixesOf(parentOf(path)).reverse())
-        if (!folders.has(folder)) deleteIfEmpty(onDisk(root, folder));
-    }
-    if (!exists(join(root, '.git'))) writeGitFile(root, entry.adminDir);
-    return items;
-  });
+  return withSnapshotIndex(
+    context,
+    entry,
+    manifest,
+    { folder: root, tree: manifest.commit },
+    async (git, items) => {
+      if (since === undefined) return items;
+      const kept = manifest.kept.map(({ path }) => path);
+      const folders = foldersOf([
+        ...items.map(({ path }) => path),
+        ...kept,
+        ...manifest.folders.map((path) => `${path}/`),
+      ]);
+      for (const folder of [...folders].sort()) {
+        if (lstat(onDisk(root, folder))?.isDirectory() === false) await rescue(root, folder);
+        makeFolderWritable(onDisk(root, folder));
+      }
+      const changed: TreeItem[] = [];
+      for (const item of items) {
+        await pace();
+        const stats = lstat(onDisk(root, item.path));
+        if (stats && stats.ctimeMs < since) continue;
+        if (stats) await rescue(root, item.path);
+        changed.push(item);
+      }
+      const { untouched, verbatim } = byMethod(manifest, changed);
+      await checkOutFiles(git, untouched);
+      await writeVerbatim(git, root, manifest, verbatim);
+      // New ignored files are the caches that the script was run for. Others would show in `git status`.
+      const isExpected = withinAny([...kept, ...provisionedPaths(context.layout, entry)]);
+      for (const path of (await listUntracked(git)).map((listed) => listed.replace(/\/$/, ''))) {
+        if (isExpected(path) || folders.has(path)) continue;
+        await rescue(root, path);
+        for (const folder of prefixesOf(parentOf(path)).reverse())
+          if (!folders.has(folder)) deleteIfEmpty(onDisk(root, folder));
+      }
+      if (!exists(join(root, '.git'))) writeGitFile(root, entry.adminDir);
+      return items;
+    },
+  );
+}
+
+/** The index's own tree saves reading a second one, if it has all that git must write, and the same attributes. */
+async function treeToCheckOut(git: Git, { commit, indexTree, verbatim }: Manifest): Promise<string> {
+  if (!indexTree) return commit;
+  const written = new Set(verbatim);
+  const isHarmless = ({ path, change }: TreeChange) =>
+    !isAttributes(path) && (change === 'D' || written.has(path));
+  return (await diffTrees(git, indexTree, commit)).every(isHarmless) ? indexTree : commit;
 }
 
 function withSnapshotIndex<Result>(
   context: Context,
   entry: Entry,
   manifest: Manifest,
-  folder: string,
+  { folder, tree }: { folder: string; tree: string },
   work: (git: Git, carried: TreeItem[], indexFile: string) => Promise<Result>,
 ): Promise<Result> {
   return withScratch(context.layout, async (scratch) => {
     const settings = { ...manifest.conversion, 'core.symlinks': 'true' };
     const git = withScratchIndex(gitIn(context, entry, folder).withoutHooks().withConfig(settings), scratch);
-    const [items] = await Promise.all([listTree(git, manifest.commit), readTree(git, manifest.commit)]);
+    const [items] = await Promise.all([listTree(git, manifest.commit), readTree(git, tree)]);
     const isElsewhere = withinAny([...manifest.absent, ...manifest.kept.map(({ path }) => path)]);
     return work(
       git,

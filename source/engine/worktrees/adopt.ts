@@ -1,14 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
-import { adminDirsOf, branchHeldByOperation, linkedCheckout } from '../../git/admin-folder.ts';
+import { branchHeldByOperation, linkedCheckout } from '../../git/admin-folder.ts';
 import { readReflog } from '../../git/reflog.ts';
 import { currentBranch, HEADS, resolveCommit } from '../../git/refs.ts';
 import { findRepository, type Repository } from '../../git/repository.ts';
-import { listWorktrees } from '../../git/worktrees.ts';
 import { type Entry, isLive } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
 import { branchFor, checkName, slug } from '../../model/names.ts';
-import type { UnmanagedWorktree } from '../../model/worktree.ts';
 import { isWithin } from '../../system/files.ts';
 import type { Context } from '../context.ts';
 import { withPlaces } from '../recovery.ts';
@@ -71,31 +69,6 @@ export async function adoptWorktree(context: Context, folder: string, wantedName
       });
     return stage(context, 'adopt', { name: wantedName ?? basename(path) }, record);
   });
-}
-
-/** The linked worktrees that Coppice has no record of, in the repositories of `entries` and of `folder`. */
-export async function listUnmanaged(context: Context, entries: readonly Entry[], folder?: string) {
-  const nearby = folder && (await findRepository(context.git, folder).catch(() => undefined));
-  const repositories = [
-    ...entries,
-    ...(nearby ? [{ commonDir: nearby.commonDir, repoRoot: nearby.root }] : []),
-  ];
-  const managed = new Set(presentEntries(context).map(({ path }) => path));
-  const isForeign = (path: string | undefined) =>
-    path !== undefined &&
-    !managed.has(path) &&
-    ![context.layout.spares(), context.layout.scratch()].some((ours) => isWithin(ours, path));
-  const found: UnmanagedWorktree[] = [];
-  for (const [commonDir, repoRoot] of new Map(
-    repositories.map((entry) => [entry.commonDir, entry.repoRoot]),
-  )) {
-    if (!adminDirsOf(commonDir).map(linkedCheckout).some(isForeign)) continue;
-    const [, ...linked] = await listWorktrees(context.git.at(commonDir)).catch(() => []);
-    found.push(
-      ...linked.filter(({ path }) => isForeign(path)).map(({ path, branch }) => ({ path, repoRoot, branch })),
-    );
-  }
-  return found;
 }
 
 function freeName(siblings: readonly Entry[], path: string, wanted: string | undefined): string {

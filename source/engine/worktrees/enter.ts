@@ -2,8 +2,8 @@ import type { Entry } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
 import { expectRunnable, loadAgent } from '../agents/agent.ts';
 import type { Context } from '../context.ts';
-import { holdWorktree } from './holds.ts';
 import { worktreeVariables } from './scripts.ts';
+import { holdWorktree } from './take-hold.ts';
 
 /** Locks a worktree for a person's shell, editor or agent, until the visit is ended or its caller is `gone`. */
 export async function enterWorktree(

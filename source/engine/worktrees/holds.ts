@@ -1,16 +1,12 @@
-import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { readLock, removeLock, writeLock } from '../../git/admin-folder.ts';
 import type { Entry } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
 import type { WorktreeLock } from '../../model/worktree.ts';
 import type { Layout } from '../../store/layout.ts';
-import { listFolder, replaceFile } from '../../system/files.ts';
+import { listFolder } from '../../system/files.ts';
 import { isAlive } from '../../system/process-tree.ts';
-import { type Context, uninterruptible } from '../context.ts';
-import { withPlaces } from '../recovery.ts';
-import { expectSound, isRegistered } from './checkout.ts';
-import { currentEntry } from './lookup.ts';
+import { isRegistered } from './checkout.ts';
 
 // A run, shell or editor holds a worktree. Git's lock has room for one process, so each holder also has a file.
 
@@ -45,25 +41,6 @@ export function hasDeadLock(entry: Entry): boolean {
   return !Number.isNaN(pid) && !isAlive(pid);
 }
 
-/** Protects the worktree until the returned function is called, or this process ends. */
-export async function holdWorktree(context: Context, seen: Entry): Promise<() => Promise<void>> {
-  const file = context.layout.holds(`${seen.id}.${process.pid}.${randomUUID()}`);
-  await withPlaces(context, [seen.path], async () => {
-    const entry = currentEntry(context.registry, seen, 'live');
-    expectSound(entry);
-    await markActive(context, entry);
-    replaceFile(file, '');
-    if (lockOn(context.layout, entry)?.pid === process.pid)
-      writeLock(entry.adminDir, lockReasonFor(process.pid));
-  });
-  return () =>
-    withPlaces(uninterruptible(context), [seen.path], async () => {
-      fs.rmSync(file, { force: true });
-      passOnLock(context.layout, seen, process.pid);
-      await markActive(context, seen);
-    });
-}
-
 /** Hands git's lock from a process that has let go, or died, to another holder if there is one. */
 export function passOnLock(layout: Layout, entry: Entry, from?: number): void {
   if (!hasDeadLock(entry) && !(isRegistered(entry) && pidIn(readLock(entry.adminDir)) === from)) return;
@@ -82,8 +59,4 @@ function holdersOf(layout: Layout, { id }: Entry): number[] {
   return listFolder(layout.holds())
     .filter((name) => name.startsWith(`${id}.`))
     .map((name) => Number(name.split('.')[1]));
-}
-
-function markActive({ registry, host }: Context, { id }: Entry) {
-  return registry.update((change) => change.patch('worktrees', id, { lastActiveAt: host.now() }));
 }

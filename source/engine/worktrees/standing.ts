@@ -53,6 +53,13 @@ export async function standingOf(
   return { ...standing, unpushed: await unshared(context, entry, head, tips, againstMain.ahead) };
 }
 
+/** All that `standingOf` depends on. With no local target it depends on tags too, which are not known. */
+export function standingInputs(entry: Entry, head: string, tips: Tips): unknown[] | undefined {
+  if (!entry.target || !tips.has(HEADS + entry.target)) return undefined;
+  const remotes = [...tips].flatMap(([ref, commit]) => (ref.startsWith(REMOTES) ? commit : []));
+  return [head, entry.baseCommit, targetTips(entry, tips), remotes];
+}
+
 /** Whether all the work up to `commit` is on the target, by a merge or a squash. */
 export async function landedElsewhere(context: Context, entry: Entry, commit: string): Promise<boolean> {
   return (

@@ -1,28 +1,24 @@
-import fs from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import PQueue from 'p-queue';
 import { operationUnderWay } from '../../git/admin-folder.ts';
-import { countChangedLines } from '../../git/diff.ts';
-import { literally } from '../../git/index-file.ts';
 import { changedPaths } from '../../git/status.ts';
 import { type Entry, toRecord } from '../../model/entry.ts';
 import { hasCode, messageOf } from '../../model/errors.ts';
 import { DAY_MS } from '../../model/text.ts';
 import type { RecordWithStatus, WorktreeStatus } from '../../model/worktree.ts';
-import { lstat, unlessMissing } from '../../system/files.ts';
-import { onDisk, type RawPath } from '../../system/raw-path.ts';
+import { StatusMemo } from '../../store/status-memo.ts';
+import { lstat } from '../../system/files.ts';
+import { onDisk } from '../../system/raw-path.ts';
 import type { Context } from '../context.ts';
 import { readChanges } from './changes.ts';
-import { faultOf, gitIn } from './checkout.ts';
+import { faultOf } from './checkout.ts';
 import { lockOn } from './holds.ts';
-import { readTips, standingOf, type Tips } from './standing.ts';
+import { countWork, MAX_FILES_LOOKED_AT } from './line-counts.ts';
+import { readTips, standingInputs, standingOf, type Tips } from './standing.ts';
 
 /** Shared by all callers, so that many clients cannot start many times as many git processes. */
 const scans = new PQueue({ concurrency: Math.min(8, availableParallelism() * 2) });
-
-const MAX_FILES_LOOKED_AT = 1000;
-const MAX_COUNTED_BYTES = 256 * 1024;
 
 /** One broken worktree never hides the rest. */
 export function withStatus(context: Context, entries: readonly Entry[]): Promise<RecordWithStatus[]> {
@@ -61,11 +57,14 @@ async function inspect(
   tipsOf: (entry: Entry) => Promise<Tips>,
 ): Promise<WorktreeStatus> {
   const [status, tips] = await Promise.all([readChanges(context, entry), tipsOf(entry)]);
-  const { fork, ...standing } = await standingOf(context, entry, status.head ?? entry.baseCommit, tips);
+  const head = status.head ?? entry.baseCommit;
+  const memo = new StatusMemo(context.layout, entry.id);
+  const { fork, ...standing } = await memo.recall('standing', standingInputs(entry, head, tips), () =>
+    standingOf(context, entry, head, tips),
+  );
+  const lines = await countWork(context, entry, { status, fork, memo });
+  memo.save();
   const changed = changedPaths(status);
-  const isSameAsFork = fork === status.head && changed.length === status.untracked.length;
-  const git = literally(gitIn(context, entry).withoutHooks());
-  const lines = isSameAsFork ? { insertions: 0, deletions: 0 } : await countChangedLines(git, fork);
   const touched = [
     join(entry.adminDir, 'logs/HEAD'),
     ...changed.slice(0, MAX_FILES_LOOKED_AT).map((path) => onDisk(entry.path, path)),
@@ -82,24 +81,11 @@ async function inspect(
       unstaged: status.unstaged.length,
       untracked: status.untracked.length,
       conflicted: status.conflicted.length,
-      insertions: lines.insertions + countLines(entry.path, status.untracked),
-      deletions: lines.deletions,
+      ...lines,
     },
     ...standing,
     activeAt,
     expiresAt:
       entry.ownerKind === 'manual' ? undefined : activeAt + context.config.cleanup.idle_days * DAY_MS,
   };
-}
-
-/** The lines of new text files, which git's own count leaves out. */
-function countLines(root: string, paths: readonly RawPath[]): number {
-  let lines = 0;
-  for (const path of paths.slice(0, MAX_FILES_LOOKED_AT)) {
-    const stats = lstat(onDisk(root, path));
-    if (!stats?.isFile() || stats.size > MAX_COUNTED_BYTES || !(stats.mode & 0o400)) continue;
-    const text = unlessMissing(() => fs.readFileSync(onDisk(root, path), 'latin1'));
-    if (text && !text.includes('\0')) lines += text.replace(/\n$/, '').split('\n').length;
-  }
-  return lines;
 }

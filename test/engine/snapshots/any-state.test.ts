@@ -89,6 +89,7 @@ const steps = fc.array(fc.oneof(edit, edit, onFiles, onIndex, onHistory, halfFin
 });
 const settings = fc.subarray(['core.autocrlf true', 'core.fileMode false', 'core.untrackedCache true']);
 
+const BYSTANDERS = 'echo 0 >src/0.txt; echo z >src/z.txt; git add src; git commit -qm bystanders';
 // A step that git or the shell refuses leaves a state like any other.
 const START = `put() { mkdir -p "$(dirname "$1")"; printf "$2" >"$1"; }; diverge; set +e`;
 
@@ -97,7 +98,7 @@ test('after any sequence of work, remove and restore change nothing', {
 }, async () => {
   const property = fc.asyncProperty(settings, steps, async (chosen, script) => {
     const world = new World();
-    const source = chosen.map((setting) => `git config ${setting}`).join('\n');
+    const source = [BYSTANDERS, ...chosen.map((setting) => `git config ${setting}`)].join('\n');
     await roundTrip(await worktreeWith({ source, work: [START, ...script, 'true'].join('\n') }, world));
     await world.close();
   });

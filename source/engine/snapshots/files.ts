@@ -1,0 +1,112 @@
+import { linkedGitDir } from '../../git/admin-folder.ts';
+import type { GitConfig } from '../../git/config.ts';
+import type { Git } from '../../git/git.ts';
+import type { IndexEntry } from '../../git/index-file.ts';
+import { diffTrees } from '../../git/objects.ts';
+import type { Entry } from '../../model/entry.ts';
+import type { CheckoutNotes } from '../../store/checkout-notes.ts';
+import type { Manifest } from '../../store/manifest.ts';
+import { exists } from '../../system/files.ts';
+import { onDisk, prefixesOf, type RawPath } from '../../system/raw-path.ts';
+import type { Context } from '../context.ts';
+import { cacheTest } from '../worktrees/caches.ts';
+import { hasChanged } from '../worktrees/provision.ts';
+import { findLinks } from './links.ts';
+import { choosePassedOver } from './pass-over.ts';
+import { planFiles } from './plan.ts';
+import { emptyScan, type Scan, scanCheckout } from './scan.ts';
+import { writeSnapshotTree } from './tree.ts';
+import { findUntouched, proveCheckout } from './untouched.ts';
+
+type Known = CheckoutNotes & {
+  index: IndexEntry[];
+  untracked: RawPath[];
+  config: GitConfig;
+  head: string | undefined;
+  indexTree: string;
+  suspects: ReadonlySet<RawPath> | undefined;
+};
+
+/** The tree of what is in `folder`, and what a restore needs besides it. */
+export async function snapshotFiles(context: Context, git: Git, entry: Entry, folder: string, known: Known) {
+  const { config, head, indexTree } = known;
+  const provisioned = known.provisioned
+    .filter(({ path }) => exists(onDisk(folder, path)))
+    .map((file) => ({ path: file.path, changed: hasChanged(folder, file) }));
+  const proof = await proveCheckout(git, known.baseline, { ...known, commonDir: entry.commonDir });
+  const look = async (passOver: Set<RawPath>): Promise<{ index: IndexEntry[]; scan: Scan }> => {
+    for (const { path } of known.provisioned) passOver.delete(path);
+    const index = known.index.filter(({ path }) => !passOver.has(path));
+    const scan = await scanCheckout(folder, {
+      knownToGit: index.map(({ path }) => path).concat(known.untracked.filter((path) => !path.endsWith('/'))),
+      passOver,
+      isCache: cacheTest(context.config),
+      precious: new Set(provisioned.filter(({ changed }) => changed).map(({ path }) => path)),
+      hasOwnLink: linkedGitDir(folder) === entry.adminDir,
+      signal: context.signal,
+    });
+    // One that is not where git says may have another spelling on this disk.
+    return scan.passedOver === passOver.size ? { index, scan } : look(new Set());
+  };
+  const { index, scan } = await look(choosePassedOver(known, known.suspects, proof));
+  const tracked = new Map(index.filter(({ stage }) => stage === 0).map((item) => [item.path, item]));
+  const untouched = await findUntouched(git, proof, { tracked, files: scan.files });
+  const uncommitted = await notCommitted(
+    git,
+    known.provisioned.map(({ path }) => path),
+    { tracked, head, indexTree },
+  );
+  const snapshot = await writeSnapshotTree(context, git, {
+    folder,
+    scan,
+    config,
+    tracked,
+    indexTree,
+    untouched,
+    secret: uncommitted,
+  });
+  const caches = new Set(scan.caches);
+  return {
+    ...planFiles(scan, snapshot, index, context.host.umask),
+    tree: snapshot.tree,
+    hasPhantomChange: snapshot.hasPhantomChange,
+    links: findLinks(entry, folder, scan.linked),
+    provisioned: provisioned.filter(
+      ({ path, changed }) =>
+        uncommitted.has(path) && (changed || !prefixesOf(path).some((prefix) => caches.has(prefix))),
+    ),
+  };
+}
+
+export function snapshotIndexAlone({ host }: Context, { index, indexTree }: Known) {
+  const snapshot = { tree: indexTree, carried: new Map(), verbatim: [], hasPhantomChange: false };
+  const absent = index.filter(({ skipWorktree }) => skipWorktree).map(({ path }) => path);
+  const provisioned: Manifest['provisioned'] = [];
+  return {
+    ...planFiles(emptyScan(), snapshot, [], host.umask),
+    absent,
+    tree: indexTree,
+    hasPhantomChange: false,
+    links: [],
+    provisioned,
+  };
+}
+
+/** A provisioned file stays out of the snapshot commit even when staged, unless someone has committed it. */
+async function notCommitted(
+  git: Git,
+  paths: RawPath[],
+  {
+    tracked,
+    head,
+    indexTree,
+  }: { tracked: ReadonlyMap<RawPath, IndexEntry>; head: string | undefined; indexTree: string },
+): Promise<Set<RawPath>> {
+  if (!head || !paths.some((path) => tracked.has(path))) return new Set(paths);
+  const added = new Set(
+    (await diffTrees(git, head, indexTree)).flatMap(({ change, path }) => (change === 'A' ? path : [])),
+  );
+  return new Set(
+    paths.filter((path) => !tracked.has(path) || tracked.get(path)?.intentToAdd || added.has(path)),
+  );
+}
