@@ -66,7 +66,7 @@ async function addSmallWorktrees(site, from, to) {
   const client = await gateway.connect();
   for (let n = from; n < to; n++) {
     const { path } = await client.call('worktrees.create', { repoRoot: site.repo, name: `task-${n}` });
-    fs.appendFileSync(join(path, 'file'), `${n}\n`);
+    fs.writeFileSync(join(path, `file-${n}`), 'work\n');
   }
   await gateway.stop();
 }

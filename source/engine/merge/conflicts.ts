@@ -1,30 +1,22 @@
 import { join } from 'node:path';
 import PQueue from 'p-queue';
 import { mergeTrees } from '../../git/merge.ts';
-import { diffTrees } from '../../git/objects.ts';
+import { diffTrees, type TreeChange } from '../../git/objects.ts';
 import { changedPaths } from '../../git/status.ts';
 import type { Entry } from '../../model/entry.ts';
 import { messageOf } from '../../model/errors.ts';
 import type { ConflictForecast } from '../../model/merge.ts';
 import { withScratch } from '../../store/scratch.ts';
-import { foldersOf, fromRaw, parentOf, type RawPath } from '../../system/raw-path.ts';
+import { fromRaw } from '../../system/raw-path.ts';
 import type { Context } from '../context.ts';
 import { readChanges } from '../worktrees/changes.ts';
 import { faultOf, gitForMerging, gitOf } from '../worktrees/checkout.ts';
 import { readTips, standingOf, type Tips, targetTips } from '../worktrees/standing.ts';
 import { captureWork } from './commit-work.ts';
+import { MAX_PAIRS, overlappingPairs } from './overlap.ts';
 import { pastEarlierSquash } from './rehearse.ts';
 
-type Work = {
-  entry: Entry;
-  commit: string;
-  withTarget: string[];
-  paths: Set<RawPath>;
-  folders: Set<RawPath>;
-  /** Folders that lost files, and so may have been renamed, and folders that gained some. */
-  shrunk: Set<RawPath>;
-  grown: Set<RawPath>;
-};
+type Work = { entry: Entry; commit: string; withTarget: string[]; changes: TreeChange[] };
 
 /** Real merge conflicts among live worktrees and with their targets, uncommitted edits included. */
 export async function forecastConflicts(
@@ -60,25 +52,24 @@ async function forecastIn(
 ): Promise<ConflictForecast> {
   const queue = new PQueue({ concurrency: 4 });
   const tips = await readTips(context, commonDir);
-  const skip = (entry: Entry) => (error: unknown) => {
-    context.notify('warning', `"${entry.name}" was left out: ${messageOf(error)}`);
-    return [];
-  };
+  const attempt = <Found>(entry: Entry, work: () => Promise<Found[]>) =>
+    queue.add(async () => {
+      // What is still queued ends at once, so that a UI can quit in the middle of a forecast.
+      if (context.signal?.aborted) return [];
+      return work().catch((error) => {
+        context.notify('warning', `"${entry.name}" was left out: ${messageOf(error)}`);
+        return [];
+      });
+    });
   const works = (
-    await queue.addAll(entries.map((entry) => () => readWork(context, entry, tips).catch(skip(entry))))
+    await Promise.all(entries.map((entry) => attempt(entry, () => readWork(context, entry, tips))))
   ).flat();
-  const trials = works.flatMap((a, index) =>
-    works
-      .slice(index + 1)
-      .filter((b) => overlap(a, b) || overlap(b, a))
-      .map((b) => ({ a, b })),
-  );
-  const pairs = await queue.addAll(
-    trials.map(({ a, b }) => async () => {
-      // If one is further along the target than the other, the target's own conflicts show up here too.
-      const isTargets = (file: string, one: Work, other: Work) =>
-        one.withTarget.includes(file) && ![...other.paths].some((path) => fromRaw(path) === file);
-      const conflicts = await conflictsOf(context, a.entry, a.commit, b.commit).catch(skip(a.entry));
+  // If one is further along the target than the other, the target's own conflicts show up here too.
+  const isTargets = (file: string, one: Work, other: Work) =>
+    one.withTarget.includes(file) && !other.changes.some(({ path }) => fromRaw(path) === file);
+  const pairs = await Promise.all(
+    overlappingPairs(works).map(async ([a, b]) => {
+      const conflicts = await attempt(a.entry, () => conflictsOf(context, a.entry, a.commit, b.commit));
       return {
         a: a.entry.id,
         b: b.entry.id,
@@ -86,6 +77,7 @@ async function forecastIn(
       };
     }),
   );
+  context.signal?.throwIfAborted();
   const withTarget = works.map(({ entry, withTarget: files }) => ({ id: entry.id, files }));
   const hasFiles = ({ files }: { files: string[] }) => files.length > 0;
   return { pairs: pairs.filter(hasFiles), withTarget: withTarget.filter(hasFiles) };
@@ -109,19 +101,7 @@ async function readWork(context: Context, entry: Entry, tips: Tips): Promise<Wor
           commit,
         )
       : [];
-  const foldersWith = (kind: string) =>
-    foldersOf(changes.filter(({ change }) => change === kind).map(({ path }) => path));
-  const paths = new Set(changes.map(({ path }) => path));
-  const grown = new Set(changes.filter(({ change }) => change === 'A').map(({ path }) => parentOf(path)));
-  return [{ entry, commit, withTarget, paths, folders: foldersOf(paths), shrunk: foldersWith('D'), grown }];
-}
-
-/** Only such pairs can conflict, and only they are merged. */
-function overlap(one: Work, other: Work): boolean {
-  return (
-    [...one.paths].some((path) => other.paths.has(path) || other.folders.has(path)) ||
-    [...one.grown].some((folder) => folder !== '' && other.shrunk.has(folder))
-  );
+  return [{ entry, commit, withTarget, changes }];
 }
 
 /** The same work always gives the same trial commit, so a UI that asks often merges only what has changed. */
@@ -131,7 +111,7 @@ async function conflictsOf(context: Context, entry: Entry, ours: string, theirs:
   const key = `${ours} ${theirs}`;
   const conflicts =
     known.get(key) ?? (await mergeTrees(gitForMerging(context, entry), ours, theirs)).conflicts;
-  if (known.size > 5000) known.clear();
+  if (known.size > 4 * MAX_PAIRS) known.clear();
   known.set(key, conflicts);
   return conflicts;
 }

@@ -67,3 +67,18 @@ test('a conflict with the target is reported, and a broken worktree stops nothin
     withTarget: [{ id: task.id, files: ['a.txt'] }],
   });
 });
+
+test('a forecast that is called off reads no further worktree', async () => {
+  const world = new World();
+  const calledOff = new AbortController();
+  for (let n = 0; n < 12; n++)
+    world.sh('echo junk >"$(git rev-parse --git-path index)"', (await world.create(`t${n}`)).path);
+  let leftOut = 0;
+  const onNotice = () => {
+    leftOut++;
+    calledOff.abort();
+  };
+  const forecasting = world.call('worktrees.conflicts', {}, { signal: calledOff.signal, onNotice });
+  await expect(forecasting).rejects.toThrow(/abort|interrupt/i);
+  expect(leftOut).toBeLessThanOrEqual(4);
+});
