@@ -125,7 +125,7 @@ export class Ui {
     await this.lists.load('worktrees', 'sessions', 'cards', 'suggestions');
     this.statuses.expire();
     const notable = remarks.filter(({ kind }) => kind === 'warning' || outcome.kind === 'done');
-    const parts = [outcome.text ?? '', ...notable.map((remark) => remark.text)];
+    const parts = [outcome.text ?? '', ...new Set(notable.map((remark) => remark.text))];
     const text = parts.join(parts.join(' ').length > MESSAGE_LENGTH ? '\n' : ' ').trim();
     if (text) this.say(text, outcome.kind);
     this.changed();

@@ -1,5 +1,5 @@
 import { messageOf } from '../../model/errors.ts';
-import { count, someOf } from '../../model/text.ts';
+import { count } from '../../model/text.ts';
 import type { Removal, WorktreeRecord } from '../../model/worktree.ts';
 import { confirm } from '../dialogs/confirm.ts';
 import { faint, strong } from '../text/line.ts';
@@ -70,18 +70,9 @@ function remove(ui: Ui, worktrees: WorktreeRecord[], force: boolean): Promise<vo
       const restorable = removed.filter(({ id }) => !results.get(id)?.snapshotError);
       ui.undoable = restorable.length > 0 ? { what: 'removal', worktrees: restorable } : undefined;
       const ending = ui.undoable ? '; u to undo.' : ', without a snapshot.';
-      return [`Removed ${namesOf(removed)}${ending}`, ...remarksOn([...results.values()])].join(' ');
+      return `Removed ${namesOf(removed)}${ending}`;
     });
   });
-}
-
-function remarksOn(results: Removal[]): string[] {
-  const dropped = [...new Set(results.flatMap((result) => result.dropped ?? []))];
-  const branches = results.flatMap(({ keptBranch }) => keptBranch?.name ?? []);
-  return [
-    ...(dropped.length > 0 ? [`Dropped caches: ${someOf(dropped, 3)}.`] : []),
-    ...(branches.length > 0 ? [`Kept the branch ${someOf(branches, 3)}.`] : []),
-  ];
 }
 
 /** Its key is not `y`, which has just been pressed for something that could be undone. */

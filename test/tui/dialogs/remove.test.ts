@@ -7,14 +7,14 @@ test('it names what is at stake, and u undoes its own removal and no other', asy
   const world = new World();
   const other = await world.create('other');
   const { path } = await withCommit(world, 'mine');
-  world.sh('echo draft >draft.txt', path);
+  world.sh('echo draft >draft.txt; mkdir node_modules; touch node_modules/x', path);
   const screen = await open(world);
   screen.press('u');
   await screen.sees('nothing of yours to undo');
   screen.press('d');
   await screen.sees(/Remove mine\?.*draft.txt.*1 commit/s);
   screen.press('y');
-  await screen.sees('Removed mine; u to undo');
+  await screen.sees('Removed mine; u to undo. Dropped rebuildable caches: node_modules.');
   await world.call('worktrees.remove', { id: other.id });
   screen.press('u');
   await screen.sees('Restored mine');
