@@ -1,11 +1,15 @@
 import { createHash } from 'node:crypto';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { readText } from '../system/files.ts';
-import { fromRaw, joinWithNul, type RawPath, splitAtNul } from '../system/raw-path.ts';
+import type { Environment } from '../system/process.ts';
+import { fromRaw, joinWithNul, nameOf, type RawPath, splitAtNul } from '../system/raw-path.ts';
 import type { GitConfig } from './config.ts';
 import type { Git } from './git.ts';
 
 // Between a blob and its file stand filters, line-ending conversion and re-encoding.
+
+export const isAttributes = (path: RawPath) =>
+  path.endsWith('.gitattributes') && nameOf(path) === '.gitattributes';
 
 export function lineEndingSettings(config: GitConfig): Record<string, string> {
   return {
@@ -14,16 +18,39 @@ export function lineEndingSettings(config: GitConfig): Record<string, string> {
   };
 }
 
+type User = { env: Environment; home: string };
+type Place = { config: GitConfig; commonDir: string; root: string };
+
+/** The attributes that no commit holds. */
+export function outsideAttributes({ env, home }: User, { config, commonDir, root }: Place) {
+  const usersFile = config.get('core.attributesfile')?.replace(/^~(?=\/)/, () => home);
+  const files = [
+    join(commonDir, 'info/attributes'),
+    resolve(root, usersFile ?? join(env.XDG_CONFIG_HOME || join(home, '.config'), 'git/attributes')),
+    '/etc/gitattributes',
+  ];
+  return [...files.map((path) => readText(path)), env.GIT_ATTR_SOURCE];
+}
+
 /** Changes when a checkout of the same commit might give other bytes. */
-export function conversionDigest(config: GitConfig, commonDir: string): string {
-  const settings = config.entries.filter(([key]) =>
-    /^(filter\.|core\.(autocrlf|eol|symlinks|attributesfile)$)/.test(key),
+export function conversionDigest(user: User, place: Place): string {
+  const settings = place.config.entries.filter(([key]) =>
+    /^(filter\.|attr\.|core\.(autocrlf|eol|symlinks)$)/.test(key),
   );
-  const attributes = readText(join(commonDir, 'info', 'attributes'));
   return createHash('sha256')
-    .update(JSON.stringify([settings, attributes]))
+    .update(JSON.stringify([settings, outsideAttributes(user, place)]))
     .digest('hex')
     .slice(0, 16);
+}
+
+/** Whether a filter other than LFS is set up. It may be any program, even one in the checkout. */
+export function hasOwnFilters(config: GitConfig): boolean {
+  return config.entries.some(([key]) => /^filter\.(?!lfs\.).+\.(clean|smudge|process)$/.test(key));
+}
+
+/** With workers, git runs filters before it writes the plain files, which a filter may need. */
+export function inParallelIfSafe(git: Git, config: GitConfig): Git {
+  return hasOwnFilters(config) ? git : git.withConfig({ 'checkout.workers': '8' });
 }
 
 export function filterDrivers(config: GitConfig): Set<string> {

@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { lstat, unlessMissing } from '../system/files.ts';
 import { joinWithNul, type RawPath, splitAtNul } from '../system/raw-path.ts';
 import type { Git } from './git.ts';
-import { IN_PARALLEL } from './worktrees.ts';
 
 export const MODE = { file: '100644', executable: '100755', link: '120000', submodule: '160000' } as const;
 
@@ -12,7 +11,6 @@ export type TreeItem = { path: RawPath; mode: string; id: string };
 export type IndexEntry = TreeItem & {
   stage: number;
   /** The low 32 bits of what git last saw on disk. */
-  inode: number;
   size: number;
   assumeUnchanged: boolean;
   skipWorktree: boolean;
@@ -67,22 +65,21 @@ export async function trustingTimes<Result>(indexFile: string, work: () => Promi
   }
 }
 
-const ENTRY = /(\d+) (\w+) (\d)\t([^\0]*)\0.*\n.*\n.*ino: (\d+)\n.*\n {2}size: (\d+)\tflags: (\w+)\n/gy;
+const ENTRY = /(\d+) (\w+) (\d)\t([^\0]*)\0.*\n.*\n.*\n.*\n {2}size: (\d+)\tflags: (\w+)\n/gy;
 
 export async function readIndex(git: Git): Promise<IndexEntry[]> {
   const listing = (await git.bytes(['ls-files', '-z', '--stage', '--debug'])).toString('latin1');
   const entries: IndexEntry[] = [];
   let end = 0;
   for (const match of listing.matchAll(ENTRY)) {
-    const flags = Number.parseInt(match[7] ?? '', 16);
+    const flags = Number.parseInt(match[6] ?? '', 16);
     end += match[0].length;
     entries.push({
       mode: match[1] ?? '',
       id: match[2] ?? '',
       stage: Number(match[3]),
       path: match[4] ?? '',
-      inode: Number(match[5]),
-      size: Number(match[6]),
+      size: Number(match[5]),
       assumeUnchanged: (flags & 0x8000) !== 0,
       intentToAdd: (flags & (1 << 29)) !== 0,
       skipWorktree: (flags & (1 << 30)) !== 0,
@@ -153,7 +150,7 @@ export async function checkOutFiles(
 ): Promise<void> {
   if (paths.length === 0) return;
   const args = ['checkout-index', '--force', '--index', '-z', '--stdin'];
-  await git.withConfig(IN_PARALLEL).bytes(args, { input: joinWithNul(paths), signal });
+  await git.bytes(args, { input: joinWithNul(paths), signal });
 }
 
 /** Only saves the next `git status` some reading, so it may fail. */

@@ -54,13 +54,9 @@ export async function registerWorktree(
   throw new CoppiceError('git-failed', `git worktree add left no .git file in ${path}.`);
 }
 
-export const IN_PARALLEL = { 'checkout.workers': '8' };
-
 /** Fills a registered worktree, as `git worktree add` itself does. */
 export async function checkOutHead(git: Git, signal?: AbortSignal): Promise<void> {
-  await git
-    .withConfig(IN_PARALLEL)
-    .text(['reset', '--hard', '--quiet', '--no-recurse-submodules'], { signal });
+  await git.text(['reset', '--hard', '--quiet', '--no-recurse-submodules'], { signal });
 }
 
 /** Leaves the reflog entry and ORIG_HEAD that `checkOutHead` would, for files that are already in place. */

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { hasCode } from '../model/errors.ts';
-import { replaceFile } from '../system/files.ts';
+import { makePrivateFolder, replaceFile } from '../system/files.ts';
 import type { RawPath } from '../system/raw-path.ts';
 import type { Layout } from './layout.ts';
 import { readVersioned, toVersioned, writeVersioned } from './versioned.ts';
@@ -35,6 +35,15 @@ export function writeCheckoutNotes(layout: Layout, id: string, notes: CheckoutNo
   else replaceFile(layout.checkouts(id), toVersioned(notes));
 }
 
+export function keepCheckoutIndex(layout: Layout, id: string, indexFile: string): void {
+  makePrivateFolder(layout.indexes());
+  fs.copyFileSync(indexFile, layout.indexes(id), fs.constants.COPYFILE_FICLONE);
+  // Git reads again every file as new as its index. Change times make that needless.
+  const { atime, mtimeMs } = fs.statSync(layout.indexes(id));
+  fs.utimesSync(layout.indexes(id), atime, mtimeMs / 1000 + 2);
+}
+
 export function deleteCheckoutNotes(layout: Layout, id: string): void {
-  for (const path of [layout.checkouts(id), layout.statuses(id)]) fs.rmSync(path, { force: true });
+  for (const path of [layout.checkouts(id), layout.indexes(id), layout.statuses(id)])
+    fs.rmSync(path, { force: true });
 }

@@ -21,6 +21,7 @@ export function layoutOf(root: string) {
     worktrees: under('worktrees'),
     snapshots: under('snapshots'),
     checkouts: under('checkouts', '.json'),
+    indexes: under('indexes'),
     statuses: under('statuses', '.json'),
     records: under('records'),
     journal: under('journal', '.json'),

@@ -13,13 +13,18 @@ type Options = {
   scratch: string;
   /** Files with any other mode are listed too. */
   usualMode?: number;
+  withFolders?: boolean;
 };
 
 /**
- * All but folders under `root` that may have changed since `time`; a few older or skipped ones may be among them.
+ * The files under `root` that may have changed since `time`; a few older or skipped ones may be among them.
  * `find` looks at files several times faster than Node can.
  */
-export async function changedSince(root: string, time: number, { skipping, scratch, usualMode }: Options) {
+export async function changedSince(
+  root: string,
+  time: number,
+  { skipping, scratch, usualMode, withFolders }: Options,
+) {
   const reference = join(scratch, 'since');
   fs.writeFileSync(reference, '');
   fs.utimesSync(reference, 0, (time - SLACK_MS) / 1000);
@@ -31,7 +36,8 @@ export async function changedSince(root: string, time: number, { skipping, scrat
       : [];
   });
   const unusual = usualMode === undefined ? [] : ['-o', '!', '-perm', usualMode.toString(8)];
-  const args = ['.', ...pruned, '!', '-type', 'd', '(', '-cnewer', reference, ...unusual, ')', '-print0'];
+  const kinds = withFolders ? [] : ['!', '-type', 'd'];
+  const args = ['.', ...pruned, ...kinds, '(', '-cnewer', reference, ...unusual, ')', '-print0'];
   // It complains of what vanishes under it or cannot be read, and lists the rest.
   const { code, stdout, stderr } = await capture({ program: 'find', args, cwd: root, env: SYSTEM_TOOLS });
   if (code > 1) throw new Error(`find failed in ${root}: ${stderr}`);

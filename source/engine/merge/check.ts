@@ -1,5 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { dirname } from 'node:path';
+import { readConfig } from '../../git/config.ts';
+import { inParallelIfSafe } from '../../git/conversion.ts';
 import { findObjects } from '../../git/objects.ts';
 import { checkOutHead, registerWorktree } from '../../git/worktrees.ts';
 import type { Entry } from '../../model/entry.ts';
@@ -72,10 +74,8 @@ function inScratchCheckout(
         registerWorktree(gitOf(context, entry), path, { commit }),
       );
       const scratch = { ...reserved, adminDir };
-      await checkOutHead(
-        gitIn(context, scratch).withConfig({ 'core.sparseCheckout': 'false' }),
-        context.signal,
-      );
+      const git = gitIn(context, scratch).withConfig({ 'core.sparseCheckout': 'false' });
+      await checkOutHead(inParallelIfSafe(git, await readConfig(git)), context.signal);
       const files = [
         ...(await includedFiles(context, entry.sourceRoot)),
         ...provisionedPaths(context.layout, entry),

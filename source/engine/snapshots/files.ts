@@ -24,6 +24,7 @@ type Known = CheckoutNotes & {
   config: GitConfig;
   head: string | undefined;
   indexTree: string;
+  replaced: ReadonlySet<RawPath> | undefined;
   suspects: ReadonlySet<RawPath> | undefined;
 };
 
@@ -33,7 +34,7 @@ export async function snapshotFiles(context: Context, git: Git, entry: Entry, fo
   const provisioned = known.provisioned
     .filter(({ path }) => exists(onDisk(folder, path)))
     .map((file) => ({ path: file.path, changed: hasChanged(folder, file) }));
-  const proof = await proveCheckout(git, known.baseline, { ...known, commonDir: entry.commonDir });
+  const proof = await proveCheckout(context, git, { commonDir: entry.commonDir, root: folder }, known);
   const look = async (passOver: Set<RawPath>): Promise<{ index: IndexEntry[]; scan: Scan }> => {
     for (const { path } of known.provisioned) passOver.delete(path);
     const index = known.index.filter(({ path }) => !passOver.has(path));

@@ -3,7 +3,7 @@ import { type Manifest, writeManifest } from '../../store/manifest.ts';
 import { withScratch } from '../../store/scratch.ts';
 import { changedSince } from '../../system/changed-since.ts';
 import { lstat } from '../../system/files.ts';
-import { onDisk, withinAny } from '../../system/raw-path.ts';
+import { onDisk, parentOf, type RawPath, withinAny } from '../../system/raw-path.ts';
 
 /**
  * A process that sits in the folder follows it aside, and may write after its files have been read: for days,
@@ -13,14 +13,7 @@ export async function keepLateWrites(layout: Layout, manifest: Manifest, folder:
   const { readAt } = manifest;
   if (readAt === undefined || !lstat(folder)) return manifest;
   const settled = ['.git', ...manifest.dropped, ...manifest.kept.map(({ path }) => path)];
-  const isSettled = withinAny(settled);
-  const recent = await withScratch(layout, (scratch) =>
-    changedSince(folder, readAt, { skipping: settled, scratch }),
-  );
-  const late = recent.paths.flatMap((path) => {
-    const stats = isSettled(path) ? undefined : lstat(onDisk(folder, path));
-    return stats && stats.ctimeMs >= readAt ? { path, size: stats.size } : [];
-  });
+  const late = await findLateFiles(layout, folder, readAt, settled);
   if (late.length === 0) return manifest;
   const paths = new Set(late.map(({ path }) => path));
   const amended = {
@@ -30,4 +23,26 @@ export async function keepLateWrites(layout: Layout, manifest: Manifest, folder:
   };
   writeManifest(layout, amended);
   return amended;
+}
+
+async function findLateFiles(layout: Layout, folder: string, readAt: number, settled: readonly RawPath[]) {
+  const isSettled = withinAny(settled);
+  const statsOf = (path: RawPath) => (isSettled(path) ? undefined : lstat(onDisk(folder, path)));
+  const since = (time: number) =>
+    withScratch(layout, async (scratch) => {
+      const { paths } = await changedSince(folder, time, { skipping: settled, scratch, withFolders: true });
+      return paths.filter(Boolean);
+    });
+  const isRecent = (path: RawPath) => (statsOf(path)?.ctimeMs ?? 0) >= readAt;
+  const recent = await since(readAt);
+  // A folder that is moved in changes its own and its parent's times, but not those of its files.
+  const movedIn = recent.filter(
+    (path) =>
+      isRecent(path) && statsOf(path)?.isDirectory() && (statsOf(parentOf(path))?.mtimeMs ?? 0) >= readAt,
+  );
+  const inside = movedIn.length > 0 ? (await since(1)).filter(withinAny(movedIn)) : [];
+  return [...new Set([...recent.filter(isRecent), ...inside])].flatMap((path) => {
+    const stats = statsOf(path);
+    return stats && !stats.isDirectory() ? { path, size: stats.size } : [];
+  });
 }

@@ -1,29 +1,23 @@
-import { join } from 'node:path';
-import type { Git } from '../../git/git.ts';
-import { type IndexEntry, MODE, trustingTimes } from '../../git/index-file.ts';
-import { unlikeIndexDetails } from '../../git/status.ts';
+import { isAttributes } from '../../git/conversion.ts';
+import { type IndexEntry, MODE } from '../../git/index-file.ts';
 import type { Baseline } from '../../store/checkout-notes.ts';
 import { changedSince } from '../../system/changed-since.ts';
 import { parentOf, type RawPath } from '../../system/raw-path.ts';
 import { WELL_KNOWN_CACHES } from '../worktrees/caches.ts';
 import { usualMode } from './modes.ts';
-import { type CheckoutProof, isAttributes } from './untouched.ts';
+import type { CheckoutProof } from './untouched.ts';
 
 // Most of a big checkout is untouched, and Node is slow to find that out file by file. Here `find` and git
 // apply the same rule as untouched.ts, so that the snapshot need only look at the rest.
 
-/** What is newer than the checkout, has an unusual mode, or is not the inode that the index knows. */
+/** What is newer than the checkout or has an unusual mode. */
 export async function findSuspects(
-  git: Git,
   folder: string,
   { baseline, umask, scratch }: { baseline: Baseline; umask: number; scratch: string },
 ): Promise<Set<RawPath> | undefined> {
   const options = { skipping: WELL_KNOWN_CACHES, scratch, usualMode: usualMode(MODE.file, umask) };
-  const [recent, replaced] = await Promise.all([
-    changedSince(folder, baseline.at, options).catch(() => undefined),
-    trustingTimes(join(scratch, 'index'), () => unlikeIndexDetails(git)).catch(() => undefined),
-  ]);
-  return recent?.isComplete && replaced ? new Set([...recent.paths, ...replaced]) : undefined;
+  const recent = await changedSince(folder, baseline.at, options).catch(() => undefined);
+  return recent?.isComplete ? new Set(recent.paths) : undefined;
 }
 
 /** The tracked files that need no look. One in each folder is left to stand for its folder. */
@@ -33,13 +27,14 @@ export function choosePassedOver(
   proof: CheckoutProof | undefined,
 ): Set<RawPath> {
   const passedOver = new Set<RawPath>();
-  if (!suspects || !proof || proof.filtersMayFail || [...untracked, ...proof.changed].some(isAttributes))
+  if (!suspects || !proof || proof.doubtedFilters || [...untracked, ...proof.changed].some(isAttributes))
     return passedOver;
   let folder: RawPath | undefined;
   let wasSearched = false;
   for (const entry of index) {
     const { path } = entry;
-    const isSure = isOrdinary(entry) && !suspects.has(path) && !proof.changed.has(path);
+    const isSure =
+      isOrdinary(entry) && !suspects.has(path) && !proof.changed.has(path) && !proof.replaced.has(path);
     if (isAttributes(path)) {
       if (!isSure || isInCache(path)) return new Set();
     } else if (isSure && parentOf(path) !== folder) {

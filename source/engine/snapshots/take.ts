@@ -21,6 +21,7 @@ import { type SavedBranch, writeManifest } from '../../store/manifest.ts';
 import { withScratch } from '../../store/scratch.ts';
 import type { Context } from '../context.ts';
 import { gitIn, nextFileTime } from '../worktrees/checkout.ts';
+import { replacedSinceCheckout } from './baseline.ts';
 import { snapshotFiles, snapshotIndexAlone } from './files.ts';
 import { saveLfsObjects } from './lfs.ts';
 import { findSuspects } from './pass-over.ts';
@@ -38,11 +39,10 @@ export function takeSnapshot(context: Context, entry: Entry, folder: string | un
     const git = withScratchIndex(worktreeGit, scratch, join(entry.adminDir, 'index'));
     const readAt = folder === undefined ? undefined : await nextFileTime(folder);
     const { baseline, provisioned } = readCheckoutNotes(context.layout, entry.id);
-    const [index, suspects, untracked, config, head, onBranch, resolved] = await Promise.all([
+    const [index, suspects, replaced, untracked, config, head, onBranch, resolved] = await Promise.all([
       readIndex(git),
-      folder && baseline
-        ? findSuspects(git, folder, { baseline, umask: context.host.umask, scratch })
-        : undefined,
+      folder && baseline ? findSuspects(folder, { baseline, umask: context.host.umask, scratch }) : undefined,
+      folder && baseline ? replacedSinceCheckout(context, git, entry) : undefined,
       listUntracked(git),
       readConfig(worktreeGit),
       resolveCommit(git, 'HEAD'),
@@ -57,7 +57,7 @@ export function takeSnapshot(context: Context, entry: Entry, folder: string | un
       saveBranches(git, entry, config, headBranch),
       namesInGitState(git, entry.adminDir),
     ]);
-    const known = { index, untracked, config, head, indexTree, baseline, provisioned, suspects };
+    const known = { index, untracked, config, head, indexTree, baseline, provisioned, suspects, replaced };
     const { tree, hasPhantomChange, ...files } = folder
       ? await trustingTimes(join(scratch, 'index'), () => snapshotFiles(context, git, entry, folder, known))
       : snapshotIndexAlone(context, known);

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { writeGitFile } from '../../git/admin-folder.ts';
 import { readConfig } from '../../git/config.ts';
-import { conversionDigest, lineEndingSettings } from '../../git/conversion.ts';
+import { inParallelIfSafe, isAttributes, lineEndingSettings } from '../../git/conversion.ts';
 import type { Git } from '../../git/git.ts';
 import {
   checkOutFiles,
@@ -15,7 +15,6 @@ import {
 } from '../../git/index-file.ts';
 import { diffTrees, listTree, type TreeChange, writeBlobsTo } from '../../git/objects.ts';
 import type { Entry } from '../../model/entry.ts';
-import { writeCheckoutNotes } from '../../store/checkout-notes.ts';
 import { type Manifest, storeOf } from '../../store/manifest.ts';
 import { withScratch } from '../../store/scratch.ts';
 import { exists, flush, lstat } from '../../system/files.ts';
@@ -23,12 +22,12 @@ import { pace } from '../../system/pace.ts';
 import { foldersOf, onDisk, parentOf, prefixesOf, withinAny } from '../../system/raw-path.ts';
 import { makeFolderWritable } from '../../system/trees.ts';
 import type { Context } from '../context.ts';
-import { gitIn, gitOf, nextFileTime } from '../worktrees/checkout.ts';
+import { gitIn, gitOf } from '../worktrees/checkout.ts';
 import { provisionedPaths } from '../worktrees/provision.ts';
 import { deleteIfEmpty, type Rescue } from '../worktrees/rescue.ts';
+import { recordBaseline } from './baseline.ts';
 import { restoreLfsObjects } from './lfs.ts';
 import { usualMode } from './modes.ts';
-import { isAttributes } from './untouched.ts';
 
 /** Writes all that the snapshot commit carries into a new `folder`, and the index if a tree describes it. */
 export async function unpack(
@@ -47,16 +46,9 @@ export async function unpack(
     await restoreLfsObjects(context.layout, entry, config);
     const asBefore = JSON.stringify(lineEndingSettings(config)) === JSON.stringify(manifest.conversion);
     const { untouched, verbatim } = byMethod(manifest, items);
-    await checkOutFiles(git, untouched, context.signal);
-    const baseline = {
-      at: await nextFileTime(folder),
-      commit: manifest.commit,
-      conversion: conversionDigest(config, entry.commonDir),
-    };
-    writeCheckoutNotes(context.layout, entry.id, {
-      baseline: asBefore ? baseline : undefined,
-      provisioned: [],
-    });
+    await checkOutFiles(inParallelIfSafe(git, config), untouched, context.signal);
+    const written = { folder, indexFile, commit: manifest.commit, config };
+    await recordBaseline(context, entry, asBefore ? written : undefined);
     await writeVerbatim(git, folder, manifest, verbatim);
     const { indexTree } = manifest;
     if (!indexTree) return;

@@ -1,39 +1,58 @@
 import type { Stats } from 'node:fs';
 import type { GitConfig } from '../../git/config.ts';
-import { attributeValues, conversionDigest, filterDrivers } from '../../git/conversion.ts';
+import {
+  attributeValues,
+  conversionDigest,
+  filterDrivers,
+  hasOwnFilters,
+  isAttributes,
+} from '../../git/conversion.ts';
 import type { Git } from '../../git/git.ts';
 import { countUnshared } from '../../git/history.ts';
 import { type IndexEntry, MODE } from '../../git/index-file.ts';
 import { diffTrees } from '../../git/objects.ts';
 import type { Baseline } from '../../store/checkout-notes.ts';
-import { nameOf, type RawPath } from '../../system/raw-path.ts';
+import type { RawPath } from '../../system/raw-path.ts';
+import type { Context } from '../context.ts';
 
 /** What lets a file's change time show that another checkout would write it again byte for byte. */
 export type CheckoutProof = {
   at: number;
   /** Where the index no longer has what was checked out. */
   changed: ReadonlySet<RawPath>;
-  filtersMayFail: boolean;
+  /** Where the disk no longer has the file that was checked out. */
+  replaced: ReadonlySet<RawPath>;
+  /** The filters that cannot be relied on to give the same bytes again. */
+  doubtedFilters: 'all' | 'all but LFS' | undefined;
 };
 
-export const isAttributes = (path: RawPath) =>
-  path.endsWith('.gitattributes') && nameOf(path) === '.gitattributes';
+type Facts = {
+  baseline?: Baseline;
+  replaced: ReadonlySet<RawPath> | undefined;
+  config: GitConfig;
+  index: readonly IndexEntry[];
+  indexTree: string;
+};
 
 export async function proveCheckout(
+  { host }: Context,
   git: Git,
-  baseline: Baseline | undefined,
-  now: { config: GitConfig; commonDir: string; index: readonly IndexEntry[]; indexTree: string },
+  { commonDir, root }: { commonDir: string; root: string },
+  { baseline, replaced, config, index, indexTree }: Facts,
 ): Promise<CheckoutProof | undefined> {
-  if (baseline?.conversion !== conversionDigest(now.config, now.commonDir)) return undefined;
+  if (!replaced || baseline?.conversion !== conversionDigest(host, { config, commonDir, root }))
+    return undefined;
   // The commit of the checkout may since have been collected.
-  const changes = await diffTrees(git, baseline.commit, now.indexTree).catch(() => undefined);
+  const changes = await diffTrees(git, baseline.commit, indexTree).catch(() => undefined);
   if (!changes) return undefined;
-  // A filter such as LFS fetches content from elsewhere, and only pushed content is sure to stay there.
-  const filtersMayFail =
-    filterDrivers(now.config).size > 0 &&
-    now.index.some(({ path }) => isAttributes(path)) &&
+  // LFS fetches content from elsewhere, and only pushed content is sure to stay there.
+  const lfsMayFail =
+    filterDrivers(config).has('lfs') &&
+    index.some(({ path }) => isAttributes(path)) &&
     (await countUnshared(git, [baseline.commit])) > 0;
-  return { at: baseline.at, changed: new Set(changes.map(({ path }) => path)), filtersMayFail };
+  const ownMayFail = hasOwnFilters(config) ? 'all but LFS' : undefined;
+  const changed = new Set(changes.map(({ path }) => path));
+  return { at: baseline.at, changed, replaced, doubtedFilters: lfsMayFail ? 'all' : ownMayFail };
 }
 
 /**
@@ -47,11 +66,10 @@ export async function findUntouched(
 ): Promise<Set<RawPath>> {
   const untouched = new Set<RawPath>();
   if (!proof) return untouched;
-  const { changed } = proof;
+  const { changed, replaced, doubtedFilters } = proof;
   for (const [path, stats] of files) {
-    // Renaming a folder leaves its files' change times alone, but not which inode is at which path.
     const entry = tracked.get(path);
-    const sameFile = entry?.inode === stats.ino % 2 ** 32 && !entry.intentToAdd;
+    const sameFile = entry && !entry.intentToAdd && !replaced.has(path);
     // With core.symlinks off, git writes a link as a plain file.
     const sameKind = stats.isSymbolicLink() === (entry?.mode === MODE.link);
     if (sameFile && sameKind && stats.ctimeMs < proof.at && !changed.has(path)) untouched.add(path);
@@ -62,8 +80,9 @@ export async function findUntouched(
     tracked.get(path)?.skipWorktree && !files.has(path) && !changed.has(path);
   if (attributeFiles.some((path) => !untouched.has(path) && !leftOut(path))) return new Set();
 
-  if (proof.filtersMayFail) {
-    for (const path of (await attributeValues(git, 'filter', [...untouched])).keys()) untouched.delete(path);
+  if (doubtedFilters) {
+    for (const [path, filter] of await attributeValues(git, 'filter', [...untouched]))
+      if (doubtedFilters === 'all' || filter !== 'lfs') untouched.delete(path);
   }
   return untouched;
 }

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { writeGitFile } from '../../git/admin-folder.ts';
+import { inParallelIfSafe, isAttributes } from '../../git/conversion.ts';
 import { withScratchIndex } from '../../git/index-file.ts';
 import { diffTrees } from '../../git/objects.ts';
 import type { Repository } from '../../git/repository.ts';
@@ -20,7 +21,6 @@ import { discard } from '../../store/trash.ts';
 import { exists, makePrivateFolder } from '../../system/files.ts';
 import { tryLock } from '../../system/locks.ts';
 import { startInBackground } from '../../system/process.ts';
-import { nameOf } from '../../system/raw-path.ts';
 import { moveTree } from '../../system/trees.ts';
 import type { Context } from '../context.ts';
 import { gitIn } from '../worktrees/checkout.ts';
@@ -68,7 +68,7 @@ async function isFit(
     diffTrees(git, spare.commit, commit),
     differsFromIndex(git, { mayLackFiles: spare.partial }),
   ]);
-  return !tampered && !changes.some(({ path }) => nameOf(path) === '.gitattributes');
+  return !tampered && !changes.some(({ path }) => isAttributes(path));
 }
 
 /** Puts the spare in the place of an empty, registered worktree, and brings it to `commit`. */
@@ -88,7 +88,7 @@ export async function moveSpareIn(
     spare.commit === commit && !spare.partial && !exists(join(repository.hooksDir, 'post-index-change'));
   await (isComplete
     ? noteCheckout(gitIn(context, entry))
-    : checkOutHead(gitIn(context, entry), context.signal));
+    : checkOutHead(inParallelIfSafe(gitIn(context, entry), repository.config), context.signal));
 }
 
 /** Starts the next spare, if the repository is kept warm. Returns whether it is. */

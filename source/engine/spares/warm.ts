@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { attributeValues } from '../../git/conversion.ts';
+import { attributeValues, inParallelIfSafe } from '../../git/conversion.ts';
 import { checkOutFiles, readTree, refreshIndex, withScratchIndex } from '../../git/index-file.ts';
 import { listTree } from '../../git/objects.ts';
 import { findRepository, type Repository } from '../../git/repository.ts';
@@ -107,7 +107,7 @@ async function fill(context: Context, repository: Repository, commit: string): P
     items.map(({ path }) => path),
   );
   await checkOutFiles(
-    git,
+    inParallelIfSafe(git, repository.config),
     items.map(({ path }) => path).filter((path) => !filtered.has(path)),
     signal,
   );

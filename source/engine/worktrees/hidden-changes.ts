@@ -12,6 +12,7 @@ import { withScratch } from '../../store/scratch.ts';
 import { exists, lstat } from '../../system/files.ts';
 import { onDisk, type RawPath } from '../../system/raw-path.ts';
 import type { Context } from '../context.ts';
+import { replacedSinceCheckout } from '../snapshots/baseline.ts';
 import { gitIn } from './checkout.ts';
 
 /** Tracked files that have changed although `git status` does not list them among `visible`. */
@@ -58,11 +59,12 @@ async function behindFilters(context: Context, git: Git, entry: Entry, index: re
   const checkedOutAt = entry.snapshotRef
     ? 0
     : (readCheckoutNotes(context.layout, entry.id).baseline?.at ?? 0);
+  const replaced = await replacedSinceCheckout(context, git, entry);
   const stripped: RawPath[] = [];
   // LFS keeps every byte, and its files are too big to read for nothing.
   for (const { path, id } of index.filter((item) => (filtered.get(item.path) ?? 'lfs') !== 'lfs')) {
     const stats = lstat(onDisk(entry.path, path));
-    if (!stats?.isFile() || stats.ctimeMs < checkedOutAt) continue;
+    if (!stats?.isFile() || (stats.ctimeMs < checkedOutAt && replaced?.has(path) === false)) continue;
     const hash = createHash('sha256');
     for await (const chunk of fs.createReadStream(onDisk(entry.path, path))) hash.update(chunk);
     if (hash.digest('hex') !== (await checkedOutDigest(git, id, path))) stripped.push(path);

@@ -1,10 +1,12 @@
 import fs from 'node:fs';
+import { join } from 'node:path';
+import { isAttributes } from '../../git/conversion.ts';
 import { countChangedLines } from '../../git/diff.ts';
 import { literally } from '../../git/index-file.ts';
 import { changedPaths, type Status } from '../../git/status.ts';
 import type { Entry } from '../../model/entry.ts';
 import type { StatusMemo } from '../../store/status-memo.ts';
-import { lstat, unlessMissing } from '../../system/files.ts';
+import { lstat, readText, unlessMissing } from '../../system/files.ts';
 import { onDisk, type RawPath } from '../../system/raw-path.ts';
 import type { Context } from '../context.ts';
 import { gitIn } from './checkout.ts';
@@ -23,10 +25,19 @@ export async function countWork(
   const edited = changedPaths({ ...status, untracked: [] });
   const added = countLines(entry.path, status.untracked);
   if (fork === status.head && edited.length === 0) return { insertions: added, deletions: 0 };
-  const versions = versionsOf(entry.path, edited, context.host.now());
+  const versions = versionsOf(
+    entry.path,
+    [...edited, ...status.untracked.filter(isAttributes)],
+    context.host.now(),
+  );
   const { insertions, deletions } = await memo.recall(
     'lines',
-    versions && [fork, status.listing.toString('latin1'), versions],
+    versions && [
+      fork,
+      status.listing.toString('latin1'),
+      versions,
+      readText(join(entry.commonDir, 'info/attributes')),
+    ],
     () => countChangedLines(literally(gitIn(context, entry).withoutHooks()), fork),
   );
   return { insertions: insertions + added, deletions };

@@ -1,18 +1,20 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
-import { conversionDigest } from '../../git/conversion.ts';
+import { readConfig } from '../../git/config.ts';
+import { inParallelIfSafe } from '../../git/conversion.ts';
 import { branchInTheWay, HEADS } from '../../git/refs.ts';
 import type { Repository } from '../../git/repository.ts';
 import { checkOutHead, registerWorktree, usersOfBranch } from '../../git/worktrees.ts';
 import type { Entry } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
-import { writeCheckoutNotes } from '../../store/checkout-notes.ts';
 import { discard } from '../../store/trash.ts';
 import { exists, isExecutable, makePrivateFolder } from '../../system/files.ts';
 import type { Context } from '../context.ts';
 import { withRepository } from '../exclusive.ts';
+import { recordBaseline } from '../snapshots/baseline.ts';
 import { claimSpare, moveSpareIn } from '../spares/claim.ts';
-import { gitIn, gitOf, nextFileTime } from './checkout.ts';
+import { checkoutSettings } from '../spares/settings.ts';
+import { gitIn, gitOf } from './checkout.ts';
 import { createSignedBranch } from './own-branch.ts';
 import { runInWorktree } from './scripts.ts';
 
@@ -30,18 +32,24 @@ export async function makeCheckout(
     const { entry, commit } = await withRepository(context, planned.commonDir, () =>
       register(context, repository, planned, resumeBranch),
     );
+    const git = gitIn(context, entry);
+    // An include may apply to the main checkout and not to this one, or the reverse.
+    const isConditional = repository.config.entries.some(([key]) => key.startsWith('includeif.'));
+    const config = isConditional ? await readConfig(git) : repository.config;
+    // This hook runs before git has finished, and may change any file.
+    const isAsWritten = !exists(join(repository.hooksDir, 'post-index-change'));
     const spare = await claiming;
-    if (spare) await moveSpareIn(context, repository, spare, entry, commit);
-    else await checkOutHead(gitIn(context, entry), context.signal);
+    const fromSpare = spare?.settings === checkoutSettings(context.host, { ...repository, config });
+    if (fromSpare) await moveSpareIn(context, repository, spare, entry, commit);
+    else await checkOutHead(inParallelIfSafe(git, config), context.signal);
 
-    const conversion = conversionDigest(repository.config, entry.commonDir);
-    const baseline = { at: await nextFileTime(entry.path), commit, conversion };
-    writeCheckoutNotes(context.layout, entry.id, { baseline, provisioned: [] });
+    const written = { folder: entry.path, indexFile: join(entry.adminDir, 'index'), commit, config };
+    await recordBaseline(context, entry, isAsWritten ? written : undefined);
     const hook = join(repository.hooksDir, 'post-checkout');
     if (context.trusted && !entry.confined && isExecutable(hook)) {
       await runInWorktree(context, entry, hook, ['0'.repeat(commit.length), commit, '1']);
     }
-    return { entry, fromSpare: spare !== undefined };
+    return { entry, fromSpare };
   } finally {
     const folder = (await claiming)?.folder;
     if (folder && exists(join(folder, 'files'))) discard(context.layout, folder);

@@ -1,9 +1,11 @@
+import { join } from 'node:path';
 import { countUnshared } from '../../git/history.ts';
 import type { Reader } from '../../git/reader.ts';
 import { HEADS, REMOTES } from '../../git/refs.ts';
 import { isSquashMerged } from '../../git/squash.ts';
 import type { Entry } from '../../model/entry.ts';
 import type { WorktreeStatus } from '../../model/worktree.ts';
+import { readText } from '../../system/files.ts';
 import type { Context } from '../context.ts';
 import { gitForMerging, gitOf } from './checkout.ts';
 
@@ -57,7 +59,13 @@ export async function standingOf(
 export function standingInputs(entry: Entry, head: string, tips: Tips): unknown[] | undefined {
   if (!entry.target || !tips.has(HEADS + entry.target)) return undefined;
   const remotes = [...tips].flatMap(([ref, commit]) => (ref.startsWith(REMOTES) ? commit : []));
-  return [head, entry.baseCommit, targetTips(entry, tips), remotes];
+  return [
+    head,
+    entry.baseCommit,
+    targetTips(entry, tips),
+    remotes,
+    readText(join(entry.commonDir, 'shallow')),
+  ];
 }
 
 /** Whether all the work up to `commit` is on the target, by a merge or a squash. */

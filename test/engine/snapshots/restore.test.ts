@@ -133,14 +133,15 @@ test.each([
 });
 
 test('a restore that fails leaves the worktree restorable', async () => {
+  // The one filter that a restore runs is that of LFS.
   const { world, id, path, before } = await removed({
-    source: `git config filter.f.clean cat; git config filter.f.smudge cat; git config filter.f.required true
-      commit .gitattributes 'src/* filter=f'; git update-ref refs/remotes/origin/main HEAD`,
+    source: `git config filter.lfs.clean cat; git config filter.lfs.smudge cat; git config filter.lfs.required true
+      commit .gitattributes 'src/* filter=lfs'; git update-ref refs/remotes/origin/main HEAD`,
     work: WORK,
   });
-  world.sh('git config filter.f.smudge false');
+  world.sh('git config filter.lfs.smudge false');
   await expect(world.call('worktrees.restore', { id })).rejects.toThrow('src/c.txt');
-  world.sh('git config filter.f.smudge cat; test -z "$(git branch --list openclaw/task)"');
+  world.sh('git config filter.lfs.smudge cat; test -z "$(git branch --list openclaw/task)"');
   await world.call('worktrees.restore', { id });
   expect(picture(world, path)).toEqual(before);
 });

@@ -59,6 +59,12 @@ test.each([
   ],
   ['private attributes have changed', ':', 'echo "*.txt eol=crlf" >.git/info/attributes', false],
   ['the settings have changed', ':', 'git config core.autocrlf true', false],
+  [
+    'a setting applies to the main checkout alone',
+    'git config -f ~/more core.autocrlf true; git config "includeIf.gitdir:$PWD/.git.path" ~/more',
+    ':',
+    false,
+  ],
   ['the source has become sparse', ':', 'git sparse-checkout set docs', false],
   [
     'a file of the spare was edited',

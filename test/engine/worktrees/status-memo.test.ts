@@ -57,3 +57,19 @@ test('it is used, is never needed, decides no removal, and goes with the worktre
   await world.call('worktrees.remove', { id });
   expect(fs.existsSync(memo)).toBe(false);
 });
+
+test('it follows attributes that are not committed', async () => {
+  const { world, path, status } = await setUp();
+  world.sh('seq 100 >>a.txt; echo "#" >.gitattributes', path);
+  expect((await status()).changes.insertions).toBe(101);
+  world.sh('echo "*.txt -diff" >.gitattributes', path);
+  expect((await status()).changes.insertions).toBe(1);
+});
+
+test('it follows the depth of a shallow clone', async () => {
+  const { world, status } = await setUp();
+  world.sh('for n in 1 2 3; do git commit -q --allow-empty -m $n; done; git rev-parse HEAD >.git/shallow');
+  expect(await status()).toMatchObject({ behind: 1 });
+  world.sh('rm .git/shallow');
+  expect(await status()).toMatchObject({ behind: 3 });
+});
