@@ -135,7 +135,12 @@ export class Service {
       notify: (kind, text) => caller.onNotice?.({ kind, text }),
       broadcast: this.#broadcast,
     };
-    if (!trusted && method.needsAdmin?.(params, context)) expectScope(caller, 'operator.admin');
+    if (!trusted && method.needsAdmin?.(params, context))
+      expectScope(
+        caller,
+        'operator.admin',
+        "This token reaches only an agent's own workspace, as set in its agent.toml.",
+      );
     if (!method.worksOnDamage) {
       context.registry.read();
       if (context.journal.ids().length > 0)
@@ -147,6 +152,6 @@ export class Service {
   }
 }
 
-function expectScope({ scopes }: Caller, needed: Scope): void {
-  if (!allows(scopes, needed)) throw new CoppiceError('forbidden', `missing scope: ${needed}`);
+function expectScope({ scopes }: Caller, needed: Scope, hint?: string): void {
+  if (!allows(scopes, needed)) throw new CoppiceError('forbidden', `missing scope: ${needed}`, hint);
 }

@@ -28,7 +28,7 @@ export const create: Handler = async ({ call }) => {
   return { json: record, text: () => record.path };
 };
 
-export const remove: Handler = async ({ call }) => {
+export const remove: Handler = async ({ call, narrate }) => {
   const input = await readInput('claude-remove', z.object({ worktree_path: z.string() }));
   const path = realPath(absolute(input.worktree_path));
   const known = (await call('worktrees.list', {})).worktrees.filter((record) => record.path === path);
@@ -44,6 +44,8 @@ export const remove: Handler = async ({ call }) => {
       'snapshot-failed',
       `${path} was not removed, because its snapshot failed: ${json.snapshotError}`,
     );
+  if (live)
+    narrate({ kind: 'info', text: `"coppice restore ${live.id.slice(0, 8)}" brings ${live.name} back.` });
   return { json, text: () => '' };
 };
 

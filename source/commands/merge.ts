@@ -1,6 +1,6 @@
 import type { MergeResult } from '../model/merge.ts';
 import { count, harmless, harmlessLine } from '../model/text.ts';
-import { absolute, worktreeReference } from './arguments.ts';
+import { absolute, currentFolder, worktreeReference } from './arguments.ts';
 import { columns } from './columns.ts';
 import { EXIT, type Handler } from './command.ts';
 
@@ -29,7 +29,7 @@ function describeMerge(
     case 'merged':
       return `Merged ${name} into ${into} as ${commit?.slice(0, 8)}. "coppice undo" takes it back.`;
     case 'nothing-to-merge':
-      return `${name} has nothing that ${into} lacks. It has not been removed.`;
+      return `${name} has no work of its own that ${into} lacks. It has not been removed.`;
     case 'would-merge':
       return `${name} would merge into ${into} cleanly, changing:${listed(files)}`;
     case 'conflicts':
@@ -49,7 +49,9 @@ export const conflicts: Handler = async ({ args, call }) => {
   return { json, text: () => (rows.length > 0 ? columns(rows) : 'No conflicts in sight.') };
 };
 
-export const undo: Handler = async ({ args: [id], call }) => {
+export const undo: Handler = async ({ args, call, host }) => {
+  // After "coppice remove .", only the shell still knows where it stands.
+  const id = args[0] ?? (currentFolder() === undefined ? host.env.PWD : undefined);
   const json = await call(
     'worktrees.undo',
     id === undefined ? { repoRoot: absolute() } : { id: worktreeReference(id) },

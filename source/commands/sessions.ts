@@ -119,7 +119,7 @@ export const remove: Handler = async ({ args: [key = ''], call }) => {
   return { json, text: () => harmless(`Deleted the session.${kept ?? ''}`) };
 };
 
-export const listSuggestions: Handler = async ({ call }) => {
+export const listSuggestions: Handler = async ({ call, connect }) => {
   const json = await call('taskSuggestions.list', {});
   const rows = json.suggestions.map(({ id, title, cwd, tldr }) => [
     id.slice(0, 13),
@@ -127,10 +127,13 @@ export const listSuggestions: Handler = async ({ call }) => {
     basename(cwd),
     tldr,
   ]);
+  const none =
+    (await connect()).connection.mode === 'embedded'
+      ? 'No gateway is in use, and a UI without one keeps its suggestions to itself.'
+      : 'No suggestions.';
   return {
     json,
-    text: () =>
-      rows.length > 0 ? columns([['TASK', 'TITLE', 'PROJECT', 'WHY'], ...rows]) : 'No suggestions.',
+    text: () => (rows.length > 0 ? columns([['TASK', 'TITLE', 'PROJECT', 'WHY'], ...rows]) : none),
   };
 };
 

@@ -1,6 +1,7 @@
 import { CoppiceError } from '../model/errors.ts';
 import { oneOf } from './arguments.ts';
 import type { Handler } from './command.ts';
+import { usageError } from './parse.ts';
 
 // The shells only relay: `coppice complete` prints a candidate a line, or ":folders" for the shell to list.
 
@@ -68,7 +69,8 @@ export const shellInit: Handler = async ({ args: [shell = ''] }) => {
 };
 
 /** Reached only when the shell function is not there to catch it. */
-export const cd: Handler = async () => {
+export const cd: Handler = async ({ flags }) => {
+  if (flags.json) throw usageError('"coppice cd" reports nothing; "coppice path" does.', 'cd');
   const hint =
     'Add eval "$(coppice shell-init bash)" to your shell\'s start-up file; in fish, coppice shell-init fish | source.';
   throw new CoppiceError(

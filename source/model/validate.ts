@@ -12,7 +12,9 @@ export function validate<Schema extends z.ZodMiniType>(
   const parsed = z.safeParse(schema, value, { error: english().localeError });
   if (parsed.success) return parsed.data;
   const problems = parsed.error.issues.slice(0, 5).map((issue) => {
-    if (issue.code !== 'unrecognized_keys') return `${issue.path.join('.') || 'value'}: ${issue.message}`;
+    const isEmpty = issue.code === 'too_small' && issue.origin === 'string' && issue.minimum === 1;
+    const problem = isEmpty ? 'must not be empty' : issue.message;
+    if (issue.code !== 'unrecognized_keys') return `${issue.path.join('.') || 'value'}: ${problem}`;
     return `unknown key ${issue.keys.map((key) => `"${[...issue.path, key].join('.')}"`).join(', ')}`;
   });
   throw new CoppiceError(code, `${where}: ${problems.join('; ')}`);

@@ -162,3 +162,10 @@ test("log --follow prints old events, then another process's, one JSON value a l
   child.kill('SIGINT');
   expect((await finished).code).toBe(0);
 });
+
+test('undo works from the folder that "remove ." has just taken away', async () => {
+  const world = new World();
+  const { path } = await world.create();
+  const coppice = `"${process.execPath}" "${CLI}"`;
+  expect(world.sh(`${coppice} remove .; ${coppice} undo`, path)).toContain('Restored task');
+});

@@ -7,6 +7,7 @@ import { findDefaultId, loadAgent } from '../agents/agent.ts';
 import type { Context } from '../context.ts';
 import { lockFile } from '../exclusive.ts';
 import { deleteSession } from '../sessions/delete.ts';
+import { inSourceCheckout } from '../worktrees/lookup.ts';
 
 export type CardFields = Partial<
   Pick<Card, 'title' | 'prompt' | 'agentId' | 'priority' | 'after' | 'workspace'>
@@ -48,7 +49,11 @@ export function addCard(
   const workspace =
     path === undefined
       ? undefined
-      : { kind: 'worktree' as const, path, branch: fields.workspace?.branch ?? baseRef };
+      : {
+          kind: 'worktree' as const,
+          path: inSourceCheckout(context.registry, path),
+          branch: fields.workspace?.branch ?? baseRef,
+        };
   return context.registry.update((change) => {
     const now = context.host.now();
     const after = resolveAll(change.data.cards, fields.after ?? []);

@@ -118,7 +118,7 @@ async function targetTip(context: Context, entry: Entry, into: string): Promise<
   throw new CoppiceError(
     'bad-ref',
     `There is no local branch "${into}" in ${entry.repoRoot}.`,
-    'Name one with --into.',
+    '"coppice branches" lists those that --into can name.',
   );
 }
 

@@ -71,7 +71,7 @@ async function expectUndoable(context: Context, entry: Entry, merge: LandedMerge
   if ((await branchTip(git, merge.into)) !== merge.commit) throw refuse(`${merge.into} has moved since`);
   // After a fast-forward the same commit may be on the worktree's own remote branch, which does no harm.
   const [remote] = (await remotesContaining(git, merge.commit)).filter(
-    (name) => !name.endsWith(`/${entry.branch}`),
+    (name) => !name.endsWith(`/${entry.branch}`) && !name.endsWith('/HEAD'),
   );
   if (remote) throw refuse(`it has been pushed to ${remote}`);
   await findCheckoutToMove(context, entry, moveOf('undo', merge));

@@ -28,8 +28,8 @@ export async function handConflictToAgent(
   const prompt = [
     `The work in this checkout conflicts with the branch ${into} in these files:`,
     ...conflict.files.map((file) => `- ${JSON.stringify(file)}`),
-    `Commit any uncommitted work, merge ${into} into the current branch, resolve the conflicts so that the`,
-    `intent of both sides is kept, and commit the merge. Do not change ${into} itself.`,
+    `Commit any uncommitted work, merge ${into} into the current branch, resolve the conflicts so that the ` +
+      `intent of both sides is kept, and commit the merge. Do not change ${into} itself.`,
   ].join('\n');
   return { key: session.id, runId: sendInBackground(context, session, prompt) };
 }

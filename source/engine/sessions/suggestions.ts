@@ -1,17 +1,18 @@
 import { randomUUID } from 'node:crypto';
-import { isAbsolute, join, relative } from 'node:path';
+import { isAbsolute } from 'node:path';
+import { lastCommitTime } from '../../git/history.ts';
 import { findRepository } from '../../git/repository.ts';
 import { isLive } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
 import { slug } from '../../model/names.ts';
 import type { Suggestion } from '../../model/suggestion.ts';
-import { isWithin, realPath } from '../../system/files.ts';
 import { findDefaultId, loadAgent } from '../agents/agent.ts';
 import type { Context } from '../context.ts';
 import { captureWork } from '../merge/commit-work.ts';
 import type { Base } from '../worktrees/base.ts';
 import { readChanges } from '../worktrees/changes.ts';
-import { expectSound } from '../worktrees/checkout.ts';
+import { expectSound, gitIn } from '../worktrees/checkout.ts';
+import { inSourceCheckout } from '../worktrees/lookup.ts';
 import { createSessionWithFreeName } from './create.ts';
 import { sendInBackground } from './turn.ts';
 
@@ -48,7 +49,7 @@ export function acceptSuggestion(
 ): Promise<string> {
   return context.live.suggestions.accept(taskId, async (suggestion) => {
     const agent = { ...loadAgent(context, { id: suggestion.agentId }), useWorktree: true };
-    const folder = inSourceCheckout(context, suggestion.cwd);
+    const folder = inSourceCheckout(context.registry, suggestion.cwd);
     const base = from === 'session' ? await workOfSession(context, suggestion, folder) : undefined;
     const stem = slug(suggestion.title, 56) || 'task';
     const nameFor = (tries: number) => ({ name: tries === 1 ? stem : `${stem}-${tries}` });
@@ -62,13 +63,6 @@ export function acceptSuggestion(
   });
 }
 
-/** An agent may name the project by its own worktree. */
-function inSourceCheckout({ registry }: Context, cwd: string): string {
-  const real = realPath(cwd);
-  const entry = registry.read().worktrees.findLast(({ path }) => isWithin(path, real));
-  return entry ? join(entry.sourceRoot, relative(entry.path, real)) : cwd;
-}
-
 /** The suggesting session's commits and uncommitted edits, which stay in its worktree as they are. */
 async function workOfSession(context: Context, { sessionKey }: Suggestion, folder: string): Promise<Base> {
   const id = context.registry.get('sessions', sessionKey)?.worktree?.id;
@@ -80,7 +74,11 @@ async function workOfSession(context: Context, { sessionKey }: Suggestion, folde
     );
   }
   expectSound(entry);
-  const commit = { message: `Work in progress from ${entry.name}`, at: context.host.now() };
+  // With its parent's date, the same work is the same commit, which all the tasks that start from it share.
+  const commit = {
+    message: `Work in progress from ${entry.name}`,
+    at: await lastCommitTime(gitIn(context, entry)),
+  };
   const baseCommit = await captureWork(context, entry, await readChanges(context, entry), commit);
   return { baseRef: entry.branch, baseCommit, target: entry.target, confined: entry.confined };
 }

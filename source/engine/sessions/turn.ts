@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { decide, type RunSettings } from '../../model/decision.ts';
 import { CoppiceError, messageOf } from '../../model/errors.ts';
 import type { RunResult, Session } from '../../model/session.ts';
-import { withLock } from '../../system/locks.ts';
+import { isLocked, withLock } from '../../system/locks.ts';
 import { type Agent, expectRunnable, loadAgent } from '../agents/agent.ts';
 import { type Attempt, type Execution, execute } from '../agents/execute.ts';
 import type { Context } from '../context.ts';
@@ -30,11 +30,23 @@ function agentOf(context: Context, { agentId, command }: Session): Agent {
 
 /** Waits for the session's earlier turns, then takes this one. */
 export function takeTurn(context: Context, session: Session, request: TurnRequest): Promise<RunResult> {
+  const { prompt, runId = randomUUID() } = request;
+  const lock = turnLock(context.layout, session);
+  const recorder = new Recorder(context, session, runId);
+  // The queue is only in memory, so what was typed is written down before the wait.
+  let isQueued = isLocked(lock);
+  if (isQueued) recorder.add('system', `Queued: ${prompt}\n`);
+  const begin = (signal: AbortSignal) => {
+    isQueued = false;
+    return recordTurn(context, session, { ...request, runId, recorder }, signal);
+  };
   const onWait = () => context.notify('progress', 'Waiting for the turn before this one');
   const turn = (signal: AbortSignal) =>
-    withLock(turnLock(context.layout, session), () => recordTurn(context, session, request, signal), {
-      signal,
-      onWait,
+    withLock(lock, () => begin(signal), { signal, onWait }).finally(() => {
+      if (!isQueued) return;
+      const errorMessage = 'A queued message was not sent.';
+      recorder.add('system', `${errorMessage}\n`);
+      recorder.end({ state: 'aborted', errorMessage });
     });
   return context.live.track(session.id, turn, context.signal);
 }
@@ -55,10 +67,10 @@ export function detached(context: Context): Context {
 async function recordTurn(
   caller: Context,
   { id }: Session,
-  request: TurnRequest,
+  request: TurnRequest & { runId: string; recorder: Recorder },
   outer: AbortSignal,
 ): Promise<RunResult> {
-  const { runId = randomUUID() } = request;
+  const { runId, recorder } = request;
   const update = (changes: Partial<Session>) =>
     caller.registry.update((change) =>
       change.patch('sessions', id, { ...changes, updatedAt: caller.host.now() }),
@@ -66,7 +78,6 @@ async function recordTurn(
   const session = await update({ state: 'running', runId, reason: undefined, unseen: false });
   if (!session) throw new CoppiceError('not-found', `The session ${id} has been deleted.`);
 
-  const recorder = new Recorder(caller, session, runId);
   const { signal, unwatch } = watchForStop(caller.layout, runId, outer);
   const notify: Context['notify'] = (kind, text) => {
     if (kind !== 'progress') recorder.add('system', kind === 'output' ? text : `${text}\n`);

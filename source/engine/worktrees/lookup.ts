@@ -1,10 +1,11 @@
+import { join, relative } from 'node:path';
 import { findRepository } from '../../git/repository.ts';
 import { type Entry, isLive } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
 import { didYouMean } from '../../model/nearest.ts';
 import type { OwnerKind } from '../../model/worktree.ts';
 import type { Registry } from '../../store/registry.ts';
-import { exists, isWithin } from '../../system/files.ts';
+import { exists, isWithin, realPath } from '../../system/files.ts';
 import type { Context } from '../context.ts';
 
 export type Wanted = 'live' | 'removed' | 'any';
@@ -56,6 +57,13 @@ export function findEntry(registry: Registry, reference: string, wanted: Wanted)
     `"${reference}" matches several worktrees:\n${candidates}`,
     'Use an id.',
   );
+}
+
+/** A project may be named by one of its worktrees, which will not last. */
+export function inSourceCheckout(registry: Registry, folder: string): string {
+  const real = realPath(folder);
+  const entry = registry.read().worktrees.findLast(({ path }) => isWithin(path, real));
+  return entry ? join(entry.sourceRoot, relative(entry.path, real)) : folder;
 }
 
 /** The entry as it is now. Whatever was read before taking a lock may be out of date. */

@@ -45,7 +45,7 @@ class MergePreview implements Dialog {
     if (!this.#result) return [faint('Trying the merge, without changing anything…')];
     const { outcome, into, files = [], conflicts = [] } = this.#result;
     if (outcome === 'nothing-to-merge')
-      return bullet('○', `There is nothing to merge: ${into} has all of its work.`, width);
+      return bullet('○', `There is nothing to merge: ${into} has all of this worktree's own work.`, width);
     const verdict =
       outcome === 'conflicts'
         ? bullet('✗', `It conflicts with ${into} in ${count(conflicts.length, 'file')}:`, width, 'bad')

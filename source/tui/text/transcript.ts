@@ -20,7 +20,11 @@ export function transcriptLines(items: readonly TranscriptItem[], width: number)
   }
   return speeches.flatMap(({ role, text }, index) => {
     const [mark, tone] = VOICES[role];
-    const rows = bullet(mark, harmlessOutput(text).trimEnd(), width, tone);
+    const safe = harmlessOutput(text).trimEnd();
+    // Each tool call is a line.
+    const rows = (role === 'tool' ? safe.split('\n') : [safe]).flatMap((part) =>
+      bullet(mark, part, width, tone),
+    );
     return role === 'user' && index > 0 ? ['', ...rows] : rows;
   });
 }

@@ -149,3 +149,12 @@ test('a card that was merged with plain git is done once Coppice is asked to mer
   expect((await world.call('worktrees.merge', { id: `wb-${id}` })).outcome).toBe('nothing-to-merge');
   expect((await card(id)).status).toBe('done');
 });
+
+test('a card added from inside a worktree outlives that worktree', async () => {
+  const { world, add, card, dispatch } = board();
+  const { id: worktreeId, path } = await world.create();
+  const id = await add('echo x >x', { workspace: { kind: 'worktree', path } });
+  await world.call('worktrees.remove', { id: worktreeId });
+  await dispatch();
+  expect(await card(id)).toMatchObject({ status: 'review', workspace: { sourcePath: world.repo } });
+});

@@ -144,3 +144,33 @@ test.each([
   await expect.poll(() => world.sh('cat seen || true', record.path)).toBe(seen);
   expect(world.sh('git status --porcelain', worktree.path)).toBe('?? d');
 });
+
+test('a queued message that a stop overtakes stays in the transcript', async () => {
+  const { world, key, row } = await begin();
+  const endings = new Map();
+  world.client.subscribe(
+    ({ event, payload }) => event === 'chat' && endings.set(payload.runId, payload.state),
+  );
+  await world.call('sessions.send', { key, message: 'sleep 600' });
+  await expect.poll(row).toMatchObject({ state: 'running' });
+  const { runId } = await world.call('sessions.send', { key, message: 'a long thought' });
+  await world.call('sessions.stop', { key });
+  const { items } = await world.call('sessions.transcript', { key });
+  expect(items.map(({ text }) => text).join('')).toMatch(/Queued: a long thought.*was not sent/s);
+  expect(endings.get(runId)).toBe('aborted');
+});
+
+test("tasks that start from a session's work share it, so that one's merge leaves the next no conflict", async () => {
+  const { world, key, send } = await begin();
+  await send('echo parent >shared');
+  const accept = async (title) => {
+    const task = { title, prompt: 'true', tldr: 'Why', cwd: world.repo, sessionKey: key };
+    const { taskId } = await world.call('taskSuggestions.create', task);
+    await world.call('taskSuggestions.accept', { taskId, from: 'session' });
+    return world.sh(`git rev-parse openclaw/${title}; git show openclaw/${title}:shared`);
+  };
+  const first = await accept('first');
+  world.daysLater = 1;
+  expect(await accept('second')).toBe(first);
+  expect(first).toMatch(/\nparent$/);
+});
