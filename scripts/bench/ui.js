@@ -23,15 +23,14 @@ export async function* ui(site) {
   yield pairRow("The UI's first frame with rows", await paired(15, firstFrame, () => bareNode(site)), 6);
 
   const idle = open(site);
-  await sleep(10_000);
-  const before = usageOf(idle.pid);
+  const before = await settled(idle.pid);
   await sleep(IDLE_SECONDS * 1000);
   const after = usageOf(idle.pid);
   await idle.close();
   const share = (after.cpuMs - before.cpuMs) / (IDLE_SECONDS * 10);
   yield [
     'An idle UI, 50 worktrees',
-    `${share.toFixed(1)}% of a core; ${after.megabytes} MB`,
+    `${share.toFixed(1)}% of a core; ${after.megabytes} MB, after ${ms(before.cpuMs)} of CPU to start and forecast conflicts`,
     '',
     '',
     '2%; 200 MB',
@@ -56,6 +55,16 @@ export async function* ui(site) {
     '',
     '33 ms',
   ];
+}
+
+/** The usage of a process once it has been nearly still for two seconds, or after a minute. */
+async function settled(pid) {
+  for (let last = 0, waits = 0; ; waits++) {
+    await sleep(2000);
+    const usage = usageOf(pid);
+    if (usage.cpuMs - last < 100 || waits === 30) return usage;
+    last = usage.cpuMs;
+  }
 }
 
 async function addSmallWorktrees(site, from, to) {

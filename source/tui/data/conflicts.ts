@@ -15,6 +15,8 @@ export class Conflicts {
   readonly #onChange: () => void;
   readonly #forecasts = new Map<string, ConflictForecast>();
   readonly #stale = new Set<string>();
+  readonly #seen = new Set<string>();
+  readonly #lastBegunAt = new Map<string, number>();
   readonly #closing: AbortSignal;
   #timer: NodeJS.Timeout | undefined;
   #restUntil = 0;
@@ -37,8 +39,12 @@ export class Conflicts {
 
   notice(changed: readonly RecordWithStatus[]): void {
     for (const row of changed) {
-      if (row.status.state === 'dirty' || row.status.ahead || this.of(row).length > 0)
-        this.#stale.add(row.repoRoot);
+      const { id, repoRoot, status } = row;
+      // A row's first status is no news if the last forecast has already read that work.
+      const isOld = !this.#seen.has(id) && (status.activeAt ?? 0) < (this.#lastBegunAt.get(repoRoot) ?? 0);
+      this.#seen.add(id);
+      if (!isOld && (status.state === 'dirty' || status.ahead || this.of(row).length > 0))
+        this.#stale.add(repoRoot);
     }
     this.#schedule();
   }
@@ -56,6 +62,7 @@ export class Conflicts {
     for (const repoRoot of [...this.#stale]) {
       this.#stale.delete(repoRoot);
       if (this.#closing.aborted || this.#client.obstacle('worktrees.conflicts')) continue;
+      this.#lastBegunAt.set(repoRoot, Date.now());
       // A forecast is only advice: the merge itself finds every conflict.
       const forecast = await this.#client
         .call('worktrees.conflicts', { repoRoot }, { signal: this.#closing })
