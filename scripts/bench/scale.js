@@ -4,8 +4,10 @@ import { busyWorktrees, multiplyRecords } from './listing.js';
 import { flushDisk, ms, time } from './measure.js';
 import { CLI, Site } from './site.js';
 
-const REPORT_MEMORY =
-  "process.on('exit', () => require('fs').writeFileSync(process.env.HOME + '/peak', String(process.resourceUsage().maxRSS)))";
+// A process inherits its parent's maxRSS, but not this figure.
+const REPORT_MEMORY = String.raw`const fs = require('fs');
+process.on('exit', () =>
+  fs.writeFileSync(process.env.HOME + '/peak', /VmHWM:\s*(\d+)/.exec(fs.readFileSync('/proc/self/status', 'utf8'))[1]));`;
 
 /** Each command once at the usual size and once at ten times it. The smaller run is the baseline. */
 export async function* scale() {
