@@ -22,7 +22,10 @@ export function overlappingPairs<Work extends Changed>(works: readonly Work[]): 
         'Merge or remove some. "coppice merge NAME --dry-run" tries one against its target.',
       );
     }
-    for (const key of holds) holders.set(key, [...(holders.get(key) ?? []), later]);
+    for (const key of holds) {
+      if (!holders.has(key)) holders.set(key, []);
+      holders.get(key)?.push(later);
+    }
   }
   return pairs
     .sort(([a, b], [c, d]) => a - c || b - d)

@@ -69,46 +69,41 @@ export function undoChanges(
   { since, rescue }: { since: number | undefined; rescue: Rescue },
 ): Promise<TreeItem[]> {
   const root = entry.path;
-  return withSnapshotIndex(
-    context,
-    entry,
-    manifest,
-    { folder: root, tree: manifest.commit },
-    async (git, items) => {
-      if (since === undefined) return items;
-      const kept = manifest.kept.map(({ path }) => path);
-      const folders = foldersOf([
-        ...items.map(({ path }) => path),
-        ...kept,
-        ...manifest.folders.map((path) => `${path}/`),
-      ]);
-      for (const folder of [...folders].sort()) {
-        if (lstat(onDisk(root, folder))?.isDirectory() === false) await rescue(root, folder);
-        makeFolderWritable(onDisk(root, folder));
-      }
-      const changed: TreeItem[] = [];
-      for (const item of items) {
-        await pace();
-        const stats = lstat(onDisk(root, item.path));
-        if (stats && stats.ctimeMs < since) continue;
-        if (stats) await rescue(root, item.path);
-        changed.push(item);
-      }
-      const { untouched, verbatim } = byMethod(manifest, changed);
-      await checkOutFiles(git, untouched);
-      await writeVerbatim(git, root, manifest, verbatim);
-      // New ignored files are the caches that the script was run for. Others would show in `git status`.
-      const isExpected = withinAny([...kept, ...provisionedPaths(context.layout, entry)]);
-      for (const path of (await listUntracked(git)).map((listed) => listed.replace(/\/$/, ''))) {
-        if (isExpected(path) || folders.has(path)) continue;
-        await rescue(root, path);
-        for (const folder of prefixesOf(parentOf(path)).reverse())
-          if (!folders.has(folder)) deleteIfEmpty(onDisk(root, folder));
-      }
-      if (!exists(join(root, '.git'))) writeGitFile(root, entry.adminDir);
-      return items;
-    },
-  );
+  const place = { folder: root, tree: manifest.commit };
+  return withSnapshotIndex(context, entry, manifest, place, async (git, items) => {
+    if (since === undefined) return items;
+    const kept = manifest.kept.map(({ path }) => path);
+    const folders = foldersOf([
+      ...items.map(({ path }) => path),
+      ...kept,
+      ...manifest.folders.map((path) => `${path}/`),
+    ]);
+    for (const folder of [...folders].sort()) {
+      if (lstat(onDisk(root, folder))?.isDirectory() === false) await rescue(root, folder);
+      makeFolderWritable(onDisk(root, folder));
+    }
+    const changed: TreeItem[] = [];
+    for (const item of items) {
+      await pace();
+      const stats = lstat(onDisk(root, item.path));
+      if (stats && stats.ctimeMs < since) continue;
+      if (stats) await rescue(root, item.path);
+      changed.push(item);
+    }
+    const { untouched, verbatim } = byMethod(manifest, changed);
+    await checkOutFiles(git, untouched);
+    await writeVerbatim(git, root, manifest, verbatim);
+    // New ignored files are the caches that the script was run for. Others would show in `git status`.
+    const isExpected = withinAny([...kept, ...provisionedPaths(context.layout, entry)]);
+    for (const path of (await listUntracked(git)).map((listed) => listed.replace(/\/$/, ''))) {
+      if (isExpected(path) || folders.has(path)) continue;
+      await rescue(root, path);
+      for (const folder of prefixesOf(parentOf(path)).reverse())
+        if (!folders.has(folder)) deleteIfEmpty(onDisk(root, folder));
+    }
+    if (!exists(join(root, '.git'))) writeGitFile(root, entry.adminDir);
+    return items;
+  });
 }
 
 /** The index's own tree saves reading a second one, if it has all that git must write, and the same attributes. */

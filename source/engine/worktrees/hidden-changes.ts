@@ -56,13 +56,15 @@ async function behindFilters(context: Context, git: Git, entry: Entry, index: re
     'filter',
     index.map(({ path }) => path),
   );
+  // LFS keeps every byte, and its files are too big to read for nothing.
+  const candidates = index.filter(({ path }) => (filtered.get(path) ?? 'lfs') !== 'lfs');
+  if (candidates.length === 0) return [];
   const checkedOutAt = entry.snapshotRef
     ? 0
     : (readCheckoutNotes(context.layout, entry.id).baseline?.at ?? 0);
   const replaced = await replacedSinceCheckout(context, git, entry);
   const stripped: RawPath[] = [];
-  // LFS keeps every byte, and its files are too big to read for nothing.
-  for (const { path, id } of index.filter((item) => (filtered.get(item.path) ?? 'lfs') !== 'lfs')) {
+  for (const { path, id } of candidates) {
     const stats = lstat(onDisk(entry.path, path));
     if (!stats?.isFile() || (stats.ctimeMs < checkedOutAt && replaced?.has(path) === false)) continue;
     const hash = createHash('sha256');

@@ -39,7 +39,8 @@ export async function makeCheckout(
     // This hook runs before git has finished, and may change any file.
     const isAsWritten = !exists(join(repository.hooksDir, 'post-index-change'));
     const spare = await claiming;
-    const fromSpare = spare?.settings === checkoutSettings(context.host, { ...repository, config });
+    const fromSpare =
+      spare !== undefined && spare.settings === checkoutSettings(context.host, { ...repository, config });
     if (fromSpare) await moveSpareIn(context, repository, spare, entry, commit);
     else await checkOutHead(inParallelIfSafe(git, config), context.signal);
 

@@ -54,14 +54,14 @@ async function whatIsAtStake({ client }: Ui, id: string): Promise<string[]> {
 
 function remove(ui: Ui, worktrees: WorktreeRecord[], force: boolean): Promise<void> {
   ui.view.marked.clear();
-  const extras = {
-    ...(force && { force }),
-    ...(!ui.client.obstacle('worktrees.status') && { details: true }),
-  };
   const results = new Map<string, Removal>();
   return ui.work(`Removing ${namesOf(worktrees)}`, (options) => {
     const removeOne = async (worktree: WorktreeRecord) => {
-      const result = await ui.client.call('worktrees.remove', { id: worktree.id, ...extras }, options);
+      const result = await ui.client.call(
+        'worktrees.remove',
+        { id: worktree.id, ...(force && { force }) },
+        options,
+      );
       results.set(worktree.id, result);
       if (!result.removed) offerForce(ui, worktree, result.snapshotError);
       return result.removed;

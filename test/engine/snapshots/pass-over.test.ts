@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { testWith } from '../../support/needs.ts';
 import { CLI, World } from '../../support/world.ts';
 import { roundTrip, worktreeWith } from './round-trip.ts';
 
@@ -34,7 +35,7 @@ test('a checkout made under another umask keeps its modes', async () => {
   await roundTrip({ world, ...JSON.parse(created) });
 });
 
-test.runIf(process.platform === 'linux')('an untouched file is left to find and git', async () => {
+testWith('Linux', process.platform === 'linux')('an untouched file is left to find and git', async () => {
   const { world, id } = await worktreeWith({ source, work: 'echo edit >one/deep/3' });
   const lstat = vi.spyOn(fs, 'lstatSync');
   onTestFinished(() => lstat.mockRestore());
