@@ -19,6 +19,7 @@ export const SWEEP = { timeout: 1_200_000 };
 export async function atEveryStep(world, fault, args, check) {
   const saved = `${world.root}.saved`;
   world.defer(() => fs.rmSync(saved, { recursive: true, force: true }));
+  await world.trashEmptied();
   world.sh(`cp -a "$ROOT" "${saved}"`, '/');
   for (let step = 1; ; step++) {
     const result = await strikeAt(world, fault, step, args);
