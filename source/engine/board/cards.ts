@@ -7,7 +7,7 @@ import { findDefaultId, loadAgent } from '../agents/agent.ts';
 import type { Context } from '../context.ts';
 import { lockFile } from '../exclusive.ts';
 import { deleteSession } from '../sessions/delete.ts';
-import { inSourceCheckout } from '../worktrees/lookup.ts';
+import { warnOfBadWorkspace, workspaceAt } from './workspace.ts';
 
 export type CardFields = Partial<
   Pick<Card, 'title' | 'prompt' | 'agentId' | 'priority' | 'after' | 'workspace'>
@@ -34,7 +34,7 @@ export async function listCards({ registry, layout, host }: Context): Promise<re
   return registry.read().cards;
 }
 
-export function addCard(
+export async function addCard(
   context: Context,
   request: CardFields & { title: string; status: CardStatus; fallbackCwd?: string; baseRef?: string },
 ): Promise<Card> {
@@ -47,14 +47,8 @@ export function addCard(
     fallbackCwd;
   if (fields.agentId !== undefined) loadAgent(context, { id: fields.agentId });
   const workspace =
-    path === undefined
-      ? undefined
-      : {
-          kind: 'worktree' as const,
-          path: inSourceCheckout(context.registry, path),
-          branch: fields.workspace?.branch ?? baseRef,
-        };
-  return context.registry.update((change) => {
+    path === undefined ? undefined : workspaceAt(context, path, fields.workspace?.branch ?? baseRef);
+  const card = await context.registry.update((change) => {
     const now = context.host.now();
     const after = resolveAll(change.data.cards, fields.after ?? []);
     const id = randomBytes(4).toString('hex');
@@ -68,12 +62,15 @@ export function addCard(
       updatedAt: now,
     });
   });
+  await warnOfBadWorkspace(context, card);
+  return card;
 }
 
-export function editCard(context: Context, reference: string, fields: CardFields): Promise<Card> {
+export async function editCard(context: Context, reference: string, fields: CardFields): Promise<Card> {
   if (fields.agentId !== undefined) loadAgent(context, { id: fields.agentId });
-  return changeCard(context, reference, (card, cards) => {
-    if (fields.workspace && card.worktreeId) {
+  const workspace = fields.workspace && workspaceAt(context, fields.workspace.path, fields.workspace.branch);
+  const edited = await changeCard(context, reference, (card, cards) => {
+    if (workspace && card.worktreeId) {
       throw new CoppiceError(
         'refused',
         `The card "${card.title}" already has a worktree, so its workspace is fixed.`,
@@ -81,9 +78,11 @@ export function editCard(context: Context, reference: string, fields: CardFields
     }
     const after = fields.after ? resolveAll(cards, fields.after) : card.after;
     expectNoCycle(cards, card, after);
-    const given = Object.entries(fields).filter(([, value]) => value !== undefined);
+    const given = Object.entries({ ...fields, workspace }).filter(([, value]) => value !== undefined);
     return { ...Object.fromEntries(given), after };
   });
+  if (workspace) await warnOfBadWorkspace(context, edited);
+  return edited;
 }
 
 export function moveCard(context: Context, reference: string, status: CardStatus): Promise<Card> {

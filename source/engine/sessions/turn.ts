@@ -33,10 +33,18 @@ export function takeTurn(context: Context, session: Session, request: TurnReques
   const { prompt, runId = randomUUID() } = request;
   const lock = turnLock(context.layout, session);
   const recorder = new Recorder(context, session, runId);
-  // The queue is only in memory, so what was typed is written down before the wait.
   let isQueued = isLocked(lock);
+  // A stop reaches only the running turn of another process; those queued behind it learn of it here.
+  const isStopped = () => context.registry.get('sessions', session.id)?.state === 'stopped';
+  const mayBeOvertaken = isQueued && !isStopped();
+  // The queue is only in memory, so what was typed is written down before the wait.
   if (isQueued) recorder.add('system', `Queued: ${prompt}\n`);
   const begin = (signal: AbortSignal) => {
+    if (mayBeOvertaken && isStopped())
+      throw new CoppiceError(
+        'interrupted',
+        'The turn before this one was stopped, so the message was not sent.',
+      );
     isQueued = false;
     return recordTurn(context, session, { ...request, runId, recorder }, signal);
   };

@@ -158,3 +158,19 @@ test('a card added from inside a worktree outlives that worktree', async () => {
   await dispatch();
   expect(await card(id)).toMatchObject({ status: 'review', workspace: { sourcePath: world.repo } });
 });
+
+test('so does a card that is edited to name a worktree', async () => {
+  const { world, add } = board();
+  const workspace = { kind: 'worktree', path: `${(await world.create()).path}/src` };
+  const { card } = await world.call('workboard.cards.update', { id: await add('true'), workspace });
+  expect(card.workspace.path).toBe(`${world.repo}/src`);
+});
+
+test.each([
+  [['--repo', 'nowhere'], /^warning: .*nowhere is not a git repository/],
+  [['--branch', 'mian'], /^warning: .*"mian" is not a branch/],
+  [['--branch', 'main'], /^$/],
+])('card add %j is taken, and says %s', async (flags, warning) => {
+  const { code, stderr } = await board().world.cli(['card', 'add', 'A card', ...flags]);
+  expect({ code, stderr }).toEqual({ code: 0, stderr: expect.stringMatching(warning) });
+});

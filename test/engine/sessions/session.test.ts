@@ -160,6 +160,20 @@ test('a queued message that a stop overtakes stays in the transcript', async () 
   expect(endings.get(runId)).toBe('aborted');
 });
 
+test('a stop also overtakes a message queued by another process, but not one sent afterwards', async () => {
+  const { world, key, worktree, row, send } = await begin();
+  await world.call('sessions.send', { key, message: 'sleep 600' });
+  await expect.poll(row).toMatchObject({ state: 'running' });
+  const queued = world.cli(['session', 'send', key, 'touch queued']);
+  await expect
+    .poll(async () => JSON.stringify(await world.call('sessions.transcript', { key })))
+    .toContain('Queued');
+  await world.call('sessions.stop', { key });
+  expect(await queued).toMatchObject({ code: 1, stderr: expect.stringContaining('not sent') });
+  await send('touch later');
+  expect(world.sh('git status --porcelain', worktree.path)).toBe('?? later');
+});
+
 test("tasks that start from a session's work share it, so that one's merge leaves the next no conflict", async () => {
   const { world, key, send } = await begin();
   await send('echo parent >shared');
