@@ -19,7 +19,7 @@ export const SWEEP = { timeout: 1_200_000 };
 export async function atEveryStep(world, fault, args, check) {
   const saved = `${world.root}.saved`;
   world.defer(() => fs.rmSync(saved, { recursive: true, force: true }));
-  await world.trashEmptied();
+  await deleted(world, '*/trash/*');
   world.sh(`cp -a "$ROOT" "${saved}"`, '/');
   for (let step = 1; ; step++) {
     const result = await strikeAt(world, fault, step, args);
@@ -39,6 +39,11 @@ export async function atEveryStep(world, fault, args, check) {
   }
 }
 
+/** Waits for a deletion that goes on in the background. `find` complains of what vanishes under it. */
+function deleted(world, pattern) {
+  return expect.poll(() => world.sh(`find . -path '${pattern}' -prune -print || true`, world.root)).toBe('');
+}
+
 export async function strikeAt(world, fault, step, args) {
   const env = {
     NODE_OPTIONS: `--require ${JSON.stringify(PRELOAD)}`,
@@ -54,6 +59,8 @@ export async function strikeAt(world, fault, step, args) {
  */
 export async function expectSettled(world, { branches = [] } = {}) {
   const records = await world.records();
+  // On a full disk, what is discarded lies where it was until it is deleted.
+  await deleted(world, '*/.coppice-trash-*');
   const live = records.filter(({ removedAt }) => !removedAt);
   const removed = records.filter(({ removedAt }) => removedAt);
   const list = (...path) => (fs.existsSync(join(...path)) ? fs.readdirSync(join(...path)).sort() : []);

@@ -3,11 +3,10 @@ import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { onTestFinished, vi } from 'vitest';
+import { onTestFinished } from 'vitest';
 import { embeddedClient } from '../../source/api/embedded.ts';
 import { METHODS } from '../../source/api/methods.ts';
 import { Service } from '../../source/api/service.ts';
-import { listFolder } from '../../source/system/files.ts';
 
 export const PROJECT = fileURLToPath(new URL('../..', import.meta.url));
 export const CLI = join(PROJECT, 'dist/cli.js');
@@ -128,11 +127,6 @@ export class World {
 
   async records() {
     return (await this.call('worktrees.list')).worktrees;
-  }
-
-  /** Waits until what has been discarded is deleted, which goes on in the background. */
-  trashEmptied() {
-    return vi.waitUntil(() => listFolder(join(this.state, 'trash')).length === 0, { timeout: 60_000 });
   }
 
   /** Starts the built command in a process group of its own. `options` are those of `spawn`. */
