@@ -52,7 +52,7 @@ function describeList(worktrees: (WorktreeRecord & { status?: WorktreeStatus })[
       ? [stateWord(status), lineCounts(status), aheadBehind(status)]
       : [removedAt ? 'removed' : 'live']),
     formatSpan(now - (removedAt ?? status?.activeAt ?? lastActiveAt)),
-    branch,
+    status?.headBranch ?? branch,
   ]);
   return columns([header, ...rows]);
 }

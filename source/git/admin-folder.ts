@@ -42,6 +42,11 @@ export function renameHeldBranch(gitDir: string, from: string, to: string): void
   }
 }
 
+/** The checked-out branch, without starting git. A reftable repository does not tell. */
+export function branchAtAGlance(adminDir: string): string | undefined {
+  return /^ref: refs\/heads\/([^.].*)/.exec(readText(join(adminDir, 'HEAD')) ?? '')?.[1];
+}
+
 /** The reason, which may be empty, if the worktree is locked. */
 export function readLock(adminDir: string): string | undefined {
   return readText(join(adminDir, 'locked'))?.trim();
@@ -62,12 +67,12 @@ export function removeLock(adminDir: string): void {
   for (const name of ['locked', 'locked.draft']) fs.rmSync(join(adminDir, name), { force: true });
 }
 
-/** Where a checkout's `.git` file points. */
-export function linkedGitDir(checkout: string): string | undefined {
+/** Where a checkout's `.git` file points, or pointed while the checkout was at `from`. */
+export function linkedGitDir(checkout: string, from = checkout): string | undefined {
   const file = join(checkout, '.git');
   const stats = lstat(file);
   const target = stats?.isFile() && stats.size < 8192 && /^gitdir: (.+)/.exec(readText(file) ?? '')?.[1];
-  return target ? realPath(resolve(checkout, target.trim())) : undefined;
+  return target ? realPath(resolve(from, target.trim())) : undefined;
 }
 
 /** The checkout that an admin folder belongs to. */

@@ -1,7 +1,7 @@
 import type { Git } from './git.ts';
 
 /** What counts as somewhere else. */
-export type Elsewhere = { commits?: readonly string[]; branchesExcept?: string };
+export type Elsewhere = { commits?: readonly string[]; branchesExcept?: readonly string[] };
 
 /** How many commits of `tips` are on no remote, and nowhere in `elsewhere`. */
 export async function countUnshared(
@@ -10,7 +10,9 @@ export async function countUnshared(
   elsewhere: Elsewhere = {},
 ): Promise<number> {
   const { commits = [], branchesExcept } = elsewhere;
-  const local = branchesExcept ? [`--exclude=${branchesExcept}`, '--branches', '--tags'] : [];
+  const local = branchesExcept
+    ? [...branchesExcept.map((name) => `--exclude=${name}`), '--branches', '--tags']
+    : [];
   return Number(
     await git.text(['rev-list', '--count', ...tips, '--not', '--remotes', ...local, ...commits, '--']),
   );

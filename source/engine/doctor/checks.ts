@@ -1,5 +1,6 @@
 import { basename, dirname } from 'node:path';
 import { linkedGitDir } from '../../git/admin-folder.ts';
+import { isLive } from '../../model/entry.ts';
 import { messageOf } from '../../model/errors.ts';
 import { count } from '../../model/text.ts';
 import { intactManifest } from '../../store/manifest.ts';
@@ -13,6 +14,7 @@ import { lockFile } from '../exclusive.ts';
 import { faultOf } from '../worktrees/checkout.ts';
 import { unknownFolders } from '../worktrees/orphans.ts';
 import { FROM_SETUP } from '../worktrees/rescue.ts';
+import { afterStateMove } from '../worktrees/whereabouts.ts';
 import { listAgain } from './lost-record.ts';
 import { type Problem, RUN_FIX } from './problem.ts';
 import { wasRestored } from './rebuild.ts';
@@ -53,6 +55,8 @@ export function checkUnknownFolders(context: Context): Problem[] {
   const isOnRecord = (path: string) =>
     worktrees.some(
       (entry) =>
+        (entry.path !== path && afterStateMove(layout, entry) === path) ||
+        (isLive(entry) && faultOf(entry)?.kind === 'folder' && linkedGitDir(path) === entry.adminDir) ||
         (entry.path === path && wasRestored(layout, entry)) ||
         (layout.snapshots(entry.id) === path && faultOf(entry)?.kind === 'folder'),
     );

@@ -8,12 +8,12 @@ import type { Context } from '../context.ts';
 import { recoverInterrupted } from '../recovery.ts';
 import { listSpares } from '../spares/warm.ts';
 import { checkAgents, checkJournal, checkRescued, checkUnknownFolders, refreshCopies } from './checks.ts';
-import { checkMovedRepositories } from './moved.ts';
+import { checkMovedRepositories, checkMovedState } from './moved.ts';
 import type { Problem } from './problem.ts';
 import { checkRegistry } from './rebuild.ts';
 import { checkWorktrees } from './worktrees.ts';
 
-/** Reports the installation, and any disagreement between registry, disk and git. `folder` may be a moved repository. */
+/** Reports the installation, and any disagreement between registry, disk and git. `folder` may be in what has moved. */
 export async function doctor(
   context: Context,
   { fix, folder }: { fix: boolean; folder?: string },
@@ -39,10 +39,12 @@ export async function doctor(
   await attend(checkRegistry(context));
   if (git && checkRegistry(context).length === 0) {
     await attend(await checkMovedRepositories(context, folder));
+    await attend(checkMovedState(context));
     await recoverInterrupted(context);
-    for (const check of [checkJournal, checkWorktrees, checkUnknownFolders, checkRescued]) {
-      await attend(await check(context));
-    }
+    await attend(checkJournal(context));
+    await attend(await checkWorktrees(context, folder));
+    await attend(checkUnknownFolders(context));
+    await attend(checkRescued(context));
     if (fix) await refreshCopies(context);
   }
   const { bavail, bsize } = fs.statfsSync(layout.root);

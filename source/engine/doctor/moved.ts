@@ -1,18 +1,18 @@
 import { basename, dirname, join } from 'node:path';
-import { linkedCheckout, linkedGitDir, writeBackLink, writeGitFile } from '../../git/admin-folder.ts';
+import { linkedCheckout, linkedGitDir } from '../../git/admin-folder.ts';
 import { listRefs } from '../../git/refs.ts';
 import { findRepository, type Repository } from '../../git/repository.ts';
-import { type Entry, isLive } from '../../model/entry.ts';
+import type { Entry } from '../../model/entry.ts';
 import { snapshotRefFor } from '../../model/names.ts';
 import { count } from '../../model/text.ts';
-import { intactManifest, writeManifest } from '../../store/manifest.ts';
+import { discard } from '../../store/trash.ts';
 import { exists, isWithin, listFolder } from '../../system/files.ts';
-import { nameOf, parentOf, type RawPath } from '../../system/raw-path.ts';
-import { walk } from '../../system/trees.ts';
 import type { Context } from '../context.ts';
-import { findLinks, mendLinks, movedLinks } from '../snapshots/links.ts';
+import { listSpares } from '../spares/warm.ts';
 import { faultOf } from '../worktrees/checkout.ts';
+import { afterStateMove } from '../worktrees/whereabouts.ts';
 import { type Problem, RUN_FIX } from './problem.ts';
+import { relocate } from './relocate.ts';
 
 const MAX_NEIGHBOURS = 500;
 
@@ -84,13 +84,14 @@ async function holdsAny({ git }: Context, repository: Repository, entries: Entry
   return entries.some(({ id }) => refs.has(snapshotRefFor(id)));
 }
 
-/** Checkouts stay where they are, under the old fingerprint. */
+/** Checkouts keep the old fingerprint. The state folder may have moved too, as when a home is renamed. */
 async function follow(
   context: Context,
   entries: Entry[],
   oldRoot: string,
   repository: Repository,
 ): Promise<string> {
+  const { layout } = context;
   const { root, commonDir } = repository;
   const moved = (path: string) => (isWithin(oldRoot, path) ? root + path.slice(oldRoot.length) : path);
   const followed = (entry: Entry): Entry => ({
@@ -99,52 +100,30 @@ async function follow(
     commonDir,
     adminDir: adminDirIn(repository, entry),
     sourceRoot: moved(entry.sourceRoot),
-    path: moved(entry.path),
+    path: afterStateMove(layout, entry) === entry.path ? moved(entry.path) : afterStateMove(layout, entry),
   });
-  for (const entry of entries.filter(isLive)) await relinkMoved(context, entry, followed(entry));
-  for (const { id, commonDir: oldCommonDir } of entries) {
-    const manifest = intactManifest(context.layout, id);
-    if (manifest)
-      writeManifest(context.layout, {
-        ...manifest,
-        links: movedLinks(manifest.links, oldCommonDir, commonDir),
-      });
-  }
-  const ids = new Set(entries.map(({ id }) => id));
-  await context.registry.update((change) => {
-    for (const entry of change.data.worktrees)
-      if (ids.has(entry.id)) change.put('worktrees', followed(entry));
-    for (const session of change.data.sessions.filter(({ workspace }) => isWithin(oldRoot, workspace))) {
-      const worktree = session.worktree && {
-        ...session.worktree,
-        repoRoot: moved(session.worktree.repoRoot),
-      };
-      change.put('sessions', { ...session, workspace: moved(session.workspace), worktree });
-    }
-    for (const { id, workspace } of change.data.cards) {
-      if (!workspace || !isWithin(oldRoot, workspace.sourcePath ?? workspace.path)) continue;
-      const sourcePath = workspace.sourcePath && moved(workspace.sourcePath);
-      change.patch('cards', id, { workspace: { ...workspace, path: moved(workspace.path), sourcePath } });
-    }
-  });
-  for (const intent of context.journal.pending()) {
-    if (ids.has(intent.entry.id)) context.journal.write({ ...intent, entry: followed(intent.entry) });
-  }
+  await relocate(context, { entries, followed, moved });
+  discard(layout, ...listSpares(layout).flatMap(({ repoRoot, path }) => (repoRoot === oldRoot ? path : [])));
   return `Pointed ${count(entries.length, 'worktree')} at ${root}.`;
 }
 
-async function relinkMoved(context: Context, old: Entry, entry: Entry): Promise<void> {
-  if (linkedCheckout(entry.adminDir) !== old.path || linkedGitDir(entry.path) === undefined) return;
-  const linked: RawPath[] = [];
-  await walk(entry.path, (path, item) => {
-    if (nameOf(path) === '.git' && item.isFile() && path !== '.git') linked.push(parentOf(path));
-    return nameOf(path) !== '.git';
-  });
-  await mendLinks(
-    context.git,
-    entry,
-    movedLinks(findLinks(old, entry.path, linked), old.commonDir, entry.commonDir),
-  );
-  writeGitFile(entry.path, entry.adminDir);
-  writeBackLink(entry.adminDir, entry.path);
+export function checkMovedState(context: Context): Problem[] {
+  const { layout, registry } = context;
+  // One whose repository is missing waits for that to be found, and is then followed with it.
+  const entries = registry
+    .read()
+    .worktrees.filter(
+      (entry) => afterStateMove(layout, entry) !== entry.path && faultOf(entry)?.kind !== 'repository',
+    );
+  if (entries.length === 0) return [];
+  const which = count(entries.length, 'worktree');
+  const followed = (entry: Entry) => ({ ...entry, path: afterStateMove(layout, entry) });
+  return [
+    {
+      subject: layout.root,
+      problem: `The state folder has moved, and the records of ${which} do not say so.`,
+      remedy: RUN_FIX,
+      mend: () => relocate(context, { entries, followed }).then(() => `Pointed ${which} at the new place.`),
+    },
+  ];
 }

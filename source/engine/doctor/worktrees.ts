@@ -1,7 +1,6 @@
 import { dirname } from 'node:path';
-import { linkedCheckout, linkedGitDir } from '../../git/admin-folder.ts';
 import { findObjects } from '../../git/objects.ts';
-import { changeRefs, currentBranch, listRefs } from '../../git/refs.ts';
+import { changeRefs, listRefs } from '../../git/refs.ts';
 import { type Entry, isLive } from '../../model/entry.ts';
 import { messageOf } from '../../model/errors.ts';
 import { pinRefsFor, snapshotRefFor } from '../../model/names.ts';
@@ -15,13 +14,20 @@ import { faultOf, gitOf, remedyFor } from '../worktrees/checkout.ts';
 import { hasDeadLock, passOnLock } from '../worktrees/holds.ts';
 import { removeHeld } from '../worktrees/remove-steps.ts';
 import { relink } from '../worktrees/repair.ts';
+import { afterStateMove, findMovedCheckout } from '../worktrees/whereabouts.ts';
 import { type Problem, RUN_FIX } from './problem.ts';
 import { asLive, wasRestored } from './rebuild.ts';
+import { relocate } from './relocate.ts';
 
 /** Compares each record with the disk and with git. */
-export async function checkWorktrees(context: Context): Promise<Problem[]> {
-  const { registry, journal } = context;
-  const entries = registry.read().worktrees.filter((entry) => faultOf(entry)?.kind !== 'repository');
+export async function checkWorktrees(context: Context, folder: string | undefined): Promise<Problem[]> {
+  const { registry, journal, layout } = context;
+  // What has moved with its repository or the state folder has been reported with that.
+  const entries = registry
+    .read()
+    .worktrees.filter(
+      (entry) => faultOf(entry)?.kind !== 'repository' && afterStateMove(layout, entry) === entry.path,
+    );
   const problems: Problem[] = [];
   for (const commonDir of new Set(entries.map((entry) => entry.commonDir))) {
     const listed = await listRefs(
@@ -31,7 +37,9 @@ export async function checkWorktrees(context: Context): Promise<Problem[]> {
     );
     const refs = new Map(listed.map(({ name, id }) => [name, id]));
     for (const entry of entries.filter((other) => other.commonDir === commonDir)) {
-      const found = await (isLive(entry) ? checkLive(context, entry) : checkSnapshot(context, entry, refs));
+      const found = await (isLive(entry)
+        ? checkLive(context, entry, folder)
+        : checkSnapshot(context, entry, refs));
       // Another process may be at work on it, or have been since the records were read.
       if (found && !journal.ids().includes(entry.id) && isCurrent(context, entry))
         problems.push({ subject: entry.name, ...found });
@@ -42,7 +50,7 @@ export async function checkWorktrees(context: Context): Promise<Problem[]> {
 
 type Found = Omit<Problem, 'subject'> | undefined;
 
-async function checkLive(context: Context, entry: Entry): Promise<Found> {
+async function checkLive(context: Context, entry: Entry, folder: string | undefined): Promise<Found> {
   const fault = faultOf(entry);
   if (!fault) {
     if (!hasDeadLock(entry)) return undefined;
@@ -60,8 +68,12 @@ async function checkLive(context: Context, entry: Entry): Promise<Found> {
     );
   const saved = intactManifest(context.layout, entry.id)?.entry;
   if (saved) return outOfDate(context, entry, 'It has been removed', saved);
-  const path = await movedTo(context, entry);
-  if (path) return outOfDate(context, entry, `It has been moved to ${path}`, { ...entry, path });
+  const path = await findMovedCheckout(context, entry, folder);
+  if (path) {
+    const follow = () => relocate(context, { entries: [entry], followed: (old) => ({ ...old, path }) });
+    const moved = `It has been moved to ${path}, but its record does not say so.`;
+    return mendable(context, entry, moved, follow, 'Corrected the record.');
+  }
   if (entry.adopted && !exists(dirname(entry.path)))
     return { problem, remedy: `If its disk is unplugged, plug it in. Otherwise: coppice remove ${entry.id}` };
   const save = async () => {
@@ -70,15 +82,6 @@ async function checkLive(context: Context, entry: Entry): Promise<Found> {
   };
   const done = `Saved its commits and staged work; "coppice restore ${entry.id}" brings them back.`;
   return { ...mendable(context, entry, problem, save, done), remedy: remedyFor(fault) };
-}
-
-/** Where `git worktree move` has put it. After a prune, its admin folder may be a stranger's. */
-async function movedTo(context: Context, { adminDir, branch }: Entry) {
-  const path = linkedCheckout(adminDir);
-  if (!path || linkedGitDir(path) !== adminDir) return undefined;
-  if (context.registry.read().worktrees.some((other) => isLive(other) && other.path === path))
-    return undefined;
-  return (await currentBranch(context.git.at(adminDir))) === branch ? path : undefined;
 }
 
 async function checkSnapshot(

@@ -19,7 +19,7 @@ import { fromRaw, type RawPath } from '../../system/raw-path.ts';
 
 export function findLinks(entry: Entry, folder: string, linked: readonly RawPath[]): GitLink[] {
   return linked.flatMap((path) => {
-    const gitDir = linkedGitDir(join(folder, fromRaw(path)));
+    const gitDir = linkedGitDir(join(folder, fromRaw(path)), join(entry.path, fromRaw(path)));
     if (!gitDir) return [];
     if (isWithin(entry.adminDir, gitDir)) return { path, gitDir: relative(entry.adminDir, gitDir) };
     const hasMovedAway = isWithin(entry.commonDir, gitDir) && !exists(entry.commonDir);

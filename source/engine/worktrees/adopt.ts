@@ -14,6 +14,7 @@ import { stage } from '../stage.ts';
 import { listBranches } from './branches.ts';
 import { signedId } from './own-branch.ts';
 import { freePort, presentEntries } from './reserve.ts';
+import { expectNotMoved } from './whereabouts.ts';
 
 /** Takes over an existing git worktree where it is, as a manual one. Nothing in it changes. */
 export async function adoptWorktree(context: Context, folder: string, wantedName?: string): Promise<Entry> {
@@ -29,8 +30,10 @@ export async function adoptWorktree(context: Context, folder: string, wantedName
   if (wantedName !== undefined) checkName(wantedName);
 
   return withPlaces(context, [path], async () => {
-    const known = context.registry.read().worktrees.find((entry) => isLive(entry) && entry.path === path);
+    const live = context.registry.read().worktrees.filter(isLive);
+    const known = live.find((entry) => entry.path === path);
     if (known) return known;
+    for (const entry of live) if (entry.adminDir === adminDir) await expectNotMoved(context, entry);
     const git = context.git.at(adminDir);
     const head = await resolveCommit(git, 'HEAD');
     if (!head) throw refuse('it has no commit yet');

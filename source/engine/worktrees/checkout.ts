@@ -55,7 +55,7 @@ export function expectSound(entry: Entry): void {
 export function remedyFor({ kind }: Fault): string {
   if (kind === 'repository') return 'If the repository has moved, run "coppice doctor --fix" in it.';
   return kind === 'folder'
-    ? 'Remove it, which saves its commits and staged work.'
+    ? 'If you moved it, run "coppice doctor --fix" in it. Otherwise remove it, which saves its commits and staged work.'
     : 'Run "coppice doctor --fix".';
 }
 

@@ -91,7 +91,9 @@ async function holdsStrayCommits(context: Context, entry: Entry): Promise<boolea
   const commits = manifest.branches.map(({ tip }) => tip);
   if (commits.includes(manifest.head)) return false;
   return (
-    (await countUnshared(gitOf(context, entry), [manifest.head], { commits, branchesExcept: entry.branch })) >
-    0
+    (await countUnshared(gitOf(context, entry), [manifest.head], {
+      commits,
+      branchesExcept: [entry.branch],
+    })) > 0
   );
 }

@@ -1,4 +1,5 @@
 import { join, relative } from 'node:path';
+import { branchAtAGlance } from '../../git/admin-folder.ts';
 import { findRepository } from '../../git/repository.ts';
 import { type Entry, isLive } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
@@ -34,8 +35,9 @@ export function findEntry(registry: Registry, reference: string, wanted: Wanted)
   const matchers: ((entry: Entry) => boolean)[] = [
     ({ id }) => id === reference,
     ({ name, branch, path }) => name === reference || branch === reference || path === reference,
+    (entry) => isLive(entry) && branchAtAGlance(entry.adminDir) === reference,
     // A mistyped relative path must not mean the worktree that one is standing in.
-    ({ path }) => isWithin(path, reference) && exists(reference),
+    ({ path }) => isWithin(path, reference) && (exists(reference) || !exists(path)),
     ({ id }) => reference !== '' && id.startsWith(reference),
   ];
   const matches = matchers.map((matcher) => entries.filter(matcher)).find((found) => found.length > 0) ?? [];

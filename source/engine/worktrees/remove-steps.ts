@@ -27,6 +27,7 @@ import { clearStaleRefLocks, deleteBranch } from './own-branch.ts';
 import { ensureRegistered } from './repair.ts';
 import { moveIntoPlace, rescuer } from './rescue.ts';
 import { landedElsewhere } from './standing.ts';
+import { expectNotMoved } from './whereabouts.ts';
 
 // Move the folder aside, snapshot it, record the removal, and only then take it apart.
 // Before the record is written a crash is undone by one rename; after it, the rest can be repeated.
@@ -46,6 +47,7 @@ export const unlistedAdminDir = ({ commonDir, id }: Entry) => join(commonDir, `c
 /** The caller holds the worktree's place. */
 export async function removeHeld(context: Context, seen: Entry, cause: RemovalCause): Promise<Removal> {
   expectUnlocked(context.layout, seen);
+  await expectNotMoved(context, seen);
   const { reason, byPerson } = cause;
   const removed = {
     removedAt: context.host.now(),
@@ -108,7 +110,7 @@ async function whyKeepBranch(context: Context, entry: Entry, { byPerson }: Remov
   if (byPerson) return undefined;
   const git = gitOf(context, entry);
   const tip = await branchTip(git, entry.branch);
-  const unique = tip ? await countUnshared(git, [tip], { branchesExcept: entry.branch }) : 0;
+  const unique = tip ? await countUnshared(git, [tip], { branchesExcept: [entry.branch] }) : 0;
   if (!tip || unique === 0 || (await landedElsewhere(context, entry, tip))) return undefined;
   return `it has ${count(unique, 'commit')} found nowhere else`;
 }

@@ -15,6 +15,7 @@ import { expectSound, faultOf, gitOf, isRegistered, registrationOf } from './che
 import { currentEntry } from './lookup.ts';
 import { removeHeld } from './remove-steps.ts';
 import { restoreHeld } from './restore.ts';
+import { expectNotMoved } from './whereabouts.ts';
 
 /** The worktree as a sound checkout: restored if it was removed or deleted by hand, and relinked if need be. */
 export function readyToUse(context: Context, seen: Entry): Promise<Entry> {
@@ -27,6 +28,7 @@ export function readyToUse(context: Context, seen: Entry): Promise<Entry> {
     const fault = faultOf(entry);
     if (!fault) return entry;
     if (fault.kind === 'repository') expectSound(entry);
+    await expectNotMoved(context, entry);
     context.notify('warning', `Repairing "${entry.name}": ${fault.message}.`);
     if (fault.kind !== 'folder') return relink(context, entry);
     await removeHeld(context, entry, { reason: 'missing', byPerson: false });

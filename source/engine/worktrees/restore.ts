@@ -13,6 +13,7 @@ import { expectSound, faultOf, gitOf, registrationOf } from './checkout.ts';
 import { currentEntry } from './lookup.ts';
 import { reserve } from './reserve.ts';
 import { carryOutRestore } from './restore-steps.ts';
+import { expectNotMoved } from './whereabouts.ts';
 
 export function restoreWorktree(context: Context, seen: Entry, newName?: string): Promise<Entry> {
   const renamed = newName !== undefined &&
@@ -31,6 +32,7 @@ export function restoreWorktree(context: Context, seen: Entry, newName?: string)
 export function restoreHeld(context: Context, removed: Entry, renamed?: Partial<Entry>): Promise<Entry> {
   return stage(context, 'restore', removed, async () => {
     if (faultOf(removed)?.kind === 'repository') expectSound(removed);
+    await expectNotMoved(context, removed);
     const manifest = readManifest(context.layout, removed.id);
     const entry = {
       ...removed,

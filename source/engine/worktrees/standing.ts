@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { countUnshared } from '../../git/history.ts';
 import type { Reader } from '../../git/reader.ts';
-import { HEADS, REMOTES } from '../../git/refs.ts';
+import { currentBranch, HEADS, REMOTES } from '../../git/refs.ts';
 import { isSquashMerged } from '../../git/squash.ts';
 import type { Entry } from '../../model/entry.ts';
 import type { WorktreeStatus } from '../../model/worktree.ts';
@@ -75,6 +75,18 @@ export async function landedElsewhere(context: Context, entry: Entry, commit: st
   );
 }
 
+/** Where all that a merge would land begins: before `fork`, if the base holds work that the target lacks. */
+export async function forkFromTarget(
+  context: Context,
+  entry: Entry,
+  fork: string,
+  tips: Tips,
+): Promise<string> {
+  const targets = targetTips(entry, tips);
+  if (fork !== entry.baseCommit || targets.length === 0 || targets.includes(fork)) return fork;
+  return forkPoint(await context.openReader(entry.commonDir), fork, targets, { behind: 1 });
+}
+
 function compare(reader: Reader, commit: string, other: string) {
   return commit === other ? { ahead: 0, behind: 0 } : reader.aheadBehind(commit, other);
 }
@@ -94,8 +106,12 @@ async function forkPoint(reader: Reader, head: string, others: string[], { behin
 
 async function unshared(context: Context, entry: Entry, head: string, tips: Tips, aheadOfTarget: number) {
   const local = entry.target && tips.get(HEADS + entry.target);
-  // With no target, a commit is safe on any other branch or tag.
-  if (!local) return countUnshared(gitOf(context, entry), [head], { branchesExcept: entry.branch });
+  if (!local) {
+    // With no target, a commit is safe on any tag, or any branch but those that it was made on.
+    const onBranch = await currentBranch(context.git.at(entry.adminDir)).catch(() => undefined);
+    const branchesExcept = [entry.branch, onBranch ?? entry.branch];
+    return countUnshared(gitOf(context, entry), [head], { branchesExcept });
+  }
   const hasRemotes = [...tips.keys()].some((ref) => ref.startsWith(REMOTES));
   return hasRemotes && aheadOfTarget > 0
     ? countUnshared(gitOf(context, entry), [head], { commits: [local] })

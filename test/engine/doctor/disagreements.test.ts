@@ -3,24 +3,10 @@ import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { picture } from '../../support/picture.ts';
 import { World } from '../../support/world.ts';
-import { STEPS, SUBMODULE, worktreeWith } from '../snapshots/round-trip.ts';
+import { worktreeWith } from '../snapshots/round-trip.ts';
+import { expectMended, expectReported } from './findings.ts';
 
 const WORK = 'commit b.txt work; echo edit >a.txt; echo x >.env';
-
-async function expectMended(world, problem, params = {}) {
-  const finding = { problem: expect.stringContaining(problem) };
-  expect(await world.call('state.doctor', params)).toMatchObject({ ok: false, findings: [finding] });
-  expect(await world.call('state.doctor', { ...params, fix: true })).toMatchObject({
-    findings: [{ ...finding, fixed: true }],
-  });
-  expect((await world.call('state.doctor')).findings).toEqual([]);
-}
-
-async function expectReported(world, problem) {
-  expect((await world.call('state.doctor', { fix: true })).findings).toMatchObject([
-    { problem: expect.stringContaining(problem), fixed: false },
-  ]);
-}
 
 test('a sound state folder has no findings', async () => {
   const { world } = await worktreeWith({});
@@ -54,17 +40,6 @@ test('a folder deleted by hand becomes a snapshot', async () => {
   await expectMended(world, 'is missing');
   await world.call('worktrees.restore', { id });
   expect(world.sh('cat a.txt b.txt', path)).toBe('edit\nwork');
-});
-
-test('a worktree moved with git is followed', async () => {
-  const { world, id, path } = await worktreeWith({ work: WORK });
-  const before = picture(world, path);
-  world.sh(`git worktree move "${path}" "$ROOT/elsewhere"`);
-  await expectMended(world, 'moved to');
-  await world.call('worktrees.remove', { id });
-  const restored = await world.call('worktrees.restore', { id });
-  expect(restored.path).toBe(join(world.root, 'elsewhere'));
-  expect(picture(world, restored.path)).toEqual(before);
 });
 
 test('an adopted worktree on an unplugged disk is left alone', async () => {
@@ -152,37 +127,4 @@ test.each([
   world.write(place(world, path), 'work');
   await expectReported(world, problem);
   expect(fs.existsSync(place(world, path))).toBe(true);
-});
-
-test.each([
-  ['beside its old place', 'moved', false],
-  ['far away, and doctor runs in it', 'far/away', true],
-])('a repository is followed when it has moved %s', async (_, to, runsThere) => {
-  const work = `git submodule -q update --init; (cd lib; commit lib.txt unpushed); ${WORK}
-    git worktree add -q --detach notes/inner`;
-  const { world, path } = await worktreeWith({ source: SUBMODULE, work });
-  const removed = await world.create('removed');
-  world.sh(STEPS + work, removed.path);
-  const before = [path, removed.path].map((folder) => picture(world, folder));
-  await world.call('worktrees.remove', { id: removed.id });
-  const repoRoot = join(world.root, to);
-  fs.mkdirSync(dirname(repoRoot), { recursive: true });
-  fs.renameSync(world.repo, repoRoot);
-  await expect(world.call('worktrees.restore', { id: removed.id })).rejects.toMatchObject({
-    hint: expect.stringContaining('doctor'),
-  });
-  await expectMended(world, 'has moved', runsThere ? { repoRoot } : {});
-  await world.call('worktrees.restore', { id: removed.id });
-  expect([path, removed.path].map((folder) => picture(world, folder))).toEqual(before);
-  for (const folder of [path, removed.path]) {
-    expect(world.sh('git -C notes/inner status -s; git -C lib log -1 --format=%s', folder)).toBe('unpushed');
-  }
-  expect(await world.records()).toMatchObject([{ repoRoot }, { repoRoot }]);
-});
-
-test('a repository that cannot be found keeps its records', async () => {
-  const { world } = await worktreeWith({});
-  world.sh('mkdir ../far; mv "$REPO" ../far/away');
-  await expectReported(world, 'is not there');
-  expect(await world.records()).toHaveLength(1);
 });

@@ -163,3 +163,21 @@ test('a worktree stays locked until its last visitor leaves', async () => {
   }
   expect(world.sh('git worktree list --porcelain')).not.toContain('locked');
 });
+
+test('a renamed branch names its worktree, and is the one listed', async () => {
+  const world = new World();
+  const { path } = await world.create();
+  world.sh('git branch -m feature/x', path);
+  expect((await world.cli(['path', 'feature/x'])).stdout.trim()).toBe(path);
+  expect((await world.cli(['list', '--status'])).stdout).toContain('feature/x');
+});
+
+test('with no target, a commit on the branch that it switched to is at stake', async () => {
+  const world = new World();
+  world.sh('git tag v1');
+  const { path } = await world.create('task', { baseRef: 'v1' });
+  world.sh('git switch -qc mine; git commit -q --allow-empty -m mine', path);
+  expect((await world.cli(['remove', 'task', '--if-lossless'])).code).toBe(3);
+  world.sh('git merge -q mine');
+  expect((await world.cli(['remove', 'task', '--if-lossless'])).code).toBe(0);
+});
