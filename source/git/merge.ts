@@ -3,15 +3,17 @@ import { HEADS } from './refs.ts';
 
 export type MergedTree = { tree: string; conflicts: string[] };
 
-/** Merges two commits in the object store, touching no checkout. */
+/** Merges two commits, given by id, in the object store, touching no checkout. */
 export async function mergeTrees(git: Git, ours: string, theirs: string): Promise<MergedTree> {
   const args = ['merge-tree', '--write-tree', '-z', '--name-only', '--no-messages', ours, theirs];
   const result = await git.attempt(args);
-  const [tree = '', ...conflicts] = result.stdout.toString().split('\0').filter(Boolean);
+  const [tree = '', ...names] = result.stdout.toString().split('\0').filter(Boolean);
   // It exits with 1 for a conflict and for some failures alike.
   if (result.code > 1 || !/^[0-9a-f]{40,}$/.test(tree)) throw gitFailure(args, result);
+  // Where a file meets a folder, git names the file after the side that it came from.
+  const conflicts = new Set(names.map((name) => name.replace(new RegExp(`~(${ours}|${theirs})$`), '')));
   // A few conflicts, such as a folder split by renames, belong to no one file.
-  return { tree, conflicts: result.code === 1 && conflicts.length === 0 ? ['.'] : conflicts };
+  return { tree, conflicts: result.code === 1 && conflicts.size === 0 ? ['.'] : [...conflicts] };
 }
 
 /** A commit in the user's name. */

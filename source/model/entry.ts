@@ -16,6 +16,8 @@ export type Entry = WorktreeRecord & {
   confined?: boolean;
   removal?: { reason: RemovalReason; byPerson: boolean };
   merge?: LandedMerge;
+  /** Those before it, oldest first, if it was kept after them. */
+  earlierMerges?: LandedMerge[];
 };
 
 export type LandedMerge = {

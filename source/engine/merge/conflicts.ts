@@ -11,10 +11,10 @@ import { fromRaw } from '../../system/raw-path.ts';
 import type { Context } from '../context.ts';
 import { readChanges } from '../worktrees/changes.ts';
 import { faultOf, gitForMerging, gitOf } from '../worktrees/checkout.ts';
-import { readTips, standingOf, type Tips, targetTips } from '../worktrees/standing.ts';
+import { forkFromTarget, readTips, standingOf, type Tips, targetTips } from '../worktrees/standing.ts';
 import { captureWork } from './commit-work.ts';
+import { pastEarlierSquashes } from './earlier-squashes.ts';
 import { MAX_PAIRS, overlappingPairs } from './overlap.ts';
-import { pastEarlierSquash } from './rehearse.ts';
 
 type Work = { entry: Entry; commit: string; withTarget: string[]; changes: TreeChange[] };
 
@@ -90,16 +90,17 @@ async function readWork(context: Context, entry: Entry, tips: Tips): Promise<Wor
   const commit =
     changedPaths(status).length > 0 ? await captureWork(context, entry, status, { message: 'Trial' }) : head;
   if (commit === fork || (merged && commit === head)) return [];
-  const changes = await diffTrees(gitOf(context, entry), fork, commit);
+  const changes = await diffTrees(
+    gitOf(context, entry),
+    await forkFromTarget(context, entry, fork, tips),
+    commit,
+  );
   const [target] = targetTips(entry, tips);
+  if (entry.target && !target)
+    context.notify('warning', `"${entry.name}" was not compared with its target: ${entry.target} is gone.`);
   const withTarget =
     target && behind > 0
-      ? await conflictsOf(
-          context,
-          entry,
-          await pastEarlierSquash(gitOf(context, entry), entry, target),
-          commit,
-        )
+      ? await conflictsOf(context, entry, await pastEarlierSquashes(context, entry, target), commit)
       : [];
   return [{ entry, commit, withTarget, changes }];
 }

@@ -115,10 +115,15 @@ async function targetTip(context: Context, entry: Entry, into: string): Promise<
   const standsForRemote = into === entry.target && entry.baseRef.endsWith(`/${into}`);
   const tip = local ?? (standsForRemote ? await resolveCommit(git, entry.baseRef) : undefined);
   if (tip) return tip;
+  const landed = context.registry
+    .read()
+    .worktrees.findLast(({ commonDir, branch }) => commonDir === entry.commonDir && branch === into)?.merge;
   throw new CoppiceError(
     'bad-ref',
-    `There is no local branch "${into}" in ${entry.repoRoot}.`,
-    '"coppice branches" lists those that --into can name.',
+    `There is no local branch "${into}" in ${entry.repoRoot}${landed ? `: it was merged into ${landed.into}` : ''}.`,
+    landed
+      ? `coppice merge ${entry.name} --into ${landed.into}`
+      : '"coppice branches" lists those that --into can name.',
   );
 }
 

@@ -21,6 +21,7 @@ import { clearIfStale, clearStaleRefLocks } from '../worktrees/own-branch.ts';
 import { expectRepository } from '../worktrees/remove-steps.ts';
 import { filesInHarmsWay, revertHalfMove } from './users-checkout.ts';
 
+const MAX_UNDOABLE = 20;
 const MAX_TRIES = 6;
 const RETRY_MS = 100;
 const PATIENCE_MS = 30_000;
@@ -148,7 +149,7 @@ async function conclude(context: Context, intent: MoveIntent): Promise<boolean> 
   const move = moveOf(operation, merge);
   const moved = await hasMoved(context, intent);
   if (moved) {
-    await record(context, entry, operation === 'merge' ? merge : undefined);
+    await record(context, intent);
   } else if (
     checkout &&
     exists(checkout) &&
@@ -160,10 +161,15 @@ async function conclude(context: Context, intent: MoveIntent): Promise<boolean> 
   return moved;
 }
 
-function record({ registry, host }: Context, entry: Entry, merge: LandedMerge | undefined): Promise<void> {
+/** From the entry as it was before the move, so that a second time changes nothing. */
+function record({ registry, host }: Context, { operation, entry, merge }: MoveIntent): Promise<void> {
+  const earlier = entry.earlierMerges ?? [];
+  const merges =
+    operation === 'merge' ? earlier.concat(entry.merge ?? [], merge).slice(-MAX_UNDOABLE) : earlier;
+  const earlierMerges = merges.length > 1 ? merges.slice(0, -1) : undefined;
   return registry.update((change) => {
-    change.patch('worktrees', entry.id, { merge });
-    noteCardMerged(change, entry, merge !== undefined, host.now());
+    change.patch('worktrees', entry.id, { merge: merges.at(-1), earlierMerges });
+    noteCardMerged(change, entry, operation === 'merge', host.now());
   });
 }
 

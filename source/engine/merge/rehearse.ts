@@ -1,9 +1,8 @@
 import { readConfig } from '../../git/config.ts';
-import type { Git } from '../../git/git.ts';
 import { isAncestor } from '../../git/history.ts';
 import { commitTree, mergeTrees } from '../../git/merge.ts';
 import { writeOwnCommit } from '../../git/objects.ts';
-import { resolveCommit, treeOf } from '../../git/refs.ts';
+import { treeOf } from '../../git/refs.ts';
 import { isShallow } from '../../git/repository.ts';
 import { isSquashMerged } from '../../git/squash.ts';
 import type { Entry } from '../../model/entry.ts';
@@ -11,6 +10,7 @@ import { CoppiceError } from '../../model/errors.ts';
 import type { Context } from '../context.ts';
 import { gitForMerging, gitOf } from '../worktrees/checkout.ts';
 import { readTips, standingOf } from '../worktrees/standing.ts';
+import { pastEarlierSquashes } from './earlier-squashes.ts';
 
 type Plan = {
   into: string;
@@ -43,7 +43,8 @@ export async function rehearse(context: Context, entry: Entry, plan: Plan): Prom
     await readTips(context, entry.commonDir),
   );
   if (base !== before && (await isSquashMerged(git, { base: fork, tip, target: before }))) return NOTHING;
-  const { tree, conflicts } = await mergeTrees(git, await pastEarlierSquash(git, entry, before), tip);
+  const ours = await pastEarlierSquashes(context, entry, before);
+  const { tree, conflicts } = await mergeTrees(git, ours, tip);
   if (conflicts.length > 0) return { conflicts };
 
   const sign = (await readConfig(git)).isTrue('commit.gpgsign');
@@ -56,8 +57,9 @@ export async function rehearse(context: Context, entry: Entry, plan: Plan): Prom
   }
 
   // The base may hold commits that the target lacks. They come in as themselves, not inside the squash.
-  let parent = fork === base ? before : fork;
-  if (fork !== base && base !== before) {
+  const lacksBase = fork !== base && !(await isAncestor(git, fork, ours));
+  let parent = lacksBase ? fork : before;
+  if (lacksBase && base !== before) {
     const caughtUp = await mergeTrees(git, before, fork);
     if (caughtUp.conflicts.length > 0) return { conflicts: caughtUp.conflicts };
     parent = await write({
@@ -72,14 +74,6 @@ export async function rehearse(context: Context, entry: Entry, plan: Plan): Prom
   const message =
     subjects.length > 1 ? `${title}\n\n${subjects.map((subject) => `* ${subject}`).join('\n')}` : title;
   return { commit: await write({ tree, parents: [parent], message }), conflicts: [] };
-}
-
-/** A stand-in for the target that knows of the worktree's last squash, which would else conflict with its sequel. */
-export async function pastEarlierSquash(git: Git, { merge }: Entry, target: string): Promise<string> {
-  if (!merge?.squash || !(await isAncestor(git, merge.commit, target).catch(() => false))) return target;
-  const standIn = { tree: await treeOf(git, target), parents: [target, merge.tip], message: 'Trial', at: 0 };
-  // The squashed commits may have been rewritten and collected since.
-  return (await resolveCommit(git, merge.tip)) ? writeOwnCommit(git, standIn) : target;
 }
 
 async function unrelated(context: Context, entry: Entry, into: string): Promise<CoppiceError> {

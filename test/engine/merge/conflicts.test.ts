@@ -82,3 +82,20 @@ test('a forecast that is called off reads no further worktree', async () => {
   await expect(forecasting).rejects.toThrow(/abort|interrupt/i);
   expect(leftOut).toBeLessThanOrEqual(4);
 });
+
+test('work inherited from a base counts, since a merge would land it', async () => {
+  const world = new World();
+  world.addShellAgent();
+  world.sh('echo other >a.txt', (await world.create('other')).path);
+  const { key, worktree } = await world.call('sessions.create', { worktree: true });
+  world.sh('echo parent >a.txt', worktree.path);
+  const task = { title: 'child', prompt: 'true', tldr: 'Why', cwd: world.repo, sessionKey: key };
+  const { taskId } = await world.call('taskSuggestions.create', task);
+  await world.call('taskSuggestions.accept', { taskId, from: 'session' });
+  const [child, , other] = await world.records();
+  world.sh('echo own >own.txt', child.path);
+  const { pairs } = await world.call('worktrees.conflicts');
+  expect(pairs.filter(({ a, b }) => [a, b].includes(child.id))).toEqual([
+    { a: other.id, b: child.id, files: ['a.txt'] },
+  ]);
+});

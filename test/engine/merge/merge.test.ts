@@ -287,6 +287,38 @@ test('a second squash does not conflict with the first', async () => {
   );
 });
 
+test.each([
+  ['by Coppice', (world, lower) => merge(world, lower, { squash: true })],
+  ['elsewhere', (world) => world.sh('git merge -q --squash openclaw/lower; git commit -qm squash')],
+])('a worktree stacked on one that was squashed %s lands only its own work', async (_, squash) => {
+  const world = new World();
+  const lower = await committed(world, 'lower', 'echo four >>a.txt; git commit -qam four; echo x >x');
+  const upper = await committed(world, 'upper', 'echo y >x', { baseRef: lower.branch });
+  await squash(world, lower);
+  expect(await merge(world, upper, { squash: true, into: 'main' })).toMatchObject({
+    files: ['x'],
+    removed: true,
+  });
+  expect(world.sh('tail -1 a.txt; cat x; git rev-list --count main')).toBe('four\ny\n3');
+});
+
+test('a target that has been merged away is named, with where it went', async () => {
+  const world = new World();
+  const lower = await committed(world, 'lower', 'echo x >x');
+  const upper = await committed(world, 'upper', 'echo y >y', { baseRef: lower.branch });
+  await merge(world, lower);
+  await expect(merge(world, upper)).rejects.toMatchObject({ hint: 'coppice merge upper --into main' });
+  await world.call('worktrees.conflicts');
+  expect(world.notices).toContainEqual(expect.stringMatching(/^warning: "upper" was not compared/));
+});
+
+test('a file that meets a folder is named by its own path', async () => {
+  const world = new World();
+  const task = await committed(world, 'task', 'echo file >x');
+  world.sh('mkdir x; touch x/inner; git add x; git commit -qm folder');
+  expect((await merge(world, task)).conflicts).toEqual(['x']);
+});
+
 test("a submodule's unpushed commit outlives its merge and all automatic cleanup", async () => {
   const world = new World();
   world.sh('git clone -q . "$ROOT/lib"; git submodule -q add "$ROOT/lib" lib; git commit -qm lib');

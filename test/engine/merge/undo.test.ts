@@ -77,3 +77,28 @@ test('work that was undone does not come back by an automatic merge', async () =
   });
   expect(world.notices.join()).toContain('began on top of that merge');
 });
+
+test('repeated, it goes back through all the merges of a kept worktree', async () => {
+  const world = new World();
+  await world.call('worktrees.remove', { id: (await world.create('older')).id });
+  const { id, path } = await world.create();
+  const tips = [];
+  for (const n of [1, 2, 3]) {
+    tips.unshift(world.sh('git rev-parse main'));
+    world.sh(`echo ${n} >>a.txt; git commit -qam ${n}`, path);
+    await world.call('worktrees.merge', { id, keep: true, squash: true });
+  }
+  const undo = () => world.call('worktrees.undo', { repoRoot: world.repo });
+  for (const tip of tips) {
+    await undo();
+    expect(world.sh('git rev-parse main')).toBe(tip);
+  }
+  expect(await undo()).toMatchObject({ undone: 'removal', worktree: { name: 'older' } });
+});
+
+test('a shell left in a subfolder of a removed worktree can undo the removal', async () => {
+  const world = new World();
+  const { path } = await world.create();
+  world.sh(`cd src; for args in "remove ." undo; do "${world.host.self.join('" "')}" $args; done`, path);
+  expect(await world.records()).toEqual([expect.not.objectContaining({ removedAt: expect.anything() })]);
+});

@@ -1,0 +1,45 @@
+import { isAncestor } from '../../git/history.ts';
+import { writeOwnCommit } from '../../git/objects.ts';
+import { resolveCommit, treeOf } from '../../git/refs.ts';
+import { isSquashMerged } from '../../git/squash.ts';
+import type { Entry } from '../../model/entry.ts';
+import type { Context } from '../context.ts';
+import { gitForMerging } from '../worktrees/checkout.ts';
+
+/**
+ * A squash leaves no trace in the target's history, so work built on it would conflict with it. This is a
+ * stand-in for the target whose parents include what was squashed: of this worktree, and of its base.
+ */
+export async function pastEarlierSquashes(context: Context, entry: Entry, target: string): Promise<string> {
+  const git = gitForMerging(context, entry);
+  const squashed = [await squashedTip(context, entry, target), await squashedBase(context, entry, target)];
+  const parents = [...new Set([target, ...squashed.flatMap((tip) => tip ?? [])])];
+  if (parents.length === 1) return target;
+  return writeOwnCommit(git, { tree: await treeOf(git, target), parents, message: 'Trial', at: 0 });
+}
+
+async function squashedTip(context: Context, entry: Entry, target: string) {
+  const { merge } = entry;
+  if (!merge?.squash || !(await holds(context, entry, target, merge.commit))) return undefined;
+  // The squashed commits may have been rewritten and collected since.
+  return resolveCommit(gitForMerging(context, entry), merge.tip);
+}
+
+/** For a worktree stacked on another branch, which we or someone else has since squashed. */
+async function squashedBase(context: Context, entry: Entry, target: string) {
+  const { baseCommit, commonDir } = entry;
+  const reader = await context.openReader(commonDir);
+  const base = await reader.mergeBase(baseCommit, target).catch(() => undefined);
+  if (!base || base === baseCommit) return undefined;
+  for (const other of context.registry.read().worktrees) {
+    const isStackedOn = other.commonDir === commonDir && other.branch === entry.target;
+    const tip = isStackedOn ? await squashedTip(context, other, target) : undefined;
+    if (tip && (await holds(context, entry, tip, baseCommit))) return tip;
+  }
+  const isSquashed = await isSquashMerged(gitForMerging(context, entry), { base, tip: baseCommit, target });
+  return isSquashed ? baseCommit : undefined;
+}
+
+function holds(context: Context, entry: Entry, tip: string, commit: string): Promise<boolean> {
+  return isAncestor(gitForMerging(context, entry), commit, tip).catch(() => false);
+}
