@@ -52,9 +52,10 @@ export const remove: Handler = async ({ args: [id = ''], call }) => {
 };
 
 export const dispatch: Handler = async ({ flags, call, connect }) => {
-  // The runs of an embedded dispatch would end with this process.
-  const wait = flags.wait ?? (await connect()).connection.mode === 'embedded';
-  const json = await call('workboard.cards.dispatch', { wait });
+  // The runs of an embedded dispatch would end with this process: a UI takes them, or else it waits.
+  const wouldEnd = !flags.wait && (await connect()).connection.mode === 'embedded';
+  const how = wouldEnd ? { wait: true, preferUi: !flags.embedded } : { wait: flags.wait };
+  const json = await call('workboard.cards.dispatch', how);
   const failures = json.startFailures.map(({ title, error }) =>
     harmlessLine(`Could not start ${title}: ${error}`),
   );

@@ -40,7 +40,8 @@ export function App({ ui }: { ui: Ui }) {
         <Screen ui={ui} width={width} height={placed && dialog.isDocked ? placed.top : body.height} />
         {placed && <DialogBox {...placed} width={width} />}
       </Box>
-      <Lines lines={footer} width={width} />
+      {/* Whether a dialog scrolls is only known once it is placed. */}
+      <Lines lines={placed ? footerLines(ui, width) : footer} width={width} />
     </Box>
   );
 }

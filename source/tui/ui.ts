@@ -50,6 +50,8 @@ export class Ui {
   readonly conflicts: Conflicts;
   /** Suggestions that have been answered or left pending, and so do not come up by themselves. */
   readonly setAside = new Set<string>();
+  /** The last prompt or message that was typed and not sent, by the title of its form. */
+  readonly drafts = new Map<string, string>();
   /** This UI's own last merge or removal. */
   undoable: { what: 'merge' | 'removal'; worktrees: { id: string; name: string }[] } | undefined;
   message: Message | undefined;

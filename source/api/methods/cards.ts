@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { addCard, deleteCard, editCard, listCards, moveCard } from '../../engine/board/cards.ts';
+import { askUiToDispatch } from '../../engine/board/delegate.ts';
 import { dispatch } from '../../engine/board/dispatch.ts';
 import { card, cardPriority, cardStatus, dispatchResult } from '../../model/card.ts';
 import { absolutePath, flag, message, method, word } from '../method.ts';
@@ -61,8 +62,9 @@ export const cardMethods = {
   }),
   'workboard.cards.dispatch': method({
     scope: 'operator.admin',
-    input: z.strictObject({ wait: flag }),
+    input: z.strictObject({ wait: flag, preferUi: flag }),
     output: dispatchResult,
-    handler: (context, { wait = false }) => dispatch(context, { wait }),
+    handler: async (context, { wait = false, preferUi }) =>
+      (preferUi && (await askUiToDispatch(context))) || dispatch(context, { wait }),
   }),
 };

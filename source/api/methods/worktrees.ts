@@ -5,7 +5,7 @@ import { adoptWorktree } from '../../engine/worktrees/adopt.ts';
 import { listBranches } from '../../engine/worktrees/branches.ts';
 import { createWorktree } from '../../engine/worktrees/create.ts';
 import { showWorktree } from '../../engine/worktrees/details.ts';
-import { enterWorktree } from '../../engine/worktrees/enter.ts';
+import { enterWorktree, leaveWorktree } from '../../engine/worktrees/enter.ts';
 import { collectGarbage } from '../../engine/worktrees/gc.ts';
 import { findEntry } from '../../engine/worktrees/lookup.ts';
 import { purgeSnapshot } from '../../engine/worktrees/purge.ts';
@@ -113,20 +113,23 @@ export const worktreeMethods = {
   }),
   'worktrees.enter': method({
     scope: 'operator.admin',
-    input: z.extend(byId, { withAgent: flag }),
+    input: z.extend(byId, {
+      withAgent: flag,
+      pid: z.optional(z.int().check(z.positive(), z.maximum(999_999_999))),
+    }),
     output: z.object({
       visitId: z.string(),
       path: z.string(),
       env: z.record(z.string(), z.string()),
       agentCommand: z.optional(z.array(z.string())),
     }),
-    handler: (context, { id, withAgent = false }, { gone }) =>
-      enterWorktree(context, findEntry(context.registry, id, 'live'), { withAgent, gone }),
+    handler: (context, { id, withAgent = false, pid }, { gone }) =>
+      enterWorktree(context, findEntry(context.registry, id, 'live'), { withAgent, pid, gone }),
   }),
   'worktrees.leave': method({
     scope: 'operator.admin',
     input: z.strictObject({ visitId: word }),
     output: z.object({ left: z.boolean() }),
-    handler: async ({ live }, { visitId }) => ({ left: await live.endVisit(visitId) }),
+    handler: async (context, { visitId }) => ({ left: await leaveWorktree(context, visitId) }),
   }),
 };

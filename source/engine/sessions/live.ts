@@ -21,7 +21,7 @@ export class Live {
     { sessionKey: string | undefined; controller: AbortController }
   >();
   readonly #questions = new Set<Question>();
-  readonly #visits = new Map<string, () => Promise<void>>();
+  readonly #visits = new Map<string, () => Promise<unknown>>();
   readonly #sent = new Map<string, string>();
   #attached = 0;
 
@@ -95,10 +95,9 @@ export class Live {
   }
 
   /** Keeps a worktree's lock for a person who is working in it. */
-  beginVisit(release: () => Promise<void>, gone: AbortSignal | undefined): string {
-    const visitId = randomUUID();
+  beginVisit(visitId: string, release: () => Promise<unknown>, gone: AbortSignal | undefined): void {
     const end = () => void this.endVisit(visitId).catch(() => {});
-    let released: Promise<void> | undefined;
+    let released: Promise<unknown> | undefined;
     this.#visits.set(visitId, () => {
       gone?.removeEventListener('abort', end);
       released ??= release().finally(() => this.#visits.delete(visitId));
@@ -106,7 +105,6 @@ export class Live {
     });
     if (gone?.aborted) end();
     else gone?.addEventListener('abort', end);
-    return visitId;
   }
 
   async endVisit(visitId: string): Promise<boolean> {

@@ -6,7 +6,7 @@ import { isLocked, withLock } from '../../system/locks.ts';
 import { type Agent, expectRunnable, loadAgent } from '../agents/agent.ts';
 import { type Attempt, type Execution, execute } from '../agents/execute.ts';
 import type { Context } from '../context.ts';
-import { holdWorktree } from '../worktrees/take-hold.ts';
+import { letGo, takeHold } from '../worktrees/take-hold.ts';
 import { conclude } from './conclude.ts';
 import { turnLock } from './list.ts';
 import { Recorder } from './recorder.ts';
@@ -129,7 +129,7 @@ async function runPipeline(
 ) {
   const agent = agentOf(context, session);
   const { entry, cwd } = await prepareWorkplace(context, session, agent);
-  const release = entry && (await holdWorktree(context, entry));
+  const hold = entry && (await takeHold(context, entry));
   let attempt: Attempt;
   let attempts = 0;
   try {
@@ -140,7 +140,7 @@ async function runPipeline(
       context.notify('info', `${attempt.reason}; trying again.`);
     }
   } finally {
-    await release?.();
+    if (hold) await letGo(context, hold);
   }
   const exit = attempt.exit === 'retry' ? 'error' : attempt.exit;
   const result: RunResult = { ...attempt, exit, outcome: 'kept', attempts, sessionKey: session.id };

@@ -1,19 +1,29 @@
 import type { Entry } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
+import { isAlive } from '../../system/process-tree.ts';
 import { expectRunnable, loadAgent } from '../agents/agent.ts';
 import type { Context } from '../context.ts';
 import { worktreeVariables } from './scripts.ts';
-import { holdWorktree } from './take-hold.ts';
+import { letGo, takeHold } from './take-hold.ts';
 
-/** Locks a worktree for a person's shell, editor or agent, until the visit is ended or its caller is `gone`. */
+/**
+ * Locks a worktree for a person's shell, editor or agent, until the visit is ended or its caller is `gone`.
+ * A caller with a `pid` on this machine holds the lock itself, so that it outlasts a gateway's restart.
+ */
 export async function enterWorktree(
   context: Context,
   entry: Entry,
-  options: { withAgent: boolean; gone?: AbortSignal },
+  { withAgent, pid = process.pid, gone }: { withAgent: boolean; pid?: number; gone?: AbortSignal },
 ) {
-  const agentCommand = options.withAgent ? interactiveCommand(context, entry) : undefined;
-  const visitId = context.live.beginVisit(await holdWorktree(context, entry), options.gone);
+  const agentCommand = withAgent ? interactiveCommand(context, entry) : undefined;
+  const holder = isAlive(pid) ? pid : process.pid;
+  const visitId = await takeHold(context, entry, holder);
+  if (holder === process.pid) context.live.beginVisit(visitId, () => letGo(context, visitId), gone);
   return { visitId, path: entry.path, env: worktreeVariables(entry), agentCommand };
+}
+
+export async function leaveWorktree(context: Context, visitId: string): Promise<boolean> {
+  return (await context.live.endVisit(visitId)) || letGo(context, visitId);
 }
 
 /** The agent of the worktree's session, else the default one. */

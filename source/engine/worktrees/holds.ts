@@ -31,7 +31,7 @@ export function expectUnlocked(layout: Layout, entry: Entry): void {
   if (!lock) return;
   const hint =
     lock.kind === 'run'
-      ? 'Wait for it to end, or stop it.'
+      ? `Leave the shell or editor that is open there, or stop its agent: coppice session stop ${entry.name}`
       : `If that is over: git worktree unlock ${entry.path}`;
   throw new CoppiceError('locked', `"${entry.name}" is ${describeLock(lock)}.`, hint);
 }

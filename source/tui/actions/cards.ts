@@ -8,7 +8,6 @@ import { agentField, placeFields } from '../dialogs/place-fields.ts';
 import { fullPath } from '../text/path.ts';
 import { paragraph } from '../text/wrap.ts';
 import type { Ui } from '../ui.ts';
-import { preservedRemark } from './sessions.ts';
 
 /** Only dispatch makes a card run. */
 const SETTABLE: CardStatus[] = cardStatus.options.filter((status) => status !== 'running');
@@ -87,8 +86,8 @@ export function moveCard(ui: Ui, { id, title, status: from }: Card, direction: 1
 export function askToDeleteCard(ui: Ui, { id, title }: Card): void {
   const remove = () =>
     ui.work('Deleting the card', async (options) => {
-      const { worktreePreserved } = await ui.client.call('workboard.cards.delete', { id }, options);
-      return `Deleted "${title}".${preservedRemark(worktreePreserved)}`;
+      await ui.client.call('workboard.cards.delete', { id }, options);
+      return `Deleted "${title}".`;
     });
   const body = (width: number) =>
     paragraph(

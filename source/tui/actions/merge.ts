@@ -184,7 +184,9 @@ function merge(ui: Ui, worktree: WorktreeRecord, request: Request): Promise<void
     }
     // Otherwise the target has moved since the dry run, and a new one shows how things stand.
     const failedCheck = report(`The check failed, so ${name} was not merged`, harmlessOutput(checkOutput));
-    ui.dialogs.queue(outcome === 'check-failed' ? failedCheck : new MergePreview(ui, worktree));
+    ui.dialogs.queue(
+      outcome === 'check-failed' ? { ...failedCheck, opensAtEnd: true } : new MergePreview(ui, worktree),
+    );
     return undefined;
   });
 }

@@ -5,16 +5,16 @@ import type { Ui } from '../ui.ts';
 
 const TITLE = 'Quit?';
 
-/** Asks first if quitting would stop something. Asking twice is a yes. */
+/** Asks first if quitting would stop or lose something. Asking twice is a yes. */
 export function quit(ui: Ui): void {
-  const turns = ui.client.ownTurns;
-  const jobs = ui.jobs.running.map(({ label }) => `Under way: ${label}.`);
-  if ((turns === 0 && jobs.length === 0) || ui.dialogs.current?.title === TITLE) {
+  const { current } = ui.dialogs;
+  const text = consequences(ui).join('\n');
+  if (!text || current?.title === TITLE) {
     ui.terminal.quit();
     return;
   }
-  const stopping = `Quitting stops ${count(turns, 'running agent')}; the work so far is kept.\nAgents outlive the UI when a gateway runs them: coppice gateway --detach`;
-  const text = [...(turns > 0 ? [stopping] : []), ...jobs].join('\n');
+  // A form comes back if the answer is no.
+  if (current?.type) ui.dialogs.queue(current);
   ui.dialogs.open(
     confirm(ui, {
       title: TITLE,
@@ -23,4 +23,15 @@ export function quit(ui: Ui): void {
       onYes: () => ui.terminal.quit(),
     }),
   );
+}
+
+function consequences({ client, jobs, lists, dialogs }: Ui): string[] {
+  const suggestions = client.connection.mode === 'embedded' ? lists.suggestions.length : 0;
+  return [
+    client.ownTurns > 0 &&
+      `Quitting stops ${count(client.ownTurns, 'running agent')}; the work so far is kept.\nAgents outlive the UI when a gateway runs them: coppice gateway --detach`,
+    suggestions > 0 && `Quitting drops ${count(suggestions, 'suggested task')}.`,
+    dialogs.current?.hasUnsentText && 'What you have typed has not been sent.',
+    ...jobs.running.map(({ label }) => `Under way: ${label}.`),
+  ].filter((line) => typeof line === 'string');
 }

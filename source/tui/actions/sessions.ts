@@ -71,17 +71,13 @@ export function askToDeleteSession(ui: Ui, session: SessionRow): void {
   const name = sessionName(session);
   const remove = () =>
     ui.work(`Deleting ${name}`, async (options) => {
-      const { worktreePreserved } = await ui.client.call('sessions.delete', { key: session.key }, options);
-      return `Deleted ${name}.${preservedRemark(worktreePreserved)}`;
+      await ui.client.call('sessions.delete', { key: session.key }, options);
+      return `Deleted ${name}.`;
     });
   const body = (width: number) =>
     paragraph(
-      'Its transcript goes for good. Its worktree is removed only if it holds no work of its own.',
+      `${isBusy(session) ? 'Its agent is at work, and will be stopped. ' : ''}Its transcript goes for good. Its worktree is removed only if it holds no work of its own.`,
       width,
     );
   ui.dialogs.open(confirm(ui, { title: `Delete the session ${name}?`, body, verb: 'delete', onYes: remove }));
-}
-
-export function preservedRemark(preserved: { branch: string; reason: string } | undefined): string {
-  return preserved ? ` Its worktree, on ${preserved.branch}, is kept (${preserved.reason}).` : '';
 }

@@ -1,3 +1,4 @@
+import type { Client } from '../../api/client.ts';
 import { CoppiceError } from '../../model/errors.ts';
 import { harmlessLine } from '../../model/text.ts';
 import type { WorktreeRecord } from '../../model/worktree.ts';
@@ -28,10 +29,11 @@ export async function visit(ui: Ui, worktree: WorktreeRecord, guest: Guest): Pro
 }
 
 async function runLocked({ client, terminal, host }: Ui, { id, name, path }: WorktreeRecord, guest: Guest) {
-  if (!exists(path)) throw new CoppiceError('not-found', `${path} is not on this machine.`);
+  if (!exists(path)) throw new CoppiceError('not-found', `${path} is missing, or on another machine.`);
   const { visitId, env, agentCommand } = await client.call('worktrees.enter', {
     id,
     withAgent: guest === 'agent',
+    pid: process.pid,
   });
   try {
     const [program = '', ...args] = agentCommand ?? commandFor(guest, host.env);
@@ -42,9 +44,19 @@ async function runLocked({ client, terminal, host }: Ui, { id, name, path }: Wor
       greeting,
     );
   } finally {
-    // A lost connection ends the visit too.
-    await client.call('worktrees.leave', { visitId }).catch(() => {});
+    await leave(client, visitId);
   }
+}
+
+/** If the gateway is away, it is told when it is back. */
+async function leave(client: Client, visitId: string): Promise<void> {
+  await client.call('worktrees.leave', { visitId }).catch(() => {
+    const unsubscribe = client.subscribe(({ event }) => {
+      if (event !== 'connection') return;
+      unsubscribe();
+      void leave(client, visitId);
+    });
+  });
 }
 
 /** The editor's variable is a shell command, as it is for git. */

@@ -18,7 +18,7 @@ export function placeDialog(dialog: Dialog, scroll: Scroll, { width, height }: S
   const most = Math.max(1, (dialog.isDocked ? Math.ceil(height / 2) : height) - 4 - foot.length);
   const body = dialog.body(inner, most);
   const room = Math.min(body.length, most);
-  scroll.fit({ subject: 'dialog', length: body.length, height: room });
+  scroll.fit({ subject: 'dialog', length: body.length, height: room, follows: dialog.opensAtEnd });
   const position = faint(scroll.position);
   const title = spread(strong(pad(dialog.title, inner - lineWidth(position) - 1)), position, inner);
   const lines = [title, '', ...body.slice(scroll.top, scroll.top + room), ...foot].slice(0, height - 2);

@@ -12,17 +12,21 @@ export interface Field {
   press(key: Key): boolean;
   /** Called when the focus leaves, and before the form is sent. */
   settle(): void;
+  /** Leaves a list without choosing. */
+  stopChoosing?(): void;
   lines(width: number, height: number, isFocused: boolean): Line[];
 }
 
 export class TextField implements Field {
   readonly label: string;
   readonly isChoosing = false;
+  readonly isMultiline: boolean;
   readonly #editor: Editor;
   readonly #placeholder: string;
 
   constructor(label: string, { value = '', placeholder = '', multiline = false }) {
     this.label = label;
+    this.isMultiline = multiline;
     this.#editor = new Editor(value, { multiline });
     this.#placeholder = placeholder;
   }
@@ -37,14 +41,21 @@ export class TextField implements Field {
 
   settle(): void {}
 
+  /** It is not filled in, since an abandoned prompt must not start an agent by surprise. */
+  offer(draft: string): void {
+    this.#editor.cut = draft;
+  }
+
   lines(width: number, height: number, isFocused: boolean): Line[] {
-    const { text } = this.#editor;
-    if (text === '') return [[isFocused ? chosen(' ') : '', faint(this.#placeholder)]];
-    return isFocused
-      ? this.#editor.lines(width, height)
-      : [wrap(text.slice(0, width * 2).replaceAll('\n', ' '), width * 2)[0] ?? ''];
+    const { text, cut } = this.#editor;
+    const hint = cut ? `ctrl-y brings back: ${firstRow(cut, width)}` : this.#placeholder;
+    if (text === '') return [[isFocused ? chosen(' ') : '', faint(hint)]];
+    return isFocused ? this.#editor.lines(width, height) : [firstRow(text, width)];
   }
 }
+
+const firstRow = (text: string, width: number) =>
+  wrap(text.slice(0, width * 2).replaceAll('\n', ' '), width * 2)[0] ?? '';
 
 /** `label` is what is shown and searched; without one, `value` is. */
 export type Option = { value: string; label?: string; note?: string };
@@ -83,9 +94,13 @@ export class Picker implements Field {
 
   settle(): void {
     const option = this.#highlight === undefined ? undefined : this.#matches()[this.#highlight];
+    this.stopChoosing();
+    if (option) this.pick(option.value);
+  }
+
+  stopChoosing(): void {
     this.#query.text = '';
     this.#highlight = undefined;
-    if (option) this.pick(option.value);
   }
 
   lines(width: number, height: number, isFocused: boolean): Line[] {

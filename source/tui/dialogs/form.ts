@@ -5,7 +5,7 @@ import type { Key } from '../terminal/keys.ts';
 import { accent, faint, type Line, pad, spansOf } from '../text/line.ts';
 import { paragraph } from '../text/wrap.ts';
 import { explain, type Ui } from '../ui.ts';
-import type { Field } from './fields.ts';
+import { type Field, TextField } from './fields.ts';
 
 type Plan = {
   title: string;
@@ -27,6 +27,8 @@ export class Form implements Dialog {
   readonly isDocked: boolean | undefined;
   readonly #ui: Ui;
   readonly #plan: Plan;
+  /** The prompt or message, which is worth keeping if the form is abandoned. */
+  readonly #prose: TextField | undefined;
   #focus: Field | undefined;
   #problem = '';
 
@@ -36,6 +38,14 @@ export class Form implements Dialog {
     this.#ui = ui;
     this.#plan = plan;
     this.#focus = plan.focus ?? plan.fields[0];
+    this.#prose = plan.fields
+      .filter((field) => field instanceof TextField)
+      .find((field) => field.isMultiline);
+    this.#prose?.offer(ui.drafts.get(this.title) ?? '');
+  }
+
+  get hasUnsentText(): boolean {
+    return Boolean(this.#prose?.value);
   }
 
   body(width: number, height: number): Line[] {
@@ -71,14 +81,16 @@ export class Form implements Dialog {
       focus?.isChoosing
         ? { keys: ['enter'], label: 'pick', run: () => focus.settle() }
         : { keys: ['enter'], label: this.#plan.verb, run: () => this.#send() },
+      ...(focus?.isChoosing ? [{ keys: ['esc'], label: 'back', run: () => focus.stopChoosing?.() }] : []),
       { keys: ['tab'], label: hasMany ? 'next field' : '', run: () => this.#step(1) },
       { keys: ['shift-tab'], label: hasMany ? 'previous' : '', run: () => this.#step(-1) },
     ];
   }
 
   type(key: Key): void {
-    if (this.#focus?.press(key)) return;
-    if (key.name === 'down' || key.name === 'up') this.#step(key.name === 'down' ? 1 : -1);
+    const wasUsed = this.#focus?.press(key);
+    if (this.#prose?.value) this.#ui.drafts.set(this.title, this.#prose.value);
+    if (!wasUsed && (key.name === 'down' || key.name === 'up')) this.#step(key.name === 'down' ? 1 : -1);
   }
 
   #step(by: number): void {
@@ -88,7 +100,11 @@ export class Form implements Dialog {
   }
 
   #send(): void {
-    const { dialogs } = this.#ui;
+    const { dialogs, drafts } = this.#ui;
+    const sent = (news: string | undefined) => {
+      if (drafts.get(this.title) === this.#prose?.value) drafts.delete(this.title);
+      return news;
+    };
     const comeBack = (error: unknown) => {
       if (hasCode(error, 'interrupted')) throw error;
       this.#problem = explain(error);
@@ -98,7 +114,7 @@ export class Form implements Dialog {
     try {
       const label = this.#plan.check();
       dialogs.close();
-      void this.#ui.work(label, (options) => this.#plan.send(options).catch(comeBack));
+      void this.#ui.work(label, (options) => this.#plan.send(options).then(sent, comeBack));
     } catch (error) {
       this.#problem = explain(error);
     }

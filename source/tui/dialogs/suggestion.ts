@@ -1,3 +1,4 @@
+import { CoppiceError, describeError } from '../../model/errors.ts';
 import type { Suggestion } from '../../model/suggestion.ts';
 import type { Choice, Dialog } from '../state/dialogs.ts';
 import { sessionName } from '../state/rows.ts';
@@ -78,11 +79,13 @@ function answer(ui: Ui, { id: taskId, title }: Suggestion, from: 'base' | 'sessi
       await ui.client.call('taskSuggestions.dismiss', { taskId }, options);
       return `Dismissed "${title}".`;
     }
-    const { key } = await ui.client.call(
-      'taskSuggestions.accept',
-      from === 'base' ? { taskId } : { taskId, from },
-      options,
-    );
+    // By then the next suggestion may be on show, so a failure says whose it is.
+    const { key } = await ui.client
+      .call('taskSuggestions.accept', from === 'base' ? { taskId } : { taskId, from }, options)
+      .catch((error) => {
+        const { code, message, hint } = describeError(error);
+        throw new CoppiceError(code, `"${title}" did not start: ${message}`, hint);
+      });
     await ui.lists.load('sessions');
     ui.view.show('Sessions');
     ui.view.session.select(key);

@@ -12,6 +12,11 @@ export function press(ui: Ui, key: Key): void {
     quit(ui);
     return;
   }
+  // In a field, taking Alt for Esc would close it, and the rest of the sentence would run as commands.
+  if (key.orSeparately && !dialogs.current?.type && !view.isFiltering) {
+    for (const part of key.orSeparately) press(ui, part);
+    return;
+  }
   if (dialogs.isGuarded || ui.isVisiting) return;
   if (!KEYMAP.Moving.some(({ keys }) => keys.includes(key.name))) ui.message = undefined;
   const choice = activeChoices(ui).find(({ keys }) => keys.includes(key.name));

@@ -9,6 +9,9 @@ export type Dialog = {
   title: string;
   /** It sits at the bottom, so that what it is about stays in view. */
   isDocked?: boolean;
+  /** What matters in it comes last. */
+  opensAtEnd?: boolean;
+  hasUnsentText?: boolean;
   /** Scrolls when it is too long. */
   body(width: number, height: number): Line[];
   /** Always in view, under the body. */

@@ -1,11 +1,18 @@
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: keys are made of them
 
-/** `name` is a character or a word such as "enter", "ctrl-d" or "paste". `text` is what it types. */
-export type Key = { name: string; text?: string };
+export type Key = {
+  /** A character, or a word such as "enter", "ctrl-d", "alt-d" or "paste". */
+  name: string;
+  /** What it types. */
+  text?: string;
+  /** Alt with a key is sent as Esc and that key, and may have been just that. */
+  orSeparately?: Key[];
+};
 
 const PASTE_START = '\x1b[200~';
 const PASTE_END = '\x1b[201~';
-const ONE_KEY = /\x1b\[[0-?]*[ -/]*[@-~]|\x1bO[A-Z]|./suy;
+const ONE_KEY = /\x1b\x1b\[[A-D]|\x1b\[[0-?]*[ -/]*[@-~]|\x1bO[A-Z]|\x1b[^\x1b\x03]|./suy;
+const WITH_ALT = /^\x1b(\x1b\[[A-D]|.)$/su;
 const UNFINISHED = /\x1b\[[0-?]{0,16}$/;
 
 const SEQUENCES: Record<string, string> = {
@@ -70,6 +77,8 @@ export class KeyReader {
 function toKey(sequence: string): Key {
   const control = CONTROLS[sequence];
   if (control) return { name: control };
+  const withAlt = WITH_ALT.exec(sequence)?.[1];
+  if (withAlt) return { name: `alt-${toKey(withAlt).name}`, orSeparately: [{ name: 'esc' }, toKey(withAlt)] };
   // A modifier, as in Ctrl with an arrow, is ignored.
   if (sequence.startsWith('\x1b'))
     return { name: SEQUENCES[sequence.slice(2).replace(/^1;\d+(?=[A-Z])|;\d+/, '')] ?? 'unknown' };

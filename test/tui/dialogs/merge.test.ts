@@ -44,7 +44,7 @@ test('a conflict is named, and handed to the agent', async () => {
 
 test('a failed check shows its last lines', async () => {
   const world = new World();
-  world.addScript('check', 'echo 3 tests failed; exit 1');
+  world.addScript('check', 'seq 60; echo 3 tests failed; exit 1');
   await withCommit(world, 'work');
   const screen = await open(world);
   screen.press('m');

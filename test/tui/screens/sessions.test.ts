@@ -50,7 +50,7 @@ test('x stops a turn, and d deletes the session but keeps its work', async () =>
   screen.press('xy');
   await screen.sees('Stopped busy');
   screen.press('dy');
-  await screen.sees(/No sessions yet.*is kept/s);
+  await screen.sees(/No sessions yet.*was kept: it has/s);
   expect(world.sh('cat w.txt', worktree.path)).toBe('work');
 });
 

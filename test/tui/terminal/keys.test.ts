@@ -19,8 +19,7 @@ test('joined keys are taken one by one', () => {
     'space',
     '😀',
     'enter',
-    'esc',
-    'q',
+    'alt-q',
     'esc',
   ]);
 });

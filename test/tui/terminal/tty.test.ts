@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
+import { serve } from '../../support/gateway.ts';
 import { KEYS, Terminal } from '../../support/terminal.ts';
 import { World } from '../../support/world.ts';
 
@@ -64,6 +65,23 @@ test('a shell gets the terminal, with the worktree locked, and gives it back at 
   await expect.poll(() => world.sh('git worktree list --porcelain')).not.toContain('locked');
   terminal.press('q');
   expect(await terminal.exited).toMatchObject({ exitCode: 0 });
+});
+
+test("a shell's lock is the UI's own, and outlasts the gateway", async () => {
+  const world = new World();
+  await world.create('task');
+  const gateway = await serve(world);
+  const terminal = new Terminal(world, 'coppice', { env: { PS1: 'inner> ' } });
+  await terminal.sees(/gateway.*task/s);
+  terminal.press(KEYS.enter);
+  await terminal.sees('inner>');
+  await gateway.close();
+  const refusal = `in use by process ${world.sh('cat "$ROOT/ui.pid"')}`;
+  await expect(world.call('worktrees.remove', { id: 'task' })).rejects.toThrow(refusal);
+  terminal.press('exit\r');
+  await terminal.sees('1 Worktrees');
+  await serve(world);
+  await expect.poll(() => world.sh('git worktree list --porcelain')).not.toContain('locked');
 });
 
 test('the editor and the agent get it too, and Ctrl-C in them is theirs alone', async () => {
