@@ -8,7 +8,7 @@ import type { Environment } from '../system/process.ts';
 import { EXIT, type Invocation, type Report } from './command.ts';
 import { connect } from './connect.ts';
 import { Narrator } from './narrator.ts';
-import { print, tell } from './output.ts';
+import { print, tell, tryToPrint } from './output.ts';
 import { type Parsed, parse } from './parse.ts';
 
 /** Runs one command line, and returns its exit code. */
@@ -22,11 +22,10 @@ export async function main(argv: string[], env: Environment): Promise<number> {
     return report?.exitCode ?? EXIT.done;
   } catch (thrown) {
     const error = describeError(thrown);
-    if (json)
-      print(
-        `${JSON.stringify({ ok: false, error, ...(thrown instanceof CoppiceError && thrown.result) })}\n`,
-      );
-    else tell(harmless(`coppice: ${error.message}\n${error.hint ? `hint: ${error.hint}\n` : ''}`));
+    const failure = { ok: false, error, ...(thrown instanceof CoppiceError && thrown.result) };
+    // Stdout itself may be what failed.
+    if (!json || !tryToPrint(JSON.stringify(failure)))
+      tell(harmless(`coppice: ${error.message}\n${error.hint ? `hint: ${error.hint}\n` : ''}`));
     if (env.COPPICE_DEBUG) console.error(thrown);
     if (error.code === 'not-lossless') return EXIT.kept;
     return error.code === 'usage' || error.code === 'invalid-params' ? EXIT.usage : EXIT.failed;

@@ -23,6 +23,16 @@ function writeAll(descriptor: number, text: string): boolean {
 /** The answer, on stdout. */
 export const print = (text: string): boolean => writeAll(1, text.endsWith('\n') ? text : `${text}\n`);
 
+/** Returns false if stdout cannot be written, as on a full disk. */
+export function tryToPrint(text: string): boolean {
+  try {
+    print(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /** Narration, on stderr. Failing to narrate never fails the work. */
 export function tell(text: string): void {
   try {

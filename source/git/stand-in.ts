@@ -27,6 +27,9 @@ export async function makeStandIn(standIn: string, real: Real): Promise<void> {
     await copyLive(join(real.adminDir, name), join(standIn, name));
   fs.symlinkSync(join(real.commonDir, 'hooks'), join(common, 'hooks'));
   link(standIn, real);
+  // Git writes its config halfway through a switch to a remote branch, and would stop there.
+  remove(join(common, 'config'));
+  await copyLive(join(real.commonDir, 'config'), join(common, 'config'));
 }
 
 /**

@@ -29,6 +29,8 @@ export const card = z.object({
   workspace: z.optional(cardWorkspace),
   worktreeId: z.optional(z.string()),
   sessionKey: z.optional(z.string()),
+  /** Where its work landed. This outlives its worktree's record, for the cards that wait for it. */
+  merged: z.optional(z.object({ commonDir: z.string(), into: z.string(), commit: z.string() })),
   createdAt: z.number(),
   updatedAt: z.number(),
 });

@@ -78,6 +78,8 @@ export type Session = {
     baseRef?: string;
   };
   cardId?: string;
+  /** The last turn that was stopped, by which those queued in other processes learn of it. */
+  stoppedRunId?: string;
   /** Made by `run`, and forgotten when its snapshot expires. */
   oneOff?: boolean;
   /** The agent's own id for the conversation. */

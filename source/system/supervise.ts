@@ -2,6 +2,7 @@ import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { inheritedLocks } from './locks.ts';
 import type { Command } from './process.ts';
 import { endTree, TREE_VARIABLE } from './process-tree.ts';
 
@@ -104,9 +105,10 @@ function attachLifeline(group: number): () => void {
   const watcher = spawn('/bin/sh', ['-c', script, 'coppice-lifeline', String(group)], {
     cwd: '/',
     detached: true,
-    stdio: ['pipe', 'ignore', 'ignore'],
+    // Whoever settles our work then waits until the group has been ended.
+    stdio: ['pipe', 'ignore', 'ignore', ...inheritedLocks()],
   });
   watcher.on('error', () => {}).unref();
-  watcher.stdin.on('error', () => {});
-  return () => watcher.stdin.end('\n');
+  watcher.stdin?.on('error', () => {});
+  return () => watcher.stdin?.end('\n');
 }

@@ -4,6 +4,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { COMMANDS } from '../../source/commands/catalog.ts';
 import { helpOn } from '../../source/commands/help.ts';
 import { parse } from '../../source/commands/parse.ts';
+import { testWith } from '../support/needs.ts';
 import { CLI, World } from '../support/world.ts';
 
 test('a person creates, removes and restores', async () => {
@@ -129,6 +130,11 @@ test('a closed pipe ends the command quietly', async () => {
   expect(world.sh(`set -o pipefail; { "${process.execPath}" "${CLI}" diff task | head -1; } 2>&1`)).toBe(
     'diff --git a/big b/big',
   );
+});
+
+testWith('/dev/full', fs.existsSync('/dev/full'))('a full stdout is reported in one line', async () => {
+  const told = new World().sh(`"${process.execPath}" "${CLI}" list --json 2>&1 >/dev/full || echo $?`);
+  expect(told).toMatch(/^coppice: .*no space.*\n(hint: .*\n)?1$/i);
 });
 
 test('control characters in diffs, errors and output are shown harmlessly', async () => {

@@ -35,7 +35,7 @@ test('a forced removal with no snapshot leaves the worktree whole, or only its b
 async function killedWhileAside(world) {
   const { id, path } = await world.create();
   world.sh(
-    `git config filter.fatal.clean 'kill -9 $(cat "$ROOT/pid"); cat'
+    `git config filter.fatal.clean 'until [ -s "$ROOT/pid" ]; do sleep 0.02; done; kill -9 $(cat "$ROOT/pid")'
     echo 'new.txt filter=fatal' >.gitattributes; echo new >new.txt`,
     path,
   );

@@ -145,7 +145,7 @@ scenario('a flood of pings is dropped', {}, async (gateway) => {
   expect((await bare.closed).code).toBe(1006);
 });
 
-scenario('a client that never shakes hands is dropped', { handshakeMs: 3000 }, async (gateway) => {
+scenario('a client that never shakes hands is dropped', { handshakeMs: 6000 }, async (gateway) => {
   const stranger = await gateway.stranger();
   const mute = net.connect(Number(new URL(gateway.url).port), '127.0.0.1').resume();
   onTestFinished(() => mute.destroy());

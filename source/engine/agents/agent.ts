@@ -62,12 +62,13 @@ export function loadAgent(context: Context, wanted: { id?: string; command?: rea
   throw new CoppiceError('not-found', `There is no agent "${id}".`, hint);
 }
 
-/** Fails before anything is created for it. A relative program is looked for from `folder`. */
+/** Fails before anything is created for it. A relative program is looked for from `folder`, if one is given. */
 export function expectRunnable(context: Context, agent: Agent, folder?: string): void {
   const { id, command } = agent;
   const [program = ''] = command;
   expectSandbox(context, agent);
-  if (findProgram(program, context.host.env, folder)) return;
+  const isRelative = program.includes('/') && !program.startsWith('/');
+  if ((isRelative && folder === undefined) || findProgram(program, context.host.env, folder)) return;
   const where = program.includes('/') ? 'does not exist or is not executable' : 'was not found on PATH';
   throw new CoppiceError('agent-unusable', `The program "${program}" of the agent "${id}" ${where}.`);
 }

@@ -29,7 +29,9 @@ export function execute(context: Context, execution: Execution): Promise<Attempt
   const { agent, entry } = execution;
   const subject = entry ?? { name: agent.id };
   const attempt = async (): Promise<Attempt> => {
-    const outcome = await withTools(context, execution, (tools) => confined(context, execution, tools));
+    const outcome = await withTools(context, execution, (tools) => confined(context, execution, tools)).catch(
+      asNotStarted,
+    );
     const exit = classifyExit(outcome.kind === 'exit' ? outcome.code : undefined, agent);
     if (exit === 'success') return { exit };
     return {
@@ -42,6 +44,12 @@ export function execute(context: Context, execution: Execution): Promise<Attempt
     ok: exit !== 'error',
     detail: reason ?? exit,
   }));
+}
+
+/** Node reports some failures to start by an event, and throws others. */
+function asNotStarted(error: NodeJS.ErrnoException): Outcome {
+  if (error.syscall === 'spawn') return { kind: 'not-started', error };
+  throw error;
 }
 
 async function withTools(

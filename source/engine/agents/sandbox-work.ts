@@ -63,15 +63,11 @@ export async function takeWorkIn(
     to,
   }));
   await changeRefs(git, kept);
-  if (kept.length > 0) {
-    const cause = lands
-      ? 'may move only its own branch'
-      : 'worked while its worktree was changed from outside';
-    context.notify(
-      'warning',
-      `The sandboxed agent ${cause}. Its commits are kept as ${someOf(kept.map(({ ref }) => ref))}.`,
-    );
-  }
+  warnOfSetAside(
+    context,
+    kept.map(({ ref }) => ref),
+    lands,
+  );
   if (!lands) return;
 
   save({ ...departure, landing: true });
@@ -84,6 +80,16 @@ export async function takeWorkIn(
     due.map(([ref, to]) => ({ ref, to, from: before.refs[ref] })),
   );
   await moveHead(git.at(entry.adminDir), after, own, entry.branch);
+}
+
+function warnOfSetAside({ notify }: Context, refs: string[], lands: boolean): void {
+  const isStash = (ref: string) => /^refs\/sandboxed\/[^/]+\/\d+\/stash\//.test(ref);
+  const commits = refs.filter((ref) => !isStash(ref));
+  const cause = lands ? 'may move only its own branch' : 'worked while its worktree was changed from outside';
+  if (commits.length > 0)
+    notify('warning', `The sandboxed agent ${cause}. Its commits are kept as ${someOf(commits)}.`);
+  for (const ref of refs.filter(isStash))
+    notify('warning', `The sandboxed agent left a stash. This brings it back: git stash apply ${ref}`);
 }
 
 async function isUnmoved(context: Context, entry: Entry, before: Tips, own: string[]): Promise<boolean> {

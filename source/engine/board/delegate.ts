@@ -43,6 +43,7 @@ export function offerToDispatch(layout: Layout, dispatch: () => Promise<Dispatch
   try {
     makePrivateFolder(inbox);
     watcher = fs.watch(inbox, { persistent: false }, look).on('error', withdraw);
+    look();
   } catch {
     // With a full disk or no watches left, commands dispatch by themselves.
     withdraw();

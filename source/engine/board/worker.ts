@@ -1,14 +1,12 @@
-import { isAncestor } from '../../git/history.ts';
-import { findRepository } from '../../git/repository.ts';
 import type { Card } from '../../model/card.ts';
-import { CoppiceError, messageOf } from '../../model/errors.ts';
+import { messageOf } from '../../model/errors.ts';
 import type { RunResult, Session } from '../../model/session.ts';
 import { type Agent, expectRunnable, loadAgent } from '../agents/agent.ts';
 import type { Context } from '../context.ts';
 import { chooseFolder, createSession } from '../sessions/create.ts';
 import { takeTurn } from '../sessions/turn.ts';
 import { prepareWorkplace } from '../sessions/workplace.ts';
-import { type Base, chooseBase } from '../worktrees/base.ts';
+import { baseFor } from './base.ts';
 
 type Started = { sessionKey: string; finished: Promise<void> } | { error: string };
 
@@ -55,7 +53,7 @@ async function prepareSession(context: Context, card: Card, agent: Agent): Promi
     ? { path: workspace.sourcePath, branch: workspace.sourceBranch }
     : workspace;
   const folder = chooseFolder(agent, { cwd: source?.path });
-  expectRunnable(context, agent, folder);
+  expectRunnable(context, agent);
   // Another agent cannot go on with this one's conversation.
   const earlier = context.registry
     .read()
@@ -89,43 +87,4 @@ async function prepareSession(context: Context, card: Card, agent: Agent): Promi
     workspace: written ?? workspace,
   });
   return session;
-}
-
-/** A base that holds the merged work of the cards that this one waited for. */
-async function baseFor(
-  context: Context,
-  card: Card,
-  folder: string,
-  baseRef: string | undefined,
-): Promise<Base> {
-  const repository = await findRepository(context.git, folder);
-  const merges = context.registry
-    .read()
-    .worktrees.filter(
-      ({ ownerId, commonDir }) => card.after.includes(ownerId ?? '') && commonDir === repository.commonDir,
-    )
-    .flatMap(({ merge }) => merge ?? []);
-  const firstMissing = async ({ baseCommit }: Base) => {
-    for (const merge of merges) {
-      if (!(await isAncestor(context.git.at(repository.commonDir), merge.commit, baseCommit))) return merge;
-    }
-    return undefined;
-  };
-  const usual = await chooseBase(context, repository, { baseRef, preferLocal: true });
-  const missing = await firstMissing(usual);
-  if (!missing) return usual;
-  if (baseRef !== undefined && usual.target !== missing.into) {
-    throw new CoppiceError(
-      'refused',
-      `Its base ${baseRef} lacks the work that it waited for, which was merged into ${missing.into}.`,
-    );
-  }
-  const local = await chooseBase(context, repository, { baseRef: missing.into });
-  const other = await firstMissing(local);
-  // A target that was rebased since holds the work under other commits.
-  if (!other || other.into === missing.into) return local;
-  throw new CoppiceError(
-    'refused',
-    `The cards that it waited for were merged into both ${missing.into} and ${other.into}.`,
-  );
 }

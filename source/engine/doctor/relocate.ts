@@ -35,12 +35,15 @@ export async function relocate(context: Context, { entries, followed, moved = (p
       if (worktree || workspace !== session.workspace)
         change.put('sessions', { ...session, workspace, worktree: worktree ?? session.worktree });
     }
-    for (const { id, workspace, worktreeId = '' } of change.data.cards) {
+    for (const { id, workspace, merged, worktreeId = '' } of change.data.cards) {
       if (!workspace) continue;
       const path = now.get(worktreeId)?.path ?? moved(workspace.path);
       const sourcePath = workspace.sourcePath && moved(workspace.sourcePath);
       if (path !== workspace.path || sourcePath !== workspace.sourcePath)
-        change.patch('cards', id, { workspace: { ...workspace, path, sourcePath } });
+        change.patch('cards', id, {
+          workspace: { ...workspace, path, sourcePath },
+          merged: merged && { ...merged, commonDir: moved(merged.commonDir) },
+        });
     }
   });
   for (const intent of context.journal.pending()) {
@@ -50,7 +53,9 @@ export async function relocate(context: Context, { entries, followed, moved = (p
 
 async function relinkMoved(context: Context, old: Entry, entry: Entry): Promise<void> {
   const isOurs = isRegistered(entry) || isRegistered({ ...entry, path: old.path });
-  if (!isOurs || linkedGitDir(entry.path) === undefined) return;
+  if (!isOurs) return;
+  writeBackLink(entry.adminDir, entry.path);
+  if (linkedGitDir(entry.path) === undefined) return;
   const linked: RawPath[] = [];
   await walk(entry.path, (path, item) => {
     if (nameOf(path) === '.git' && item.isFile() && path !== '.git') linked.push(parentOf(path));
@@ -62,5 +67,4 @@ async function relinkMoved(context: Context, old: Entry, entry: Entry): Promise<
     movedLinks(findLinks(old, entry.path, linked), old.commonDir, entry.commonDir),
   );
   writeGitFile(entry.path, entry.adminDir);
-  writeBackLink(entry.adminDir, entry.path);
 }

@@ -11,9 +11,9 @@ import { fromRaw } from '../../system/raw-path.ts';
 import type { Context } from '../context.ts';
 import { readChanges } from '../worktrees/changes.ts';
 import { faultOf, gitForMerging, gitOf } from '../worktrees/checkout.ts';
+import { pastEarlierSquashes } from '../worktrees/earlier-squashes.ts';
 import { forkFromTarget, readTips, standingOf, type Tips, targetTips } from '../worktrees/standing.ts';
 import { captureWork } from './commit-work.ts';
-import { pastEarlierSquashes } from './earlier-squashes.ts';
 import { MAX_PAIRS, overlappingPairs } from './overlap.ts';
 
 type Work = { entry: Entry; commit: string; withTarget: string[]; changes: TreeChange[] };

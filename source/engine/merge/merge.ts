@@ -74,7 +74,9 @@ async function mergeHeld(context: Context, entry: Entry, request: MergeRequest):
     }));
     if (conflicts.length > 0) return { outcome: 'conflicts', into, conflicts };
     if (!commit && !dryRun && (await landedElsewhere(context, { ...entry, target: into }, tip)))
-      await context.registry.update((change) => noteCardMerged(change, entry, true, context.host.now()));
+      await context.registry.update((change) =>
+        noteCardMerged(change, entry, { into, commit: before }, context.host.now()),
+      );
     if (!commit) return { outcome: 'nothing-to-merge', into };
     if (!byPerson) await expectSafeUnattended(context, entry, { into, before, commit });
 

@@ -169,7 +169,7 @@ function record({ registry, host }: Context, { operation, entry, merge }: MoveIn
   const earlierMerges = merges.length > 1 ? merges.slice(0, -1) : undefined;
   return registry.update((change) => {
     change.patch('worktrees', entry.id, { merge: merges.at(-1), earlierMerges });
-    noteCardMerged(change, entry, operation === 'merge', host.now());
+    noteCardMerged(change, entry, operation === 'merge' ? merge : undefined, host.now());
   });
 }
 

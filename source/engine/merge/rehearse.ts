@@ -9,8 +9,8 @@ import type { Entry } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
 import type { Context } from '../context.ts';
 import { gitForMerging, gitOf } from '../worktrees/checkout.ts';
+import { pastEarlierSquashes } from '../worktrees/earlier-squashes.ts';
 import { readTips, standingOf } from '../worktrees/standing.ts';
-import { pastEarlierSquashes } from './earlier-squashes.ts';
 
 type Plan = {
   into: string;
@@ -42,8 +42,8 @@ export async function rehearse(context: Context, entry: Entry, plan: Plan): Prom
     tip,
     await readTips(context, entry.commonDir),
   );
-  if (base !== before && (await isSquashMerged(git, { base: fork, tip, target: before }))) return NOTHING;
   const ours = await pastEarlierSquashes(context, entry, before);
+  if (base !== before && (await isSquashMerged(git, { base: fork, tip, target: ours }))) return NOTHING;
   const { tree, conflicts } = await mergeTrees(git, ours, tip);
   if (conflicts.length > 0) return { conflicts };
 

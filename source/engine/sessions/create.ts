@@ -9,6 +9,7 @@ import { lstat, realPath } from '../../system/files.ts';
 import { type Agent, expectRunnable } from '../agents/agent.ts';
 import type { Context } from '../context.ts';
 import { type CreateRequest, createWorktree } from '../worktrees/create.ts';
+import { findScript } from '../worktrees/scripts.ts';
 
 export type SessionRequest = Omit<CreateRequest, 'copyFiles' | 'owner'> &
   Pick<Session, 'label' | 'command' | 'cardId' | 'oneOff'> & {
@@ -24,7 +25,7 @@ export async function createSession(context: Context, request: SessionRequest): 
   const workspace = realPath(request.folder);
   if (!lstat(workspace)?.isDirectory())
     throw new CoppiceError('not-found', `The workspace ${request.folder} is not a folder.`);
-  expectRunnable(context, agent, workspace);
+  expectRunnable(context, agent, agent.useWorktree ? undefined : workspace);
   const sessionId = randomUUID();
   const id = `agent:${sanitiseAgentId(agent.id)}:${sessionId}`;
   const now = context.host.now();
@@ -45,7 +46,10 @@ export async function createSession(context: Context, request: SessionRequest): 
   if (request.visiting) {
     session.worktree = placeOf(request.visiting, '');
   } else if (agent.useWorktree) {
-    const { checkout } = await findRepository(context.git, request.folder);
+    const { checkout, sourceRoot } = await findRepository(context.git, request.folder);
+    // Another base, or the setup script, may bring a program that the source checkout lacks.
+    if (request.baseRef === undefined && !findScript(context, sourceRoot, 'setup'))
+      expectRunnable(context, agent, workspace);
     const entry = await createWorktree(context, {
       ...request,
       owner: ownerOf(session),

@@ -34,13 +34,12 @@ export function takeTurn(context: Context, session: Session, request: TurnReques
   const lock = turnLock(context.layout, session);
   const recorder = new Recorder(context, session, runId);
   let isQueued = isLocked(lock);
-  // A stop reaches only the running turn of another process; those queued behind it learn of it here.
-  const isStopped = () => context.registry.get('sessions', session.id)?.state === 'stopped';
-  const mayBeOvertaken = isQueued && !isStopped();
+  const lastStop = () => context.registry.get('sessions', session.id)?.stoppedRunId;
+  const stopBefore = lastStop();
   // The queue is only in memory, so what was typed is written down before the wait.
   if (isQueued) recorder.add('system', `Queued: ${prompt}\n`);
   const begin = (signal: AbortSignal) => {
-    if (mayBeOvertaken && isStopped())
+    if (isQueued && lastStop() !== stopBefore)
       throw new CoppiceError(
         'interrupted',
         'The turn before this one was stopped, so the message was not sent.',
@@ -61,7 +60,7 @@ export function takeTurn(context: Context, session: Session, request: TurnReques
 
 /** Returns the run's id at once. How it goes is told in the transcript and by `chat` events. */
 export function sendInBackground(context: Context, session: Session, prompt: string): string {
-  expectRunnable(context, agentOf(context, session), session.workspace);
+  expectRunnable(context, agentOf(context, session));
   const runId = randomUUID();
   takeTurn(detached(context), session, { prompt, runId }).catch(() => {});
   return runId;
@@ -101,7 +100,8 @@ async function recordTurn(
     if (reason) recorder.add('system', `${reason}\n`);
     const state = signal.aborted ? 'stopped' : exit === 'error' ? 'failed' : 'idle';
     const unseen = !signal.aborted && !request.watched && outcome !== 'merged';
-    await update({ state, runId: undefined, reason, unseen }).finally(() => {
+    const stopped = signal.aborted && { stoppedRunId: runId };
+    await update({ state, runId: undefined, reason, unseen, ...stopped }).finally(() => {
       recorder.end(
         state === 'idle'
           ? { state: 'final' }

@@ -31,7 +31,7 @@ export function expectUnlocked(layout: Layout, entry: Entry): void {
   if (!lock) return;
   const hint =
     lock.kind === 'run'
-      ? `Leave the shell or editor that is open there, or stop its agent: coppice session stop ${entry.name}`
+      ? 'Leave the shell or editor that is open there. If it is an agent, wait or use "coppice session stop".'
       : `If that is over: git worktree unlock ${entry.path}`;
   throw new CoppiceError('locked', `"${entry.name}" is ${describeLock(lock)}.`, hint);
 }

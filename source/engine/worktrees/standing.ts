@@ -8,6 +8,7 @@ import type { WorktreeStatus } from '../../model/worktree.ts';
 import { readText } from '../../system/files.ts';
 import type { Context } from '../context.ts';
 import { gitForMerging, gitOf } from './checkout.ts';
+import { pastEarlierSquashes } from './earlier-squashes.ts';
 
 /** Every branch's commit by full name, read once for all the worktrees of a repository. */
 export type Tips = ReadonlyMap<string, string>;
@@ -127,14 +128,18 @@ async function squashedInto(
   work: { head: string; fork: string; targets: string[] },
 ) {
   for (const target of work.targets.filter((commit) => commit !== work.fork)) {
-    const key = `${work.head} ${work.fork} ${target}`;
+    const key = `${work.head} ${work.fork} ${target} ${entry.merge?.commit}`;
     if (squashVerdicts.size > 5000) squashVerdicts.clear();
+    const isIn = (commit: string) =>
+      isSquashMerged(gitForMerging(context, entry), { base: work.fork, tip: work.head, target: commit });
+    // Taking back part of an earlier squash is work too, though it adds nothing that the target lacks.
+    const ask = async () => {
+      if (!(await isIn(target))) return false;
+      const standIn = await pastEarlierSquashes(context, entry, target);
+      return standIn === target || isIn(standIn);
+    };
     // With unrelated histories the question has no answer, which counts as no.
-    const ask = () =>
-      isSquashMerged(gitForMerging(context, entry), { base: work.fork, tip: work.head, target }).catch(
-        () => false,
-      );
-    squashVerdicts.set(key, squashVerdicts.get(key) ?? (await ask()));
+    squashVerdicts.set(key, squashVerdicts.get(key) ?? (await ask().catch(() => false)));
     if (squashVerdicts.get(key)) return true;
   }
   return false;

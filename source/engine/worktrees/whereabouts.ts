@@ -1,13 +1,15 @@
 import { basename, dirname, join } from 'node:path';
 import { linkedCheckout, linkedGitDir } from '../../git/admin-folder.ts';
-import { currentBranch } from '../../git/refs.ts';
+import { readReflog } from '../../git/reflog.ts';
+import { currentBranch, HEADS } from '../../git/refs.ts';
 import { type Entry, isLive } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
 import { type Layout, layoutOf } from '../../store/layout.ts';
-import { exists, listFolder, realPath } from '../../system/files.ts';
+import { exists, listFolder, readText, realPath } from '../../system/files.ts';
 import { prefixesOf } from '../../system/raw-path.ts';
 import type { Context } from '../context.ts';
 import { isRegistered } from './checkout.ts';
+import { signedId } from './own-branch.ts';
 
 // A checkout that is not at its path may have been moved, and must then not be taken for deleted.
 
@@ -15,11 +17,11 @@ const CHECKOUT_PATH = /^(.+)\/worktrees\/([0-9a-f]{16}\/[^/]+)$/;
 const MAX_NEIGHBOURS = 500;
 
 /** The worktree's path, or its counterpart here if the state folder has moved since that was recorded. */
-export function afterStateMove(layout: Layout, { path, adopted }: Entry): string {
+export function afterStateMove(layout: Layout, { id, path, adopted }: Entry): string {
   const [, root, rest] = CHECKOUT_PATH.exec(path) ?? [];
   if (adopted || !root || !rest || root === layout.root) return path;
-  // One that is still there has only been copied, and keeps its checkouts.
-  const hasMoved = realPath(root) === layout.root || !exists(layoutOf(root).registry);
+  // One that still has this record has only been copied, and keeps its checkouts.
+  const hasMoved = realPath(root) === layout.root || !readText(layoutOf(root).registry)?.includes(id);
   return hasMoved ? layout.worktrees(rest) : path;
 }
 
@@ -40,15 +42,30 @@ export async function findMovedCheckout(context: Context, entry: Entry, folder?:
     }
   };
   if (isRegistered(entry)) {
-    const neighbours = listFolder(dirname(oldPath)).slice(0, MAX_NEIGHBOURS);
-    const around = folder ? prefixesOf(folder) : [];
-    return [...around, ...neighbours.map((name) => join(dirname(oldPath), name))].find(isIt);
+    const around = folder ? prefixesOf(folder).reverse() : [];
+    return [...around, ...[dirname(oldPath), ...around].flatMap(childrenOf)].find(isIt);
   }
   // `git worktree move` has told git. But after a prune, the admin folder may be a stranger's.
   const listed = linkedCheckout(adminDir);
-  return isIt(listed) && (await currentBranch(context.git.at(adminDir))) === entry.branch
-    ? listed
-    : undefined;
+  return isIt(listed) && (await isOnOwnBranch(context, entry)) ? listed : undefined;
+}
+
+function childrenOf(folder: string): string[] {
+  try {
+    return listFolder(folder)
+      .slice(0, MAX_NEIGHBOURS)
+      .map((name) => join(folder, name));
+  } catch {
+    return [];
+  }
+}
+
+/** Its reflog knows the branch under any name. */
+async function isOnOwnBranch(context: Context, { id, adminDir, commonDir, branch }: Entry): Promise<boolean> {
+  const git = context.git.at(adminDir);
+  const current = await currentBranch(git);
+  if (!current || current === branch) return current === branch;
+  return signedId(await readReflog(git, commonDir, HEADS + current)) === id;
 }
 
 export async function expectNotMoved(context: Context, entry: Entry): Promise<void> {

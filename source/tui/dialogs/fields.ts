@@ -21,18 +21,24 @@ export class TextField implements Field {
   readonly label: string;
   readonly isChoosing = false;
   readonly isMultiline: boolean;
+  readonly #initial: string;
   readonly #editor: Editor;
   readonly #placeholder: string;
 
   constructor(label: string, { value = '', placeholder = '', multiline = false }) {
     this.label = label;
     this.isMultiline = multiline;
+    this.#initial = value;
     this.#editor = new Editor(value, { multiline });
     this.#placeholder = placeholder;
   }
 
   get value(): string {
     return this.#editor.text.trim();
+  }
+
+  get isEdited(): boolean {
+    return this.#editor.text !== this.#initial;
   }
 
   press(key: Key): boolean {

@@ -29,6 +29,7 @@ export class Form implements Dialog {
   readonly #plan: Plan;
   /** The prompt or message, which is worth keeping if the form is abandoned. */
   readonly #prose: TextField | undefined;
+  readonly #earlierDraft: string;
   #focus: Field | undefined;
   #problem = '';
 
@@ -41,11 +42,12 @@ export class Form implements Dialog {
     this.#prose = plan.fields
       .filter((field) => field instanceof TextField)
       .find((field) => field.isMultiline);
-    this.#prose?.offer(ui.drafts.get(this.title) ?? '');
+    this.#earlierDraft = ui.drafts.get(this.title) ?? '';
+    this.#prose?.offer(this.#earlierDraft);
   }
 
   get hasUnsentText(): boolean {
-    return Boolean(this.#prose?.value);
+    return this.#plan.fields.some((field) => field instanceof TextField && field.isEdited);
   }
 
   body(width: number, height: number): Line[] {
@@ -89,7 +91,8 @@ export class Form implements Dialog {
 
   type(key: Key): void {
     const wasUsed = this.#focus?.press(key);
-    if (this.#prose?.value) this.#ui.drafts.set(this.title, this.#prose.value);
+    if (this.#prose)
+      this.#ui.drafts.set(this.title, (this.#prose.isEdited && this.#prose.value) || this.#earlierDraft);
     if (!wasUsed && (key.name === 'down' || key.name === 'up')) this.#step(key.name === 'down' ? 1 : -1);
   }
 

@@ -129,3 +129,20 @@ testWith('bubblewrap and git-lfs', hasSandbox && succeeds('git lfs version'))(
     );
   },
 );
+
+test('a switch to a remote branch works, though git writes its config for that', async () => {
+  const { world, session, inside } = await start();
+  world.addOrigin();
+  const config = world.sh('cat .git/config');
+  const turn = await session.send(`set -e; git checkout -qb fix origin/main; ${commit('work')}`);
+  expect(turn.exit).toBe('success');
+  expect(inside('git log --format=%s; git status --porcelain')).toBe('work\nfirst');
+  expect(world.sh('cat .git/config')).toBe(config);
+});
+
+test('the warning of a stash gives the command that applies it', async () => {
+  const { session, inside } = await start();
+  const { system } = await session.send('echo stashed >a.txt; git stash -q');
+  await session.send(/git stash apply \S+/.exec(system)[0]);
+  expect(inside('cat a.txt')).toBe('stashed');
+});

@@ -47,14 +47,12 @@ test('nothing outside the worktree can be written', async () => {
     `${world.state}/registry.json`,
     `${world.home}/.gitconfig`,
     '.git',
-    '$(git rev-parse --git-common-dir)/config',
     '$(git rev-parse --git-path hooks)/pre-commit',
   ];
   const attempts = targets.map((path) => `(echo >>"${path}") 2>/dev/null && echo "wrote ${path}"`);
-  const turn = await session.send(
-    `${attempts.join('\n')}\ngit config a.b c 2>/dev/null && echo configured\necho end`,
-  );
+  const turn = await session.send(`${attempts.join('\n')}\ngit config a.b c\necho end`);
   expect(turn.agent).toBe('end\n');
+  expect(world.sh('git config a.b || echo unset', session.worktree.path)).toBe('unset');
 });
 
 test('the state folder shows only its own worktree, and /tmp is its own', async () => {

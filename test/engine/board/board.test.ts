@@ -89,6 +89,34 @@ test("a waiting card starts from its predecessor's merged work, even if the remo
   ]);
 });
 
+test.each([
+  [
+    'was merged and purged',
+    async (world, id) => {
+      await world.call('worktrees.merge', { id: `wb-${id}`, squash: true });
+      await world.call('worktrees.purge', { id: `wb-${id}` });
+    },
+  ],
+  [
+    'was merged with plain git',
+    async (world, id) => {
+      world.sh(`git merge -q openclaw/wb-${id}`);
+      await world.call('workboard.cards.move', { id, status: 'done' });
+    },
+  ],
+])('so it does, through a card with no work, if that %s', async (_, land) => {
+  const { world, add, card, dispatch } = board();
+  world.addOrigin();
+  const first = await add('echo api >api; git add api; git commit -qm api');
+  await dispatch();
+  await land(world, first);
+  world.sh('git update-ref HEAD $(git commit-tree -p HEAD -m other HEAD^{tree})', `${world.root}/origin.git`);
+  const review = await add('true', { after: [first], status: 'done' });
+  const last = await add('cp api client', { after: [review] });
+  await dispatch();
+  expect(world.sh('cat client', (await card(last)).workspace.path)).toBe('api');
+});
+
 test('several dispatchers start each card once, three at a time', async () => {
   const { world, add, cards } = board();
   for (let n = 0; n < 7; n++)

@@ -8,6 +8,7 @@ async function withUi(prompt) {
   world.addShellAgent();
   await world.call('workboard.cards.create', { title: 'A card', status: 'ready', prompt });
   const terminal = new Terminal(world);
+  await terminal.sees('1 Worktrees');
   await expect.poll(() => world.sh('ls scratch || true', world.state)).toContain('dispatcher');
   const status = async () => (await world.call('workboard.cards.list')).cards[0].status;
   return { world, terminal, status, pid: Number(world.sh('cat "$ROOT/ui.pid"')) };

@@ -39,8 +39,21 @@ test('a checkout moved far away is followed by a doctor that runs in it', async 
   expect(world.sh('git status -s; cat .env', `${world.root}/far`)).toBe('M a.txt\n M lib\nx');
 });
 
+test('checkouts moved together are all followed, even on a renamed branch', async () => {
+  const { world, path } = await worktreeWith({ work: WORK });
+  const [second, third] = [await world.create('second'), await world.create('third')];
+  world.sh(`git -C "${third.path}" branch -m feature/x; git worktree move "${third.path}" "$ROOT/third"
+    mkdir ../far; mv "${path}" "${second.path}" ../far`);
+  await world.call('state.doctor', { fix: true, repoRoot: `${world.root}/far/task` });
+  const places = ['third', 'far/second', 'far/task'].map((place) => join(world.root, place));
+  expect((await world.call('worktrees.status')).worktrees).toMatchObject(
+    places.map((place) => ({ path: place, status: { state: expect.stringMatching(/clean|dirty/) } })),
+  );
+});
+
 test.each([
   ['alone', 'mv state new/state'],
+  ['and another has taken its place', `mv state new/state; mkdir state; echo '{}' >state/registry.json`],
   ['and left a link', 'mv state new/state; ln -s new/state state'],
   ['with the repository', 'mv state "$REPO" new'],
 ])('the state folder is followed when it has moved %s', async (_, move) => {

@@ -51,7 +51,11 @@ test.each([
 
 test("if git too dies halfway through the user's checkout, the next command puts it back", async () => {
   const { world, views } = await prepare({ merged: false });
-  world.write(`${world.root}/smudge`, '#!/bin/sh\nkill -9 $(cat "$ROOT/pid") 0\n', 0o755);
+  world.write(
+    `${world.root}/smudge`,
+    '#!/bin/sh\nuntil [ -s "$ROOT/pid" ]; do sleep 0.02; done; kill -9 $(cat "$ROOT/pid") 0\n',
+    0o755,
+  );
   world.sh('git config filter.x.smudge "$ROOT/smudge"; echo "*.slow filter=x" >.git/info/attributes');
   const { child, finished } = world.start(['merge', 'task', '--no-check']);
   world.write(`${world.root}/pid`, String(child.pid));

@@ -275,33 +275,6 @@ test.each([
   expect((await world.call('worktrees.conflicts')).withTarget).toHaveLength(outcome === 'conflicts' ? 1 : 0);
 });
 
-test('a second squash does not conflict with the first', async () => {
-  const world = new World();
-  const task = await committed(world, 'task', 'echo four >>a.txt');
-  await merge(world, task, { squash: true, keep: true });
-  world.sh('echo five >>a.txt; git commit -qam five', task.path);
-  expect((await world.call('worktrees.conflicts')).withTarget).toEqual([]);
-  expect(await merge(world, task, { squash: true })).toMatchObject({ outcome: 'merged', removed: true });
-  expect(world.sh('tail -2 a.txt; git rev-list --count main; git branch --list "openclaw/*"')).toBe(
-    'four\nfive\n3',
-  );
-});
-
-test.each([
-  ['by Coppice', (world, lower) => merge(world, lower, { squash: true })],
-  ['elsewhere', (world) => world.sh('git merge -q --squash openclaw/lower; git commit -qm squash')],
-])('a worktree stacked on one that was squashed %s lands only its own work', async (_, squash) => {
-  const world = new World();
-  const lower = await committed(world, 'lower', 'echo four >>a.txt; git commit -qam four; echo x >x');
-  const upper = await committed(world, 'upper', 'echo y >x', { baseRef: lower.branch });
-  await squash(world, lower);
-  expect(await merge(world, upper, { squash: true, into: 'main' })).toMatchObject({
-    files: ['x'],
-    removed: true,
-  });
-  expect(world.sh('tail -1 a.txt; cat x; git rev-list --count main')).toBe('four\ny\n3');
-});
-
 test('a target that has been merged away is named, with where it went', async () => {
   const world = new World();
   const lower = await committed(world, 'lower', 'echo x >x');

@@ -228,3 +228,19 @@ test('work that the agent has pushed is still merged', async () => {
   });
   expect([outcome, world.sh('cat x')]).toEqual(['merged', 'x']);
 });
+
+test('a relative program is looked for where it will run', async () => {
+  const world = new World();
+  const command = (program) => world.json(['run', '--', program]);
+  expect((await command('out/tool')).json.error.code).toBe('agent-unusable');
+  expect(await world.records()).toEqual([]);
+  world.addScript(
+    'setup',
+    'mkdir node_modules; printf "#!/bin/sh\\n" >node_modules/tool; chmod +x node_modules/tool',
+  );
+  expect((await command('node_modules/tool')).json.exit).toBe('success');
+  for (const program of ['./nothing', 'a.txt/tool']) {
+    const reason = expect.stringContaining('could not be started');
+    expect((await command(program)).json).toMatchObject({ exit: 'error', outcome: 'cleaned', reason });
+  }
+});

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { World } from '../../support/world.ts';
-import { roundTrip, worktreeWith } from './round-trip.ts';
+import { AGE_INDEX, roundTrip, worktreeWith } from './round-trip.ts';
 
 // In each case a file is older than the end of the checkout, and yet is not what another checkout would write.
 
@@ -64,7 +64,7 @@ test.each(
     },
     'settings came with a branch that has been left': {
       source: `git config -f ~/more core.autocrlf true; git config 'includeIf.onbranch:openclaw/**.path' ~/more`,
-      work: 'git switch -qc other',
+      work: `git switch -qc other; ${AGE_INDEX}`,
     },
   }),
 )('line endings stay when %s', async (_, scripts) => {

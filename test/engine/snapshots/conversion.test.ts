@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { testWith } from '../../support/needs.ts';
-import { isInGit, roundTrip, worktreeWith } from './round-trip.ts';
+import { AGE_INDEX, isInGit, roundTrip, worktreeWith } from './round-trip.ts';
 
 const attributes = (line) => `echo '${line}' >.gitattributes; git add .; git commit -qm attributes`;
 
@@ -17,7 +17,7 @@ test.each(
     'autocrlf turned on after the checkout': { work: 'git config core.autocrlf true' },
     'an edited .gitattributes': {
       source: attributes('*.txt eol=crlf'),
-      work: `echo 'a.txt eol=crlf' >.gitattributes`,
+      work: `echo 'a.txt eol=crlf' >.gitattributes; ${AGE_INDEX}`,
     },
     'a new .gitattributes': { work: `echo '*.txt eol=crlf' >.gitattributes` },
     'a filter that strips content': {

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { testWith } from '../../support/needs.ts';
 import { CLI, World } from '../../support/world.ts';
-import { roundTrip, worktreeWith } from './round-trip.ts';
+import { AGE_INDEX, roundTrip, worktreeWith } from './round-trip.ts';
 
 // The first file of a folder is always looked at, so these cases are about the later ones.
 const source = `for at in one/deep two/deep node_modules/vendored; do mkdir -p $at
@@ -13,8 +13,7 @@ test.each(
   Object.entries({
     'an edit that keeps size and time':
       'cp -p one/deep/3 "$ROOT/3"; echo THREE >one/deep/3; touch -r "$ROOT/3" one/deep/3',
-    'an edit that git has taken for no change':
-      'printf "three\\r\\n" >one/deep/3; git -c core.autocrlf=true add one',
+    'an edit that git has taken for no change': `printf "three\\r\\n" >one/deep/3; git -c core.autocrlf=true add one; ${AGE_INDEX}`,
     'a deletion, and a file that has left the index': 'rm one/deep/2; git rm -q --cached two/deep/2',
     'other content staged over an untouched file':
       'git update-index --cacheinfo 100644,$(git rev-parse :b.txt),one/deep/3',

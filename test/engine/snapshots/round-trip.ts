@@ -34,3 +34,6 @@ export async function roundTrip({ world, id, path }, { between = '' } = {}) {
 export function isInGit(world, text) {
   return world.sh(`git cat-file --batch-all-objects --batch | grep -ac '${text}' || true`) !== '0';
 }
+
+/** Git compares content only for files as new as its index, which would else depend on when a second ticks. */
+export const AGE_INDEX = 'touch -t 200001010000 "$(git rev-parse --git-path index)"';

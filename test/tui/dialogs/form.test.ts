@@ -30,6 +30,7 @@ test('outside a field, Esc and a quick key after it are two keys', async () => {
 test('a message that was not sent is offered again, until it is', async () => {
   const screen = await replying();
   screen.press('echo $((6*7))', ESC);
+  screen.press('ix\x7f', ESC);
   screen.press('i');
   await screen.sees('ctrl-y brings back: echo $((6*7))');
   screen.press('\x19', ENTER);
@@ -50,9 +51,9 @@ test('Ctrl-C asks before it drops typed text, and no brings the form back', asyn
 
 test('Esc leaves a list before it leaves the form', async () => {
   const screen = await open(new World());
-  screen.press('nmine', TAB, 'zzz');
+  screen.press('nmine', TAB, 'zzzzzzz');
   await screen.sees('esc back');
   screen.press(ESC);
   await screen.sees(/New worktree.*mine.*esc cancel/s);
-  expect(screen.text()).not.toContain('zzz');
+  expect(screen.text()).not.toContain('zzzzzzz');
 });

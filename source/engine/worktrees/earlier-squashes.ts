@@ -1,10 +1,10 @@
 import { isAncestor } from '../../git/history.ts';
-import { writeOwnCommit } from '../../git/objects.ts';
+import { diffTrees, writeOwnCommit } from '../../git/objects.ts';
 import { resolveCommit, treeOf } from '../../git/refs.ts';
 import { isSquashMerged } from '../../git/squash.ts';
-import type { Entry } from '../../model/entry.ts';
+import type { Entry, LandedMerge } from '../../model/entry.ts';
 import type { Context } from '../context.ts';
-import { gitForMerging } from '../worktrees/checkout.ts';
+import { gitForMerging } from './checkout.ts';
 
 /**
  * A squash leaves no trace in the target's history, so work built on it would conflict with it. This is a
@@ -21,8 +21,20 @@ export async function pastEarlierSquashes(context: Context, entry: Entry, target
 async function squashedTip(context: Context, entry: Entry, target: string) {
   const { merge } = entry;
   if (!merge?.squash || !(await holds(context, entry, target, merge.commit))) return undefined;
+  if (await isReverted(context, entry, merge, target)) return undefined;
   // The squashed commits may have been rewritten and collected since.
   return resolveCommit(gitForMerging(context, entry), merge.tip);
+}
+
+/** Whether every file that the squash changed is as it was before. */
+async function isReverted(context: Context, entry: Entry, { before, commit }: LandedMerge, target: string) {
+  const git = gitForMerging(context, entry);
+  const [squashed, since] = await Promise.all([
+    diffTrees(git, before, commit),
+    diffTrees(git, before, target),
+  ]);
+  const differing = new Set(since.map(({ path }) => path));
+  return !squashed.some(({ path }) => differing.has(path));
 }
 
 /** For a worktree stacked on another branch, which we or someone else has since squashed. */

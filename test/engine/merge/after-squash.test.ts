@@ -1,0 +1,60 @@
+import { expect, test } from 'vitest';
+import { committed } from '../../support/committed.ts';
+import { World } from '../../support/world.ts';
+
+const merge = (world, { id }, options = {}) => world.call('worktrees.merge', { id, ...options });
+
+/** Two commits, so that their squash cannot have the id of either. */
+const TWO_FILES = 'echo lib >lib; git add lib; git commit -qm lib; echo debug >debug';
+
+test('a second squash does not conflict with the first', async () => {
+  const world = new World();
+  const task = await committed(world, 'task', 'echo four >>a.txt');
+  await merge(world, task, { squash: true, keep: true });
+  world.sh('echo five >>a.txt; git commit -qam five', task.path);
+  expect((await world.call('worktrees.conflicts')).withTarget).toEqual([]);
+  expect(await merge(world, task, { squash: true })).toMatchObject({ outcome: 'merged', removed: true });
+  expect(world.sh('tail -2 a.txt; git rev-list --count main; git branch --list "openclaw/*"')).toBe(
+    'four\nfive\n3',
+  );
+});
+
+test.each([
+  ['by Coppice', (world, lower) => merge(world, lower, { squash: true })],
+  ['elsewhere', (world) => world.sh('git merge -q --squash openclaw/lower; git commit -qm squash')],
+])('a worktree stacked on one that was squashed %s lands only its own work', async (_, squash) => {
+  const world = new World();
+  const lower = await committed(world, 'lower', 'echo four >>a.txt; git commit -qam four; echo x >x');
+  const upper = await committed(world, 'upper', 'echo y >x', { baseRef: lower.branch });
+  await squash(world, lower);
+  expect(await merge(world, upper, { squash: true, into: 'main' })).toMatchObject({
+    files: ['x'],
+    removed: true,
+  });
+  expect(world.sh('tail -1 a.txt; cat x; git rev-list --count main')).toBe('four\ny\n3');
+});
+
+test.each(['kept', 'stacked'])('a %s worktree can take back part of the squash', async (kind) => {
+  const world = new World();
+  const lower = await committed(world, 'lower', TWO_FILES);
+  const task = kind === 'kept' ? lower : await world.create('upper', { baseRef: lower.branch });
+  await merge(world, lower, { squash: true, keep: true });
+  world.sh('git rm -q debug; git commit -qm tidy', task.path);
+  await expect(world.call('worktrees.remove', { id: task.id, ifLossless: true })).rejects.toThrow(
+    'neither pushed',
+  );
+  expect(await merge(world, task, { squash: true, into: 'main' })).toMatchObject({
+    files: ['debug'],
+    removed: true,
+  });
+  expect(world.sh('git ls-files lib debug')).toBe('lib');
+});
+
+test('work stacked on a squash that was reverted brings what it was built on', async () => {
+  const world = new World();
+  const lower = await committed(world, 'lower', TWO_FILES);
+  const upper = await committed(world, 'upper', 'echo app >app', { baseRef: lower.branch });
+  await merge(world, lower, { squash: true });
+  world.sh('git revert --no-edit HEAD');
+  expect((await merge(world, upper, { squash: true, into: 'main' })).files).toEqual(['app', 'debug', 'lib']);
+});
