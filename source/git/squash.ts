@@ -11,16 +11,7 @@ export async function isSquashMerged(
   tips: { base: string; tip: string; target: string },
 ): Promise<boolean> {
   const { base, tip, target } = tips;
-  const paths = (await git.text(['diff-tree', '-r', '-z', '--name-only', '--no-renames', base, tip])).split(
-    '\0',
-  );
-  const [somePath] = paths;
-  // Commits that add up to nothing are in no squash.
-  if (!somePath) return false;
-  const range = [`-${MAX_CANDIDATES}`, '--no-merges', '--full-history', target, `^${base}`];
-  const candidates = await git
-    .withEnv({ GIT_LITERAL_PATHSPECS: '1' })
-    .text(['rev-list', ...range, '--', somePath]);
+  const candidates = await commitsLike(git, [base, tip], [target, `^${base}`]);
   if (!candidates) return false;
 
   const [merged, targetTree] = await Promise.all([mergeTrees(git, target, tip), treeOf(git, target)]);
@@ -30,6 +21,32 @@ export async function isSquashMerged(
   // Those lines may have changed again since, so look for one commit with the same patch.
   const [wanted] = await patchIds(git, `${tip} ${base}\n`);
   return wanted !== undefined && (await patchIds(git, `${candidates}\n`)).includes(wanted);
+}
+
+/** Whether a later commit of `target` takes `commit` back exactly, and none after that applies it again. */
+export async function isReverted(git: Git, commit: string, target: string): Promise<boolean> {
+  const parent = await git.text(['rev-parse', `${commit}^`]);
+  const later = await commitsLike(git, [parent, commit], ['--topo-order', target, `^${commit}`]);
+  if (!later) return false;
+  const [[forward], [backward], newestFirst] = await Promise.all([
+    patchIds(git, `${commit}\n`),
+    patchIds(git, `${parent} ${commit}\n`),
+    patchIds(git, `${later}\n`),
+  ]);
+  const last = newestFirst.find((id) => id === forward || id === backward);
+  return last !== undefined && last === backward;
+}
+
+/** The commits of `range` that touch one of the files that `change` does, a line each. */
+async function commitsLike(git: Git, change: [from: string, to: string], range: string[]): Promise<string> {
+  const [somePath] = (
+    await git.text(['diff-tree', '-r', '-z', '--name-only', '--no-renames', ...change])
+  ).split('\0');
+  // Commits that add up to nothing are in no squash.
+  if (!somePath) return '';
+  return git
+    .withEnv({ GIT_LITERAL_PATHSPECS: '1' })
+    .text(['rev-list', `-${MAX_CANDIDATES}`, '--no-merges', '--full-history', ...range, '--', somePath]);
 }
 
 async function patchIds(git: Git, commits: string): Promise<string[]> {

@@ -25,6 +25,7 @@ export async function mountsFor(context: Context, plan: Plan): Promise<Mount[]> 
   const guarded = [entry.sourceRoot, entry.commonDir, ...checkouts.filter((path) => !isWithin(root, path))];
   const clash = writable.find((path) => guarded.includes(path) || isWithin(entry.commonDir, path));
   if (clash) throw sandboxFailure(agent, `${clash}, in sandbox_writable, is a checkout or git's own folder`);
+  const modules = join(entry.adminDir, 'modules');
   const mounts = [
     ...existing('private', [realPath('/tmp')]),
     // Services listen in /run, and a read-only mount does not stop a connection to a socket.
@@ -33,7 +34,9 @@ export async function mountsFor(context: Context, plan: Plan): Promise<Mount[]> 
     ...existing('read', guarded),
     ...existing('write', [entry.path]),
     { access: 'write' as const, path: entry.adminDir, from: standIn },
-    ...existing('read', [join(entry.path, '.git'), join(entry.adminDir, 'modules')]),
+    ...existing('read', [join(entry.path, '.git')]),
+    // A submodule cloned into the stand-in would go with it, commits and all.
+    { access: exists(modules) ? 'read' : 'hidden', path: modules } as const,
   ];
   for (const path of (await necessities(context, plan)).sort()) {
     const isCover = mounts.some((mount) => mount.path === path);

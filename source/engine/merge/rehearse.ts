@@ -4,12 +4,11 @@ import { commitTree, mergeTrees } from '../../git/merge.ts';
 import { writeOwnCommit } from '../../git/objects.ts';
 import { treeOf } from '../../git/refs.ts';
 import { isShallow } from '../../git/repository.ts';
-import { isSquashMerged } from '../../git/squash.ts';
 import type { Entry } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
 import type { Context } from '../context.ts';
 import { gitForMerging, gitOf } from '../worktrees/checkout.ts';
-import { pastEarlierSquashes } from '../worktrees/earlier-squashes.ts';
+import { isSquashedInto, pastEarlierSquashes } from '../worktrees/earlier-squashes.ts';
 import { readTips, standingOf } from '../worktrees/standing.ts';
 
 type Plan = {
@@ -42,8 +41,9 @@ export async function rehearse(context: Context, entry: Entry, plan: Plan): Prom
     tip,
     await readTips(context, entry.commonDir),
   );
+  if (base !== before && (await isSquashedInto(context, entry, { fork, tip, target: before })))
+    return NOTHING;
   const ours = await pastEarlierSquashes(context, entry, before);
-  if (base !== before && (await isSquashMerged(git, { base: fork, tip, target: ours }))) return NOTHING;
   const { tree, conflicts } = await mergeTrees(git, ours, tip);
   if (conflicts.length > 0) return { conflicts };
 

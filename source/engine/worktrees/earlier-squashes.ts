@@ -1,8 +1,8 @@
 import { isAncestor } from '../../git/history.ts';
-import { diffTrees, writeOwnCommit } from '../../git/objects.ts';
+import { writeOwnCommit } from '../../git/objects.ts';
 import { resolveCommit, treeOf } from '../../git/refs.ts';
-import { isSquashMerged } from '../../git/squash.ts';
-import type { Entry, LandedMerge } from '../../model/entry.ts';
+import { isReverted, isSquashMerged } from '../../git/squash.ts';
+import type { Entry } from '../../model/entry.ts';
 import type { Context } from '../context.ts';
 import { gitForMerging } from './checkout.ts';
 
@@ -18,23 +18,29 @@ export async function pastEarlierSquashes(context: Context, entry: Entry, target
   return writeOwnCommit(git, { tree: await treeOf(git, target), parents, message: 'Trial', at: 0 });
 }
 
-async function squashedTip(context: Context, entry: Entry, target: string) {
-  const { merge } = entry;
-  if (!merge?.squash || !(await holds(context, entry, target, merge.commit))) return undefined;
-  if (await isReverted(context, entry, merge, target)) return undefined;
-  // The squashed commits may have been rewritten and collected since.
-  return resolveCommit(gitForMerging(context, entry), merge.tip);
+/** Whether all the work from `fork` to `tip` has reached `target` by a squash. */
+export async function isSquashedInto(
+  context: Context,
+  entry: Entry,
+  { fork, tip, target }: { fork: string; tip: string; target: string },
+): Promise<boolean> {
+  const isIn = (commit: string) =>
+    isSquashMerged(gitForMerging(context, entry), { base: fork, tip, target: commit });
+  if (!(await isIn(target))) return false;
+  // Taking back part of an earlier squash is work too, though it adds nothing that the target lacks.
+  const standIn = await pastEarlierSquashes(context, entry, target);
+  return standIn === target || isIn(standIn);
 }
 
-/** Whether every file that the squash changed is as it was before. */
-async function isReverted(context: Context, entry: Entry, { before, commit }: LandedMerge, target: string) {
+/** The worktree's commit of the last squash that still stands. */
+async function squashedTip(context: Context, entry: Entry, target: string) {
   const git = gitForMerging(context, entry);
-  const [squashed, since] = await Promise.all([
-    diffTrees(git, before, commit),
-    diffTrees(git, before, target),
-  ]);
-  const differing = new Set(since.map(({ path }) => path));
-  return !squashed.some(({ path }) => differing.has(path));
+  for (const { squash, commit, tip } of (entry.earlierMerges ?? []).concat(entry.merge ?? []).reverse()) {
+    // The squashed commits may have been rewritten and collected since.
+    if (squash && (await holds(context, entry, target, commit)) && !(await isReverted(git, commit, target)))
+      return resolveCommit(git, tip);
+  }
+  return undefined;
 }
 
 /** For a worktree stacked on another branch, which we or someone else has since squashed. */

@@ -2,13 +2,12 @@ import { join } from 'node:path';
 import { countUnshared } from '../../git/history.ts';
 import type { Reader } from '../../git/reader.ts';
 import { currentBranch, HEADS, REMOTES } from '../../git/refs.ts';
-import { isSquashMerged } from '../../git/squash.ts';
 import type { Entry } from '../../model/entry.ts';
 import type { WorktreeStatus } from '../../model/worktree.ts';
 import { readText } from '../../system/files.ts';
 import type { Context } from '../context.ts';
-import { gitForMerging, gitOf } from './checkout.ts';
-import { pastEarlierSquashes } from './earlier-squashes.ts';
+import { gitOf } from './checkout.ts';
+import { isSquashedInto } from './earlier-squashes.ts';
 
 /** Every branch's commit by full name, read once for all the worktrees of a repository. */
 export type Tips = ReadonlyMap<string, string>;
@@ -130,16 +129,10 @@ async function squashedInto(
   for (const target of work.targets.filter((commit) => commit !== work.fork)) {
     const key = `${work.head} ${work.fork} ${target} ${entry.merge?.commit}`;
     if (squashVerdicts.size > 5000) squashVerdicts.clear();
-    const isIn = (commit: string) =>
-      isSquashMerged(gitForMerging(context, entry), { base: work.fork, tip: work.head, target: commit });
-    // Taking back part of an earlier squash is work too, though it adds nothing that the target lacks.
-    const ask = async () => {
-      if (!(await isIn(target))) return false;
-      const standIn = await pastEarlierSquashes(context, entry, target);
-      return standIn === target || isIn(standIn);
-    };
     // With unrelated histories the question has no answer, which counts as no.
-    squashVerdicts.set(key, squashVerdicts.get(key) ?? (await ask().catch(() => false)));
+    const ask = () =>
+      isSquashedInto(context, entry, { fork: work.fork, tip: work.head, target }).catch(() => false);
+    squashVerdicts.set(key, squashVerdicts.get(key) ?? (await ask()));
     if (squashVerdicts.get(key)) return true;
   }
   return false;

@@ -5,7 +5,7 @@ import { currentBranch, HEADS } from '../../git/refs.ts';
 import { type Entry, isLive } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
 import { type Layout, layoutOf } from '../../store/layout.ts';
-import { exists, listFolder, readText, realPath } from '../../system/files.ts';
+import { exists, listFolder, lstat, readText, realPath } from '../../system/files.ts';
 import { prefixesOf } from '../../system/raw-path.ts';
 import type { Context } from '../context.ts';
 import { isRegistered } from './checkout.ts';
@@ -15,13 +15,15 @@ import { signedId } from './own-branch.ts';
 
 const CHECKOUT_PATH = /^(.+)\/worktrees\/([0-9a-f]{16}\/[^/]+)$/;
 const MAX_NEIGHBOURS = 500;
+const FILE_CLOCK_SLACK_MS = 2000;
 
 /** The worktree's path, or its counterpart here if the state folder has moved since that was recorded. */
-export function afterStateMove(layout: Layout, { id, path, adopted }: Entry): string {
+export function afterStateMove(layout: Layout, { id, path, adminDir, adopted }: Entry): string {
   const [, root, rest] = CHECKOUT_PATH.exec(path) ?? [];
   if (adopted || !root || !rest || root === layout.root) return path;
-  // One that still has this record has only been copied, and keeps its checkouts.
-  const hasMoved = realPath(root) === layout.root || !readText(layoutOf(root).registry)?.includes(id);
+  // One that still has this record or checkout has only been copied.
+  const isInUse = () => readText(layoutOf(root).registry)?.includes(id) || linkedGitDir(path) === adminDir;
+  const hasMoved = realPath(root) === layout.root || !isInUse();
   return hasMoved ? layout.worktrees(rest) : path;
 }
 
@@ -36,7 +38,7 @@ export async function findMovedCheckout(context: Context, entry: Entry, folder?:
     // Our own half-made and discarded folders have hidden names.
     if (!path || taken.has(path) || /^\..*-[\w-]{36}$/.test(basename(path))) return false;
     try {
-      return linkedGitDir(path) === adminDir;
+      return lstat(path)?.isDirectory() && linkedGitDir(path) === adminDir && !predates(path, entry);
     } catch {
       return false;
     }
@@ -48,6 +50,11 @@ export async function findMovedCheckout(context: Context, entry: Entry, folder?:
   // `git worktree move` has told git. But after a prune, the admin folder may be a stranger's.
   const listed = linkedCheckout(adminDir);
   return isIt(listed) && (await isOnOwnBranch(context, entry)) ? listed : undefined;
+}
+
+/** A backup of an earlier worktree of this name points at the same admin folder. */
+function predates(checkout: string, { createdAt, adopted }: Entry): boolean {
+  return !adopted && (lstat(join(checkout, '.git'))?.mtimeMs ?? 0) < createdAt - FILE_CLOCK_SLACK_MS;
 }
 
 function childrenOf(folder: string): string[] {

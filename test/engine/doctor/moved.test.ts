@@ -117,3 +117,21 @@ test('a repository that cannot be found keeps its records', async () => {
   await expectReported(world, 'is not there');
   expect(await world.records()).toHaveLength(1);
 });
+
+test("neither a link nor an earlier worktree's backup is taken for a moved checkout", async () => {
+  const { world, path } = await worktreeWith({});
+  world.sh(`cp -R "${path}" ../backup; touch -t 200001010000 ../backup/.git
+    mkdir ../far; mv "${path}" ../far/away; ln -s far/away ../link`);
+  const { findings } = await world.call('state.doctor', { repoRoot: world.repo });
+  expect(findings).toMatchObject([{ problem: expect.stringContaining('is missing') }]);
+});
+
+test("a copy of the state folder leaves the original's new worktree of the same name alone", async () => {
+  const { world, id } = await worktreeWith({});
+  world.sh('cp -a state copy', world.root);
+  await world.call('worktrees.remove', { id });
+  await world.call('worktrees.purge', { id });
+  await world.create();
+  await world.cli(['doctor', '--fix'], { env: { COPPICE_STATE_DIR: `${world.root}/copy` } });
+  expect((await world.call('state.doctor')).findings).toEqual([]);
+});

@@ -58,3 +58,44 @@ test('work stacked on a squash that was reverted brings what it was built on', a
   world.sh('git revert --no-edit HEAD');
   expect((await merge(world, upper, { squash: true, into: 'main' })).files).toEqual(['app', 'debug', 'lib']);
 });
+
+test.each([
+  ['a rename is no revert', 'git mv lib lib2; git commit -qm rename', ['app']],
+  [
+    'a revert is one after other edits',
+    'git revert --no-edit HEAD; echo own >debug2; git add .; git commit -qm own',
+    ['app', 'debug', 'lib'],
+  ],
+  [
+    'a reverted revert is none',
+    'git revert --no-edit HEAD; git revert --no-edit HEAD; git rm -q debug; git commit -qm tidy',
+    ['app'],
+  ],
+])('on the target, %s', async (_, onTarget, files) => {
+  const world = new World();
+  const task = await committed(world, 'task', TWO_FILES);
+  await merge(world, task, { squash: true, keep: true });
+  world.sh(onTarget);
+  world.sh('echo app >app; git add app; git commit -qm app', task.path);
+  expect((await merge(world, task, { squash: true })).files).toEqual(files);
+});
+
+test('a squash still counts when the one after it is reverted', async () => {
+  const world = new World();
+  const task = await committed(world, 'task', TWO_FILES);
+  await merge(world, task, { squash: true, keep: true });
+  world.sh('echo x >x; git add x; git commit -qm x', task.path);
+  await merge(world, task, { squash: true, keep: true });
+  world.sh('git revert --no-edit HEAD');
+  world.sh('git rm -q debug; git commit -qm tidy', task.path);
+  expect((await merge(world, task, { squash: true })).files).toEqual(['debug', 'x']);
+});
+
+test('going back to an earlier version of its own can conflict', async () => {
+  const world = new World();
+  const task = await committed(world, 'task', 'echo 1 >a.txt; git commit -qam 1; echo 2 >a.txt');
+  await merge(world, task, { squash: true, keep: true });
+  world.sh('echo 3 >a.txt; git commit -qam 3');
+  world.sh('echo 1 >a.txt; git commit -qam again', task.path);
+  expect((await merge(world, task, { squash: true })).conflicts).toEqual(['a.txt']);
+});
