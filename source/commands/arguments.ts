@@ -1,12 +1,14 @@
 import { isAbsolute, resolve } from 'node:path';
 import { CoppiceError } from '../model/errors.ts';
+import { isInTrash } from '../model/names.ts';
 import { exists, realPath } from '../system/files.ts';
 import { usageError } from './parse.ts';
 
-/** The folder may have been deleted under the shell, as a removed worktree's is. */
+/** The folder may have been deleted under the shell, as a removed worktree's is, or be about to be. */
 export function currentFolder(): string | undefined {
   try {
-    return process.cwd();
+    const folder = process.cwd();
+    return isInTrash(folder) ? undefined : folder;
   } catch {
     return undefined;
   }

@@ -10,6 +10,8 @@ export type Invocation = {
   host: Host;
   /** Aborted by Ctrl-C. */
   signal: AbortSignal;
+  /** While `work` runs, signals are its own to handle. */
+  withOwnSignals(work: () => Promise<void>): Promise<void>;
   connect(): Promise<Client>;
   /** Calls a method, with its narration on stderr and Ctrl-C to cancel. */
   call: Client['call'];

@@ -7,6 +7,7 @@ import { harmless } from '../model/text.ts';
 import type { Environment } from '../system/process.ts';
 import { EXIT, type Invocation, type Report } from './command.ts';
 import { connect } from './connect.ts';
+import { Interrupts } from './interrupts.ts';
 import { Narrator } from './narrator.ts';
 import { print, tell, tryToPrint } from './output.ts';
 import { type Parsed, parse } from './parse.ts';
@@ -40,7 +41,7 @@ async function answer(parsed: Parsed, env: Environment): Promise<Report | undefi
   }
   const { command, args, rest, flags } = parsed;
   const host = describeHost(env);
-  const interrupt = new AbortController();
+  const interrupts = new Interrupts();
   const narrator = new Narrator();
   let connecting: Promise<Client> | undefined;
   const invocation: Invocation = {
@@ -48,22 +49,21 @@ async function answer(parsed: Parsed, env: Environment): Promise<Report | undefi
     rest,
     flags,
     host,
-    signal: interrupt.signal,
+    signal: interrupts.signal,
+    withOwnSignals: (work) => interrupts.without(work),
     narrate: (notice) => narrator.narrate(notice),
     connect: () => (connecting ??= connect(host, { flags, prefersGateway: command.prefersGateway })),
     call: async (name, params, options) =>
       (await invocation.connect()).call(name, params, {
-        signal: interrupt.signal,
+        signal: interrupts.signal,
         onNotice: invocation.narrate,
         ...options,
       }),
   };
-  // The first asks for a tidy stop. The second gets its default, which the journal makes safe too.
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])
-    process.once(signal, () => {
-      narrator.narrate({ kind: 'progress', text: 'Stopping; a second Ctrl-C quits at once' });
-      interrupt.abort();
-    });
+  interrupts.signal.addEventListener('abort', () =>
+    narrator.narrate({ kind: 'progress', text: 'Stopping; a second Ctrl-C quits at once' }),
+  );
+  interrupts.listen();
   try {
     return await (await command.load())(invocation);
   } finally {

@@ -21,3 +21,8 @@ export function slug(text: string, maxLength: number): string {
 export const branchFor = (name: string) => `openclaw/${name}`;
 export const snapshotRefFor = (id: string) => `refs/openclaw/snapshots/${id}`;
 export const pinRefsFor = (id: string) => `refs/coppice/pins/${id}/`;
+
+/** What a file or folder is called while it is being deleted. */
+export const trashNameFor = (uuid: string) => `.coppice-trash-${uuid}`;
+export const isTrash = (path: string) => /\/\.coppice-trash-[\w-]{36}$/.test(path);
+export const isInTrash = (path: string) => /\/\.coppice-trash-[\w-]{36}(\/|$)/.test(path);

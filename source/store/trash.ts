@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { hasCode } from '../model/errors.ts';
+import { trashNameFor } from '../model/names.ts';
 import { exists, listFolder, makePrivateFolder, unlessMissing } from '../system/files.ts';
 import { SYSTEM_TOOLS, startInBackground } from '../system/process.ts';
 import { makeFolderWritable } from '../system/trees.ts';
@@ -23,11 +24,8 @@ export function emptyTrash(layout: Layout): void {
   deleteInBackground(listFolder(layout.trash()).map((name) => layout.trash(name)));
 }
 
-/** Whether `path` was discarded where it lay, since it could not be moved. */
-export const isTrash = (path: string) => /\/\.coppice-trash-[\w-]{36}$/.test(path);
-
 function moveToTrash(layout: Layout, path: string): string {
-  const name = randomUUID();
+  const name = trashNameFor(randomUUID());
   makeFolderWritable(path);
   try {
     makePrivateFolder(layout.trash());
@@ -35,7 +33,7 @@ function moveToTrash(layout: Layout, path: string): string {
     return layout.trash(name);
   } catch (error) {
     if (!hasCode(error, 'EXDEV', 'ENOSPC')) throw error;
-    const beside = join(dirname(path), `.coppice-trash-${name}`);
+    const beside = join(dirname(path), name);
     fs.renameSync(path, beside);
     return beside;
   }

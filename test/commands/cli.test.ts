@@ -4,6 +4,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { COMMANDS } from '../../source/commands/catalog.ts';
 import { helpOn } from '../../source/commands/help.ts';
 import { parse } from '../../source/commands/parse.ts';
+import { trashNameFor } from '../../source/model/names.ts';
 import { testWith } from '../support/needs.ts';
 import { CLI, World } from '../support/world.ts';
 
@@ -174,4 +175,14 @@ test('undo works from the folder that "remove ." has just taken away', async () 
   const { path } = await world.create();
   const coppice = `"${process.execPath}" "${CLI}"`;
   expect(world.sh(`${coppice} remove .; ${coppice} undo`, path)).toContain('Restored task');
+});
+
+test('and from one whose deletion is still going on', async () => {
+  const world = new World();
+  const { id, path } = await world.create();
+  await world.call('worktrees.remove', { id });
+  const cwd = `${world.root}/${trashNameFor(crypto.randomUUID())}/src`;
+  fs.mkdirSync(cwd, { recursive: true });
+  const { stdout } = await world.cli(['undo'], { cwd, env: { PWD: `${path}/src` } });
+  expect(stdout).toContain('Restored task');
 });

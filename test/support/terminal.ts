@@ -10,7 +10,6 @@ export const KEYS = { enter: '\r', esc: '\x1b', tab: '\t', backTab: '\x1b[Z', do
 export class Terminal {
   /** All that the script has written. */
   raw = '';
-  exited;
   emulator;
   #pty;
 
@@ -18,7 +17,8 @@ export class Terminal {
   constructor(world, script = 'coppice', { cols = 80, rows = 24, env = {} } = {}) {
     const launch = `sh -c 'echo $$ >"$ROOT/ui.pid"; exec "$@"' sh "${process.execPath}" "${CLI}" "$@"`;
     this.emulator = new xterm.Terminal({ cols, rows, allowProposedApi: true });
-    this.#pty = spawn('sh', ['-c', `coppice() { ${launch}; }\n${script}`], {
+    // `cat` keeps the terminal open: node-pty drops what is still unread when its process ends.
+    this.#pty = spawn('sh', ['-c', `coppice() { ${launch}; }\n${script}\nexec cat >/dev/null`], {
       cols,
       rows,
       cwd: world.repo,
@@ -29,13 +29,13 @@ export class Terminal {
       this.emulator.write(data);
     });
     let isRunning = true;
-    this.exited = new Promise((resolve) => this.#pty.onExit(resolve)).finally(() => {
+    const exited = new Promise((resolve) => this.#pty.onExit(resolve)).finally(() => {
       isRunning = false;
     });
     world.defer(() => {
       // It may have ended before its exit was reported.
       if (isRunning) signalProcess(-this.#pty.pid, 'SIGKILL');
-      return this.exited;
+      return exited;
     });
   }
 

@@ -1,8 +1,9 @@
 import { join } from 'node:path';
+import { isTrash } from '../../model/names.ts';
 import { DAY_MS } from '../../model/text.ts';
 import type { Layout } from '../../store/layout.ts';
 import { abandonedScratch } from '../../store/scratch.ts';
-import { discard, emptyTrash, isTrash } from '../../store/trash.ts';
+import { discard, emptyTrash } from '../../store/trash.ts';
 import { listFolder, lstat } from '../../system/files.ts';
 import type { Context } from '../context.ts';
 import { withPlaces } from '../recovery.ts';

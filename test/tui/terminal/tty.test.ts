@@ -48,7 +48,7 @@ test('so does a crash, whose message can then be read', async () => {
 test('a shell gets the terminal, with the worktree locked, and gives it back at its new size', async () => {
   const world = new World();
   const { path } = await world.create('task');
-  const terminal = new Terminal(world, 'trap : INT; coppice', { env: { PS1: 'inner> ' } });
+  const terminal = new Terminal(world, 'trap : INT; coppice; echo "exit $?"', { env: { PS1: 'inner> ' } });
   await terminal.sees('task');
   terminal.press(KEYS.enter);
   await terminal.sees('inner>');
@@ -64,7 +64,7 @@ test('a shell gets the terminal, with the worktree locked, and gives it back at 
   expect(fs.readFileSync(`${path}/port.txt`, 'utf8')).toMatch(/^\d+\n$/);
   await expect.poll(() => world.sh('git worktree list --porcelain')).not.toContain('locked');
   terminal.press('q');
-  expect(await terminal.exited).toMatchObject({ exitCode: 0 });
+  await terminal.sees('exit 0');
 });
 
 test("a shell's lock is the UI's own, and outlasts the gateway", async () => {
@@ -87,10 +87,8 @@ test("a shell's lock is the UI's own, and outlasts the gateway", async () => {
 test('the editor and the agent get it too, and Ctrl-C in them is theirs alone', async () => {
   const world = new World();
   const { path } = await world.create('task');
-  world.addAgent(
-    'main',
-    '[agent]\ncommand = ["sh"]\ninteractive = ["sh", "-c", "echo agent here; exec sleep 600"]\n',
-  );
+  const slowToLeave = "trap 'sleep 1; exit' INT; echo agent here; while sleep 0.1; do :; done";
+  world.addAgent('main', `[agent]\ncommand = ["sh"]\ninteractive = ["sh", "-c", "${slowToLeave}"]\n`);
   const terminal = new Terminal(world, 'trap : INT; coppice', {
     env: { EDITOR: 'echo edited >note.txt; ls' },
   });
@@ -102,6 +100,7 @@ test('the editor and the agent get it too, and Ctrl-C in them is theirs alone', 
   await terminal.sees('agent here');
   terminal.press(KEYS.ctrlC);
   await terminal.sees('1 Worktrees');
+  expect(terminal.raw).not.toContain('Stopping');
 });
 
 test('SIGTERM during a hand-over ends the shell and unlocks the worktree', async () => {
