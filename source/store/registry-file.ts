@@ -90,7 +90,7 @@ export class RegistryFile implements SyncAdapter<RegistryData> {
     return new CoppiceError(
       'registry-damaged',
       `The registry ${this.#layout.registry} is damaged: ${cause}. "coppice doctor --fix" rebuilds it.`,
-      'Run "coppice doctor --fix". No worktree or snapshot has been touched.',
+      'No worktree or snapshot has been touched.',
     );
   }
 }

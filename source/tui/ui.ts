@@ -102,20 +102,28 @@ export class Ui {
 
   say(text: string, kind: Message['kind'] = 'note'): void {
     const isLong = text.length > MESSAGE_LENGTH || text.includes('\n');
-    if (isLong) this.dialogs.queue(report(kind === 'failure' ? 'That did not work' : 'Done', text));
+    const title = kind === 'failure' ? 'That did not work' : 'Done';
+    if (isLong)
+      this.dialogs.queue({ ...report(title, text), passesOn: text.includes('u to undo') ? ['u'] : [] });
     this.message = isLong ? undefined : { text, kind };
     clearTimeout(this.#messageTimer);
-    this.#messageTimer = setTimeout(() => {
+    const expire = () => {
       this.message = undefined;
       this.redraw.soon();
-    }, MESSAGE_MS).unref();
+    };
+    // A failure waits for a key: the user may be away, or in a shell.
+    if (kind !== 'failure') this.#messageTimer = setTimeout(expire, MESSAGE_MS).unref();
     this.changed();
   }
 
   /** Runs a task in the background, with its progress on show, then says what it returned or threw. */
-  async work(label: string, task: (options: CallOptions) => Promise<string | undefined>): Promise<void> {
+  async work(
+    label: string,
+    task: (options: CallOptions) => Promise<string | undefined>,
+    { isUndoable = false } = {},
+  ): Promise<void> {
     const remarks: Notice[] = [];
-    const outcome = await this.jobs.run(label, remarks, task).then(
+    const outcome = await this.jobs.run({ label, isUndoable }, remarks, task).then(
       (text) => ({ text, kind: 'done' as const }),
       (error) =>
         hasCode(error, 'interrupted')
@@ -141,6 +149,8 @@ export class Ui {
       this.statuses.expire(movesTarget ? undefined : [event.payload.worktreeId]);
     }
     if (event.event !== 'connection') return;
+    // It may say why a key did nothing while the gateway was away.
+    if (this.message?.kind === 'note') this.message = undefined;
     this.statuses.expire();
     this.redraw.soon();
   }

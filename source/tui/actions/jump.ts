@@ -43,3 +43,9 @@ export async function arriveAt(ui: Ui, id: string, from: ScreenName): Promise<vo
   await ui.lists.load('worktrees');
   if (ui.view.screen === from && !ui.view.isFiltering && !ui.dialogs.current) showWorktree(ui, id);
 }
+
+/** The same for a session. A further question may be open, since it takes the keys whatever lies under it. */
+export async function arriveAtSession(ui: Ui, key: string, from: ScreenName): Promise<void> {
+  await ui.lists.load('sessions');
+  if (ui.view.screen === from && !ui.view.isFiltering && !ui.dialogs.current?.type) showSession(ui, key);
+}

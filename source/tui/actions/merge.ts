@@ -1,3 +1,4 @@
+import type { CallOptions } from '../../api/client.ts';
 import type { Params } from '../../api/methods.ts';
 import { describeError, type ErrorReport } from '../../model/errors.ts';
 import type { MergeResult } from '../../model/merge.ts';
@@ -10,7 +11,7 @@ import type { Choice, Dialog } from '../state/dialogs.ts';
 import { accent, faint, type Line } from '../text/line.ts';
 import { bullet } from '../text/wrap.ts';
 import type { Ui } from '../ui.ts';
-import { showSession } from './jump.ts';
+import { arriveAtSession } from './jump.ts';
 
 type Request = Omit<Params<'worktrees.merge'>, 'id' | 'dryRun'>;
 
@@ -172,7 +173,7 @@ class MergePreview implements Dialog {
 
 function merge(ui: Ui, worktree: WorktreeRecord, request: Request): Promise<void> {
   const { id, name } = worktree;
-  return ui.work(`Merging ${name}`, async (options) => {
+  const land = async (options: CallOptions) => {
     const {
       outcome,
       into,
@@ -188,7 +189,8 @@ function merge(ui: Ui, worktree: WorktreeRecord, request: Request): Promise<void
       outcome === 'check-failed' ? { ...failedCheck, opensAtEnd: true } : new MergePreview(ui, worktree),
     );
     return undefined;
-  });
+  };
+  return ui.work(`Merging ${name}`, land, { isUndoable: true });
 }
 
 function handToAgent(
@@ -196,10 +198,10 @@ function handToAgent(
   { id, name }: WorktreeRecord,
   { into, conflicts = [] }: MergeResult,
 ): Promise<void> {
+  const from = ui.view.screen;
   return ui.work(`Handing ${name} to its agent`, async (options) => {
     const { key } = await ui.client.call('worktrees.handOver', { id, into, files: conflicts }, options);
-    await ui.lists.load('sessions');
-    showSession(ui, key);
+    await arriveAtSession(ui, key, from);
     return `The agent is resolving the conflict. Merge ${name} again when it has finished.`;
   });
 }

@@ -1,3 +1,4 @@
+import type { CallOptions } from '../../api/client.ts';
 import { messageOf } from '../../model/errors.ts';
 import { count } from '../../model/text.ts';
 import type { Removal, WorktreeRecord } from '../../model/worktree.ts';
@@ -55,7 +56,7 @@ async function whatIsAtStake({ client }: Ui, id: string): Promise<string[]> {
 function remove(ui: Ui, worktrees: WorktreeRecord[], force: boolean): Promise<void> {
   ui.view.marked.clear();
   const results = new Map<string, Removal>();
-  return ui.work(`Removing ${namesOf(worktrees)}`, (options) => {
+  const removeAll = (options: CallOptions) => {
     const removeOne = async (worktree: WorktreeRecord) => {
       const result = await ui.client.call(
         'worktrees.remove',
@@ -72,7 +73,8 @@ function remove(ui: Ui, worktrees: WorktreeRecord[], force: boolean): Promise<vo
       const ending = ui.undoable ? '; u to undo.' : ', without a snapshot.';
       return `Removed ${namesOf(removed)}${ending}`;
     });
-  });
+  };
+  return ui.work(`Removing ${namesOf(worktrees)}`, removeAll, { isUndoable: true });
 }
 
 /** Its key is not `y`, which has just been pressed for something that could be undone. */

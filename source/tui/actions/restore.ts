@@ -20,7 +20,7 @@ export function restore(ui: Ui, snapshots: Snapshot[]): Promise<void> {
         await ui.client.call('worktrees.restore', { id: snapshot.id }, options);
       } catch (error) {
         if (!hasCode(error, 'taken') || ui.client.obstacle('worktrees.status')) throw error;
-        ui.dialogs.queue(renameForm(ui, snapshot, messageOf(error).replace(/ Use --name.*/, '')));
+        ui.dialogs.queue(renameForm(ui, snapshot, messageOf(error).replace(/ Use "restore --name.*/, '')));
         return false;
       }
       await arriveAt(ui, snapshot.id, from);

@@ -4,11 +4,30 @@ import { harmlessLine } from '../../model/text.ts';
 import type { WorktreeRecord } from '../../model/worktree.ts';
 import { exists } from '../../system/files.ts';
 import type { Environment } from '../../system/process.ts';
+import { confirm } from '../dialogs/confirm.ts';
+import { isBusy } from '../state/rows.ts';
+import { paragraph } from '../text/wrap.ts';
 import { explain, type Ui } from '../ui.ts';
 
 type Guest = 'shell' | 'editor' | 'agent';
 
 const NOT_FOUND = 127;
+
+/** Two agents in one checkout overwrite each other's edits, so that is asked first. */
+export function visitWithAgent(ui: Ui, worktree: WorktreeRecord): void {
+  const session = ui.lists.sessionIn(worktree.id);
+  const open = () => visit(ui, worktree, 'agent');
+  if (!session || !isBusy(session)) return void open();
+  const warning = `${session.agentId} is at work there. A second agent would edit the same files at the same time.`;
+  ui.dialogs.open(
+    confirm(ui, {
+      title: `Open another agent in ${worktree.name}?`,
+      body: (width) => paragraph(warning, width),
+      verb: 'open it anyway',
+      onYes: open,
+    }),
+  );
+}
 
 /** Hands the terminal to a program in a worktree, which is locked meanwhile. */
 export async function visit(ui: Ui, worktree: WorktreeRecord, guest: Guest): Promise<void> {

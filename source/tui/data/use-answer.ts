@@ -8,6 +8,8 @@ export type Answer<Value> = { value?: Value; problem?: string };
 
 /** Rows that only scroll past are never asked about. */
 const SETTLE_MS = 70;
+/** Nothing announces that the cause of a failure has been put right. */
+const RETRY_MS = 3000;
 
 /** A method's answer, asked for again whenever `revision` changes. The last one stays until the next is here. */
 export function useAnswer<Name extends MethodName>(
@@ -25,7 +27,7 @@ export function useAnswer<Name extends MethodName>(
 
   // A call runs to its end however often the revision changes meanwhile; its answer then starts the next.
   useEffect(() => {
-    if (isFresh || obstacle) return;
+    if ((isFresh && !last.problem) || obstacle) return;
     const leaving = new AbortController();
     const ask = async () => {
       const asked = { question, revision: wanted.current };
@@ -35,7 +37,7 @@ export function useAnswer<Name extends MethodName>(
       );
       if (!leaving.signal.aborted) setLast({ ...asked, ...answer });
     };
-    const timer = setTimeout(ask, SETTLE_MS);
+    const timer = setTimeout(ask, isFresh ? RETRY_MS : SETTLE_MS);
     return () => {
       clearTimeout(timer);
       leaving.abort();

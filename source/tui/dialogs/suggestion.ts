@@ -1,5 +1,6 @@
 import { CoppiceError, describeError } from '../../model/errors.ts';
 import type { Suggestion } from '../../model/suggestion.ts';
+import { arriveAtSession } from '../actions/jump.ts';
 import type { Choice, Dialog } from '../state/dialogs.ts';
 import { sessionName } from '../state/rows.ts';
 import { accent, chosen, faint } from '../text/line.ts';
@@ -74,6 +75,7 @@ function suggestionPrompt(ui: Ui, task: Suggestion): Dialog {
 /** One that fails stays pending, under the badge. */
 function answer(ui: Ui, { id: taskId, title }: Suggestion, from: 'base' | 'session' | undefined) {
   ui.setAside.add(taskId);
+  const { screen } = ui.view;
   return ui.work(from ? `Starting "${title}"` : `Dismissing "${title}"`, async (options) => {
     if (!from) {
       await ui.client.call('taskSuggestions.dismiss', { taskId }, options);
@@ -86,9 +88,7 @@ function answer(ui: Ui, { id: taskId, title }: Suggestion, from: 'base' | 'sessi
         const { code, message, hint } = describeError(error);
         throw new CoppiceError(code, `"${title}" did not start: ${message}`, hint);
       });
-    await ui.lists.load('sessions');
-    ui.view.show('Sessions');
-    ui.view.session.select(key);
+    await arriveAtSession(ui, key, screen);
     return `Started "${title}".`;
   });
 }

@@ -18,6 +18,7 @@ export function press(ui: Ui, key: Key): void {
     return;
   }
   if (dialogs.isGuarded || ui.isVisiting) return;
+  if (dialogs.current?.passesOn?.includes(key.name)) dialogs.close();
   if (!KEYMAP.Moving.some(({ keys }) => keys.includes(key.name))) ui.message = undefined;
   const choice = activeChoices(ui).find(({ keys }) => keys.includes(key.name));
   if (choice?.obstacle) ui.say(choice.obstacle);

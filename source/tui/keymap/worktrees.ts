@@ -6,8 +6,8 @@ import { showOwner } from '../actions/jump.ts';
 import { previewMerge } from '../actions/merge.ts';
 import { askToRemove } from '../actions/remove.ts';
 import { askToPurge, renameForm, restore } from '../actions/restore.ts';
-import { undo } from '../actions/undo.ts';
-import { visit } from '../actions/visit.ts';
+import { obstacleToUndo, undo } from '../actions/undo.ts';
+import { visit, visitWithAgent } from '../actions/visit.ts';
 import { markedOr, selectedSnapshot, selectedWorktree } from '../state/rows.ts';
 import { TABS } from '../state/view.ts';
 import type { Ui } from '../ui.ts';
@@ -32,8 +32,7 @@ export const UNDO: Binding = {
   label: 'undo',
   help: "Undo this UI's last removal or merge",
   needs: 'worktrees.restore',
-  obstacle: ({ undoable }) =>
-    undoable ? undefined : 'There is nothing of yours to undo. Older removals are under 2 Snapshots.',
+  obstacle: obstacleToUndo,
   run: undo,
 };
 
@@ -57,7 +56,7 @@ export const WORKTREES: Binding[] = [
     label: 'agent',
     help: 'Open its agent in it, interactively',
     needs: 'worktrees.enter',
-    run: (ui, row) => visit(ui, row, 'agent'),
+    run: visitWithAgent,
   }),
   onWorktree({
     keys: ['m'],

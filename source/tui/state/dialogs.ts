@@ -17,6 +17,8 @@ export type Dialog = {
   /** Always in view, under the body. */
   foot?(width: number): Line[];
   choices(): Choice[];
+  /** These keys close it and go on to the screen. */
+  passesOn?: string[];
   /** Takes the keys that are no choice, in a dialog with fields. */
   type?(key: Key): void;
   /** It closes by itself once this is true, as when it has been answered elsewhere. */

@@ -2,7 +2,10 @@ import type { CallOptions } from '../../api/client.ts';
 import type { Notice } from '../../model/events.ts';
 import { harmlessOutput } from '../../model/text.ts';
 
-type Job = { label: string; progress: string; startedAt: number; cancel(): void };
+/** `isUndoable`: once done, it is what `u` undoes. */
+type Work = { label: string; isUndoable?: boolean };
+
+type Job = Work & { progress: string; startedAt: number; cancel(): void };
 
 const TICK_MS = 250;
 
@@ -17,12 +20,12 @@ export class Jobs {
 
   /** What the calls have to say, beyond their progress, is added to `remarks`. */
   async run<Result>(
-    label: string,
+    work: Work,
     remarks: Notice[],
     task: (options: CallOptions) => Promise<Result>,
   ): Promise<Result> {
     const cancelling = new AbortController();
-    const job = { label, progress: '', startedAt: performance.now(), cancel: () => cancelling.abort() };
+    const job = { ...work, progress: '', startedAt: performance.now(), cancel: () => cancelling.abort() };
     const onNotice = (notice: Notice) => {
       if (notice.kind === 'info' || notice.kind === 'warning') remarks.push(notice);
       job.progress = harmlessOutput(notice.text.slice(-1000)).trim().split('\n').at(-1) || job.progress;

@@ -8,6 +8,8 @@ import { repaint, withoutColour } from './repaint.ts';
 const ENTER = '\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h';
 const LEAVE = '\x1b[0m\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l';
 
+const SIGNAL_MS = 30;
+
 const { stdin, stdout } = process;
 
 /** This process's real terminal. However the process ends, the terminal is left as it was found. */
@@ -107,7 +109,8 @@ export class Tty implements Terminal {
     this.#leave();
     // The whole job stops here, as after a Ctrl-Z outside raw mode, until the shell continues it.
     process.kill(0, 'SIGTSTP');
-    this.#enter();
+    // "kill %1" continues it too, in the background, where taking the terminal would stop it before the signal is heard.
+    setTimeout(() => this.#enter(), SIGNAL_MS);
   }
 
   #enter(): void {

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { World } from '../../support/world.ts';
-import { open, withCommit } from '../open.ts';
+import { HOLD, open, release, withCommit } from '../open.ts';
 
 test('it names what is at stake, and u undoes its own removal and no other', async () => {
   const world = new World();
@@ -34,6 +34,9 @@ test('of several marked, a locked one stays and says why', async () => {
     'locked',
     'spared',
   ]);
+  await screen.sees('esc close');
+  screen.press('u');
+  await screen.sees('Restored first, last');
 });
 
 test('a failed snapshot offers a forced retry, which a second y does not answer', async () => {
@@ -64,4 +67,34 @@ test('cleanup shows what it would do, then does it', async () => {
   screen.press('y');
   await screen.sees('Removed 1 idle worktree');
   expect(fs.existsSync(worktree.path)).toBe(false);
+});
+
+test('u during a removal leaves the one before alone', async () => {
+  const world = new World();
+  world.addScript('teardown', `case "$PWD" in */slow) ${HOLD};; esac`);
+  await world.create('slow');
+  const quick = await world.create('quick');
+  const screen = await open(world);
+  screen.press('dy');
+  await screen.sees('Removed quick; u to undo');
+  screen.press('dyu');
+  await screen.sees('Removing slow has not finished');
+  release(world);
+  await screen.sees('Removed slow; u to undo');
+  expect(fs.existsSync(quick.path)).toBe(false);
+});
+
+test('an undo that could not be done can be tried again', async () => {
+  const world = new World();
+  const { path } = await world.create();
+  const screen = await open(world);
+  screen.press('dy');
+  await screen.sees('Removed task; u to undo');
+  world.sh('mv .git ../away');
+  screen.press('u');
+  await screen.sees('its repository is not at');
+  world.sh('mv ../away .git');
+  screen.press('u');
+  await screen.sees('Restored task');
+  expect(fs.existsSync(path)).toBe(true);
 });

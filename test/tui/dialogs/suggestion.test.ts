@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { World } from '../../support/world.ts';
-import { ENTER, ESC, open } from '../open.ts';
+import { ENTER, ESC, HOLD, open, release } from '../open.ts';
 
 async function setUp() {
   const world = new World();
@@ -70,4 +70,16 @@ test('esc leaves it under a badge, S brings it back, and an answer elsewhere clo
   await screen.sees(/step 98.*Dismiss/s);
   await screen.client.call('taskSuggestions.dismiss', { taskId });
   await screen.lacks(/Suggested task|suggestion/);
+});
+
+test('a session that is slow to start does not take the keys from a filter being typed', async () => {
+  const { world, screen, suggest } = await setUp();
+  world.addScript('setup', HOLD);
+  await suggest('Slow');
+  await screen.sees(/task: Slow.*enter confirm/s);
+  screen.press('s', ENTER, '/sl');
+  release(world);
+  await screen.sees('Started "Slow"');
+  screen.press('ow');
+  await screen.sees(/NAME.*\/ slow/s);
 });

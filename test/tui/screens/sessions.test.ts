@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { addScriptedAgent } from '../../engine/agents/scripted.ts';
 import { World } from '../../support/world.ts';
 import { ENTER, HOLD, open } from '../open.ts';
@@ -80,4 +80,44 @@ test('quitting asks first only while a turn of its own runs', async () => {
   expect(screen.terminal.hasQuit).toBe(false);
   screen.press('\x03');
   expect(screen.terminal.hasQuit).toBe(true);
+});
+
+test('a asks before it opens a second agent beside a running one', async () => {
+  const world = new World();
+  world.addShellAgent();
+  const screen = await open(world);
+  await start(screen.client, 'busy', HOLD);
+  await screen.sees('● running');
+  await expect.poll(() => screen.ui.lists.sessions[0]?.state).toBe('running');
+  screen.press('a');
+  await screen.sees(/Open another agent.*same files.*y open it anyway/s);
+  expect(screen.ui.isVisiting).toBe(false);
+});
+
+test('output that could not be read appears once it can be', async () => {
+  const world = new World();
+  world.addShellAgent();
+  const { key } = await start(world.client, 'talk');
+  await world.call('sessions.send', { key, message: 'echo $((6*7))', wait: true });
+  await world.call('sessions.seen', { key });
+  const screen = await open(world);
+  await expect.poll(() => screen.ui.lists.sessions).toHaveLength(1);
+  world.sh('cd "$COPPICE_STATE_DIR"; cp registry.json ../good; echo damaged >registry.json');
+  screen.press('3');
+  await screen.sees(/SESSION.*talk.*─.*is damaged.*\n\s*\n/s);
+  world.sh('mv "$ROOT/good" "$COPPICE_STATE_DIR/registry.json"');
+  await screen.sees(/ 42\n/);
+});
+
+test('a failure stays on show until a key is pressed, and other news expires', async () => {
+  const { ui } = await open(new World());
+  const afterAMinute = (kind) => {
+    vi.useFakeTimers({ toFake: ['setTimeout'] });
+    ui.say('Something', kind);
+    vi.advanceTimersByTime(60_000);
+    const { message } = ui;
+    vi.runOnlyPendingTimers().useRealTimers();
+    return message?.text;
+  };
+  expect([afterAMinute('failure'), afterAMinute('done')]).toEqual(['Something', undefined]);
 });

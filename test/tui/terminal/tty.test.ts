@@ -167,3 +167,14 @@ test('with --json, or into a pipe, it is a plain list', async () => {
   await terminal.sees(/{"worktrees":\[\]}\nNo worktrees yet/);
   expect(terminal.raw).not.toContain('\x1b[?1049h');
 });
+
+test('a suspended UI ends when its job is killed', async () => {
+  const world = new World();
+  const killJob =
+    'kill %1; kill -CONT %1; while kill -0 $(cat "$ROOT/ui.pid") 2>/dev/null; do sleep 0.05; done';
+  const terminal = new Terminal(world, `set -m; coppice; ${killJob}; echo ended`);
+  await terminal.sees('No worktrees yet');
+  terminal.press('\x1a');
+  await terminal.sees(/^ended/m);
+  expect(terminal.isFullScreen).toBe(false);
+});
