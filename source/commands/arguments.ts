@@ -2,6 +2,7 @@ import { isAbsolute, resolve } from 'node:path';
 import { CoppiceError } from '../model/errors.ts';
 import { isInTrash } from '../model/names.ts';
 import { exists, realPath } from '../system/files.ts';
+import type { Environment } from '../system/process.ts';
 import { usageError } from './parse.ts';
 
 /** The folder may have been deleted under the shell, as a removed worktree's is, or be about to be. */
@@ -12,6 +13,11 @@ export function currentFolder(): string | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** Where the command was given. Once that folder has gone, only the shell still knows. */
+export function shellFolder({ PWD }: Environment): string | undefined {
+  return currentFolder() ?? (PWD && isAbsolute(PWD) ? PWD : undefined);
 }
 
 /** A path as the engine, which may be in another process, needs it. */

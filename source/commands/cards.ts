@@ -1,10 +1,10 @@
 import { cardPriority, cardStatus } from '../model/card.ts';
 import { count, harmless, harmlessLine } from '../model/text.ts';
-import { absolute, currentFolder, oneOf } from './arguments.ts';
+import { absolute, oneOf, shellFolder } from './arguments.ts';
 import { columns } from './columns.ts';
 import type { Handler } from './command.ts';
 
-export const add: Handler = async ({ args: [title = ''], flags, call }) => {
+export const add: Handler = async ({ args: [title = ''], flags, call, host }) => {
   const json = await call('workboard.cards.create', {
     title,
     status: 'ready',
@@ -14,7 +14,7 @@ export const add: Handler = async ({ args: [title = ''], flags, call }) => {
     priority:
       flags.priority === undefined ? undefined : oneOf('--priority', flags.priority, cardPriority.options),
     workspace: flags.repo === undefined ? undefined : { kind: 'worktree', path: absolute(flags.repo) },
-    fallbackCwd: currentFolder(),
+    fallbackCwd: shellFolder(host.env),
     baseRef: flags.branch,
   });
   return { json, text: () => `Added ${json.card.id}. "coppice card dispatch" starts it.` };

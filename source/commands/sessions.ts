@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { CoppiceError } from '../model/errors.ts';
 import type { RunExit, RunResult, TranscriptItem } from '../model/session.ts';
 import { formatSpan, harmless, harmlessOutput } from '../model/text.ts';
-import { absoluteIfGiven, currentFolder } from './arguments.ts';
+import { absoluteIfGiven, shellFolder } from './arguments.ts';
 import { columns } from './columns.ts';
 import { EXIT, type Handler, type Invocation } from './command.ts';
 import { usageError } from './parse.ts';
@@ -14,9 +14,9 @@ const EXIT_CODES: Record<RunExit, number> = {
   'keep-alive': EXIT.kept,
 };
 
-const foldersOf = ({ flags }: Invocation) => ({
+const foldersOf = ({ flags, host }: Invocation) => ({
   cwd: absoluteIfGiven(flags.repo),
-  fallbackCwd: currentFolder(),
+  fallbackCwd: shellFolder(host.env),
 });
 
 export const run: Handler = async (invocation) => {

@@ -44,3 +44,18 @@ export async function lastCommitTime(git: Git): Promise<number> {
   ]);
   return Number(stdout.toString()) * 1000;
 }
+
+export type Author = { name: string; email: string; date: string };
+
+/** The newest `limit` commits that `tip` has and `fork` lacks, oldest first. */
+export async function readMessages(git: Git, tip: string, fork: string, limit: number) {
+  const format = ['--no-commit-header', '--encoding=UTF-8', '--format=%an%n%ae%n%aI%n%B%x00'];
+  const listing = await git.text(['rev-list', `-${limit}`, '--reverse', ...format, tip, `^${fork}`, '--']);
+  return listing
+    .split(/\0\n?/)
+    .filter(Boolean)
+    .map((record) => {
+      const [name = '', email = '', date = '', ...lines] = record.split('\n');
+      return { author: { name, email, date }, message: lines.join('\n').trim() };
+    });
+}

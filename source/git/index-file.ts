@@ -17,7 +17,7 @@ export type IndexEntry = TreeItem & {
   intentToAdd: boolean;
 };
 
-/** Turns off every setting that lets git overlook a change, or alter the index just by reading it. */
+/** Turns off every setting that lets git overlook a change, or leave its own marks in the index. */
 export function literally(git: Git): Git {
   return git.withConfig({
     'core.fsmonitor': 'false',
@@ -29,7 +29,7 @@ export function literally(git: Git): Git {
     'core.safecrlf': 'false',
     // Submodules inherit this, whereas a command's own options stop at them.
     'status.showUntrackedFiles': 'normal',
-    'sparse.expectFilesOutsideOfPatterns': 'true',
+    'sparse.expectFilesOutsideOfPatterns': 'false',
   });
 }
 
@@ -124,6 +124,11 @@ export async function editIndex(
   ];
   if (lines.length > 0)
     await git.bytes(['update-index', '-z', '--index-info'], { input: joinWithNul(lines) });
+}
+
+export async function clearSkipWorktree(git: Git, paths: readonly RawPath[]): Promise<void> {
+  if (paths.length === 0) return;
+  await git.bytes(['update-index', '--no-skip-worktree', '-z', '--stdin'], { input: joinWithNul(paths) });
 }
 
 /** Stages files as `git add` would, but never looks inside a submodule. */

@@ -1,4 +1,5 @@
 import { type Git, gitFailure } from './git.ts';
+import type { Author } from './history.ts';
 import { HEADS } from './refs.ts';
 
 export type MergedTree = { tree: string; conflicts: string[] };
@@ -16,14 +17,23 @@ export async function mergeTrees(git: Git, ours: string, theirs: string): Promis
   return { tree, conflicts: result.code === 1 && conflicts.size === 0 ? ['.'] : [...conflicts] };
 }
 
-/** A commit in the user's name. */
+/** A commit by the user, who is its author too unless another is given. */
 export function commitTree(
   git: Git,
-  commit: { tree: string; parents: readonly string[]; message: string; sign: boolean },
+  commit: { tree: string; parents: readonly string[]; message: string; sign: boolean; author?: Author },
 ): Promise<string> {
   const parents = commit.parents.flatMap((id) => ['-p', id]);
   const args = ['commit-tree', ...(commit.sign ? ['-S'] : []), ...parents, commit.tree];
-  return git.durably().text(args, { input: `${commit.message}\n` });
+  const { author } = commit;
+  const env = author && {
+    GIT_AUTHOR_NAME: author.name,
+    GIT_AUTHOR_EMAIL: author.email,
+    GIT_AUTHOR_DATE: author.date,
+  };
+  return git
+    .withEnv(env ?? {})
+    .durably()
+    .text(args, { input: `${commit.message}\n` });
 }
 
 /** Commits the index, with the user's hooks and signature. */

@@ -20,7 +20,8 @@ export async function isSquashMerged(
 
   // Those lines may have changed again since, so look for one commit with the same patch.
   const [wanted] = await patchIds(git, `${tip} ${base}\n`);
-  return wanted !== undefined && (await patchIds(git, `${candidates}\n`)).includes(wanted);
+  const squash = (await patchIds(git, `${candidates}\n`)).find(({ id }) => id === wanted?.id);
+  return squash !== undefined && !(await isReverted(git, squash.commit, target));
 }
 
 /** Whether a later commit of `target` takes `commit` back exactly, and none after that applies it again. */
@@ -28,13 +29,15 @@ export async function isReverted(git: Git, commit: string, target: string): Prom
   const parent = await git.text(['rev-parse', `${commit}^`]);
   const later = await commitsLike(git, [parent, commit], ['--topo-order', target, `^${commit}`]);
   if (!later) return false;
+  // The lines around the change may have been edited before it was reverted.
+  const withoutContext = (commits: string) => patchIds(git, `${commits}\n`, '--unified=0');
   const [[forward], [backward], newestFirst] = await Promise.all([
-    patchIds(git, `${commit}\n`),
-    patchIds(git, `${parent} ${commit}\n`),
-    patchIds(git, `${later}\n`),
+    withoutContext(commit),
+    withoutContext(`${parent} ${commit}`),
+    withoutContext(later),
   ]);
-  const last = newestFirst.find((id) => id === forward || id === backward);
-  return last !== undefined && last === backward;
+  const last = newestFirst.find(({ id }) => id === forward?.id || id === backward?.id);
+  return last !== undefined && last.id === backward?.id;
 }
 
 /** The commits of `range` that touch one of the files that `change` does, a line each. */
@@ -49,12 +52,13 @@ async function commitsLike(git: Git, change: [from: string, to: string], range: 
     .text(['rev-list', `-${MAX_CANDIDATES}`, '--no-merges', '--full-history', ...range, '--', somePath]);
 }
 
-async function patchIds(git: Git, commits: string): Promise<string[]> {
-  const args = ['diff-tree', '--stdin', '-r', '--patch', '--full-index', '--no-renames'];
+async function patchIds(git: Git, commits: string, ...format: string[]) {
+  const args = ['diff-tree', '--stdin', '-r', '--patch', '--full-index', '--no-renames', ...format];
   const { stdout, truncated } = await git.attempt(args, { input: commits, maxBytes: MAX_PATCH_BYTES });
   if (truncated) return [];
   // Without --verbatim, patches that differ only in indentation would count as the same.
-  return (await git.lines(['patch-id', '--verbatim'], { input: stdout })).map(
-    (row) => row.split(' ')[0] ?? '',
-  );
+  return (await git.lines(['patch-id', '--verbatim'], { input: stdout })).map((row) => {
+    const [id = '', commit = ''] = row.split(' ');
+    return { id, commit };
+  });
 }

@@ -51,17 +51,18 @@ export function describeError(error: unknown): ErrorReport {
   if (error instanceof CoppiceError) {
     return { code: error.code, message: error.message, ...(error.hint && { hint: error.hint }) };
   }
-  if (error instanceof Error && error.name === 'AbortError') {
-    return { code: 'interrupted', message: 'Interrupted.' };
-  }
   const message = messageOf(error);
+  if (isAbort(error)) return { code: 'interrupted', message };
   if (hasCode(error, 'ENOSPC', 'EDQUOT')) {
     return { code: 'system', message, hint: 'Free some disk space, then try again.' };
   }
   return { code: error instanceof Error && 'syscall' in error ? 'system' : 'internal', message };
 }
 
+const isAbort = (error: unknown) => error instanceof Error && error.name === 'AbortError';
+
 export function messageOf(error: unknown): string {
+  if (isAbort(error)) return 'Interrupted.';
   return error instanceof Error ? error.message : String(error);
 }
 

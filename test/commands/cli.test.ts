@@ -186,3 +186,24 @@ test('and from one whose deletion is still going on', async () => {
   const { stdout } = await world.cli(['undo'], { cwd, env: { PWD: `${path}/src` } });
   expect(stdout).toContain('Restored task');
 });
+
+test('from a removed worktree, a card goes to its repository and a run names the folder', async () => {
+  const world = new World();
+  const { path } = await world.create();
+  const coppice = `"${process.execPath}" "${CLI}"`;
+  const said = world.sh(
+    `${coppice} remove . >/dev/null; ${coppice} card add Later; ${coppice} run -- true 2>&1 || echo "exit $?"`,
+    path,
+  );
+  expect(said).toContain(`${path} is gone, or is not a folder.\nexit 1`);
+  expect((await world.call('workboard.cards.list')).cards).toMatchObject([
+    { workspace: { path: world.repo } },
+  ]);
+});
+
+test('a script that was never committed is said to be missing from the worktree', async () => {
+  const world = new World();
+  world.write(`${world.repo}/try.sh`, '#!/bin/sh\n', 0o755);
+  const { code, stdout } = await world.cli(['run', '--', './try.sh']);
+  expect([code, stdout]).toEqual([1, expect.stringContaining('./try.sh is not in the worktree')]);
+});

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { forecastConflicts } from '../../engine/merge/conflicts.ts';
 import { mergeWorktree } from '../../engine/merge/merge.ts';
-import { findLastUndoable, undo } from '../../engine/merge/undo.ts';
+import { findLastUndoable, findUndoable, undo } from '../../engine/merge/undo.ts';
 import { handConflictToAgent } from '../../engine/sessions/hand-over.ts';
 import { findEntry, selectEntries } from '../../engine/worktrees/lookup.ts';
 import { isLive } from '../../model/entry.ts';
@@ -31,9 +31,7 @@ export const mergeMethods = {
     handler: async (context, params) =>
       undo(
         context,
-        'id' in params
-          ? findEntry(context.registry, params.id, 'any')
-          : await findLastUndoable(context, params.repoRoot),
+        'id' in params ? findUndoable(context, params.id) : await findLastUndoable(context, params.repoRoot),
       ),
   }),
   'worktrees.conflicts': method({

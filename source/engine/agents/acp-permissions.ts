@@ -22,7 +22,7 @@ export function permissionAsker(turn: Turn, updates: UpdateReader) {
     if (turn.signal.aborted) return { outcome: { outcome: 'cancelled' } };
     const chosen = choices.find(({ id }) => id === answer);
     const cause = askable
-      ? 'nobody is attached to answer'
+      ? 'no UI is attached to the process that runs this turn. Start it from the UI, or through a gateway with a UI open'
       : 'it has no options, or too many requests are open';
     updates.line('system', `Permission for "${title}": ${chosen?.name ?? `rejected, because ${cause}`}.`);
     // Never "reject always", which the agent would remember as the person's own choice.

@@ -1,7 +1,9 @@
+import { resolve } from 'node:path';
 import { classifyExit } from '../../model/decision.ts';
 import type { Entry } from '../../model/entry.ts';
 import { messageOf } from '../../model/errors.ts';
 import type { RunExit, Session } from '../../model/session.ts';
+import { exists } from '../../system/files.ts';
 import type { Command } from '../../system/process.ts';
 import { describeEnding, supervise } from '../../system/supervise.ts';
 import type { Context } from '../context.ts';
@@ -34,16 +36,23 @@ export function execute(context: Context, execution: Execution): Promise<Attempt
     );
     const exit = classifyExit(outcome.kind === 'exit' ? outcome.code : undefined, agent);
     if (exit === 'success') return { exit };
-    return {
-      exit,
-      reason: `${agent.id} ${outcome.kind === 'failed' ? outcome.reason : describeEnding(outcome)}`,
-    };
+    return { exit, reason: `${agent.id} ${describeFailure(execution, outcome)}` };
   };
   logEvent(context, 'execute-start', subject, { detail: agent.id });
   return stage(context, 'execute-end', subject, attempt, ({ exit, reason }) => ({
     ok: exit !== 'error',
     detail: reason ?? exit,
   }));
+}
+
+function describeFailure({ agent, entry, cwd }: Execution, outcome: Outcome): string {
+  if (outcome.kind === 'failed') return outcome.reason;
+  const [program = ''] = agent.command;
+  const isAbsent =
+    entry && outcome.kind === 'not-started' && program.includes('/') && !exists(resolve(cwd, program));
+  return isAbsent
+    ? `could not be started: ${program} is not in the worktree, which has only what is committed or copied in`
+    : describeEnding(outcome);
 }
 
 /** Node reports some failures to start by an event, and throws others. */

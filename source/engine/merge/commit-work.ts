@@ -1,9 +1,8 @@
-import { join } from 'node:path';
 import { operationUnderWay } from '../../git/admin-folder.ts';
 import { readConfig } from '../../git/config.ts';
 import { requiringFilters } from '../../git/conversion.ts';
 import type { Git } from '../../git/git.ts';
-import { editIndex, literally, stageFiles, withScratchIndex, writeTree } from '../../git/index-file.ts';
+import { editIndex, literally, stageFiles, writeTree } from '../../git/index-file.ts';
 import { commitIndex } from '../../git/merge.ts';
 import { diffTrees, writeOwnCommit } from '../../git/objects.ts';
 import { changedPaths, type Status } from '../../git/status.ts';
@@ -15,7 +14,7 @@ import { lstat } from '../../system/files.ts';
 import { fromRaw, onDisk, type RawPath } from '../../system/raw-path.ts';
 import type { Context } from '../context.ts';
 import { admitToGit } from '../snapshots/admission.ts';
-import { readChanges } from '../worktrees/changes.ts';
+import { readChanges, withCopyOfIndex } from '../worktrees/changes.ts';
 import { gitIn } from '../worktrees/checkout.ts';
 import { provisionedPaths } from '../worktrees/provision.ts';
 
@@ -54,11 +53,7 @@ export function captureWork(
   commit: { message: string; at?: number },
 ) {
   return withScratch(context.layout, async (scratch) => {
-    const git = withScratchIndex(
-      gitIn(context, entry).withoutHooks(),
-      scratch,
-      join(entry.adminDir, 'index'),
-    );
+    const git = await withCopyOfIndex(context, entry, status, scratch);
     const paths = [...status.unstaged, ...status.conflicted, ...status.untracked].filter(
       (path) => !path.endsWith('/'),
     );

@@ -13,16 +13,14 @@ import { withPlaces } from '../recovery.ts';
 import { stage } from '../stage.ts';
 import { readChanges } from '../worktrees/changes.ts';
 import { expectSound, gitOf } from '../worktrees/checkout.ts';
-import { hiddenChanges } from '../worktrees/hidden-changes.ts';
 import { expectUnlocked } from '../worktrees/holds.ts';
 import { currentEntry } from '../worktrees/lookup.ts';
-import { tryToRemove } from '../worktrees/remove.ts';
 import { landedElsewhere } from '../worktrees/standing.ts';
-import { submodulesWithWork } from '../worktrees/submodules.ts';
 import { checkMergedResult } from './check.ts';
 import { captureWork, commitWork } from './commit-work.ts';
 import { findCheckoutToMove, moveTarget } from './move-target.ts';
 import { rehearse } from './rehearse.ts';
+import { removeMerged } from './remove-merged.ts';
 import { expectSafeUnattended } from './unattended.ts';
 
 export type MergeRequest = {
@@ -165,29 +163,4 @@ async function tipToMerge(
   }
   if (request.dryRun) return captureWork(context, entry, status, { message: request.commit });
   return commitWork(context, entry, request.commit);
-}
-
-/** The merge has landed whatever happens here. */
-async function removeMerged(context: Context, seen: Entry): Promise<boolean> {
-  // A check can take minutes, and an editor holds no lock.
-  const confirm = async (entry: Entry) => {
-    const status = await readChanges(context, entry);
-    if (status.head !== entry.merge?.tip || changedPaths(status).length > 0)
-      throw new CoppiceError('refused', 'it has newer work.');
-    const submodules = (await submodulesWithWork(context, entry)).map(fromRaw);
-    if (submodules.length > 0)
-      throw new CoppiceError(
-        'refused',
-        `only it has the new commits of the submodule ${someOf(submodules)}. Push them.`,
-      );
-    const hidden = (await hiddenChanges(context, entry, new Set())).map(fromRaw);
-    if (hidden.length > 0)
-      context.notify(
-        'warning',
-        `Changes that git hides were not merged, and are only in the snapshot: ${someOf(hidden)}.`,
-      );
-  };
-  const cause = await tryToRemove(context, seen, { reason: 'merged', byPerson: false, confirm });
-  if (cause) context.notify('warning', `"${seen.name}" is merged, but was not removed: ${cause}`);
-  return !cause;
 }

@@ -1,5 +1,5 @@
 import { readConfig } from '../../git/config.ts';
-import { isAncestor } from '../../git/history.ts';
+import { type Author, isAncestor, readMessages } from '../../git/history.ts';
 import { commitTree, mergeTrees } from '../../git/merge.ts';
 import { writeOwnCommit } from '../../git/objects.ts';
 import { treeOf } from '../../git/refs.ts';
@@ -23,6 +23,7 @@ type Plan = {
 /** With neither a commit nor conflicts, there is nothing to merge. */
 export type Rehearsal = { commit?: string; conflicts: string[] };
 
+const MAX_MESSAGES = 200;
 const NOTHING: Rehearsal = { conflicts: [] };
 
 /** Builds the commit that the target would move to, in the object store alone. */
@@ -49,7 +50,7 @@ export async function rehearse(context: Context, entry: Entry, plan: Plan): Prom
 
   const sign = (await readConfig(git)).isTrue('commit.gpgsign');
   // A dry run must not ask for a passphrase.
-  const write = (commit: { tree: string; parents: string[]; message: string }) =>
+  const write = (commit: { tree: string; parents: string[]; message: string; author?: Author }) =>
     plan.dryRun ? writeOwnCommit(git, { ...commit, at: 0 }) : commitTree(git, { ...commit, sign });
   if (!plan.squash) {
     const message = `Merge branch '${entry.branch}' into ${into}`;
@@ -69,11 +70,24 @@ export async function rehearse(context: Context, entry: Entry, plan: Plan): Prom
     });
   }
   if (tree === (await treeOf(git, parent))) return NOTHING;
-  const subjects = (await reader.commits(tip, fork, 200)).map(({ subject }) => subject).reverse();
-  const title = plan.message ?? (subjects.length === 1 ? subjects[0] : undefined) ?? `Squash ${entry.branch}`;
-  const message =
-    subjects.length > 1 ? `${title}\n\n${subjects.map((subject) => `* ${subject}`).join('\n')}` : title;
-  return { commit: await write({ tree, parents: [parent], message }), conflicts: [] };
+  const description = describeSquash(await readMessages(git, tip, fork, MAX_MESSAGES), entry, plan.message);
+  return { commit: await write({ tree, parents: [parent], ...description }), conflicts: [] };
+}
+
+/** The branch goes after a squash, so its messages and its authors go into the one commit. */
+function describeSquash(commits: { author: Author; message: string }[], { branch }: Entry, title?: string) {
+  const [first] = commits;
+  const author = first?.author.name ? first.author : undefined;
+  if (first?.message && commits.length === 1 && (title?.trim() ?? first.message) === first.message)
+    return { message: first.message, author };
+  const list = commits.map(({ message }) => `* ${message}${message.includes('\n') ? '\n' : ''}`).join('\n');
+  const coAuthors = new Set(
+    commits
+      .filter((commit) => commit.author.email !== author?.email)
+      .map((commit) => `Co-authored-by: ${commit.author.name} <${commit.author.email}>`),
+  );
+  const parts = [title ?? `Squash ${branch}`, list.trim(), [...coAuthors].join('\n')];
+  return { message: parts.filter(Boolean).join('\n\n'), author };
 }
 
 async function unrelated(context: Context, entry: Entry, into: string): Promise<CoppiceError> {

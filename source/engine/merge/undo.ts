@@ -2,14 +2,14 @@ import { isAncestor, remotesContaining } from '../../git/history.ts';
 import { branchTip } from '../../git/refs.ts';
 import { findRepository } from '../../git/repository.ts';
 import { type Entry, isLive, type LandedMerge, toRecord } from '../../model/entry.ts';
-import { CoppiceError } from '../../model/errors.ts';
+import { CoppiceError, hasCode, messageOf } from '../../model/errors.ts';
 import type { UndoResult } from '../../model/merge.ts';
 import { someOf } from '../../model/text.ts';
 import type { Context } from '../context.ts';
 import { withPlaces } from '../recovery.ts';
 import { stage } from '../stage.ts';
 import { gitOf } from '../worktrees/checkout.ts';
-import { currentEntry } from '../worktrees/lookup.ts';
+import { currentEntry, findEntry } from '../worktrees/lookup.ts';
 import { restoreHeld } from '../worktrees/restore.ts';
 import { findCheckoutToMove, moveOf, moveTarget } from './move-target.ts';
 
@@ -21,6 +21,13 @@ function lastAction({ merge, removal, removedAt }: Entry): Action | undefined {
     return { at: removedAt, byPerson: removal?.byPerson ?? false };
   }
   return merge && { at: merge.at, byPerson: merge.byPerson, merge };
+}
+
+/** A name may have gone to a new worktree, which has nothing to undo. */
+export function findUndoable({ registry }: Context, reference: string): Entry {
+  const entry = findEntry(registry, reference, 'any');
+  const hadName = registry.read().worktrees.some((other) => !isLive(other) && other.name === reference);
+  return hadName && !lastAction(entry) ? findEntry(registry, reference, 'removed') : entry;
 }
 
 /** The worktree of the last merge or removal that a person asked for in this repository. */
@@ -47,7 +54,7 @@ export function undo(context: Context, seen: Entry): Promise<UndoResult> {
     if (!merge) return { undone: 'removal', worktree: toRecord(await restoreHeld(context, entry)) };
     // Every refusal comes before the first change.
     await expectUndoable(context, entry, merge);
-    const restored = isLive(entry) ? entry : await restoreHeld(context, entry);
+    const restored = isLive(entry) ? entry : await restoreMerged(context, entry);
     await stage(
       context,
       'undo',
@@ -57,6 +64,14 @@ export function undo(context: Context, seen: Entry): Promise<UndoResult> {
     );
     await warnOfHeirs(context, entry, merge);
     return { undone: 'merge', into: merge.into, worktree: toRecord(restored) };
+  });
+}
+
+function restoreMerged(context: Context, entry: Entry): Promise<Entry> {
+  return restoreHeld(context, entry).catch((error) => {
+    if (!hasCode(error, 'taken')) throw error;
+    const hint = `coppice restore ${entry.id} --name NEW, and then coppice undo NEW`;
+    throw new CoppiceError('taken', messageOf(error), hint);
   });
 }
 

@@ -24,7 +24,7 @@ export async function createSession(context: Context, request: SessionRequest): 
   const { agent, label, command, cardId, oneOff } = request;
   const workspace = realPath(request.folder);
   if (!lstat(workspace)?.isDirectory())
-    throw new CoppiceError('not-found', `The workspace ${request.folder} is not a folder.`);
+    throw new CoppiceError('not-found', `The workspace ${request.folder} is gone, or is not a folder.`);
   expectRunnable(context, agent, agent.useWorktree ? undefined : workspace);
   const sessionId = randomUUID();
   const id = `agent:${sanitiseAgentId(agent.id)}:${sessionId}`;

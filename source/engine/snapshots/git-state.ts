@@ -83,7 +83,9 @@ export async function finishGitState(
   }
   unlockNestedWorktrees(manifest);
   const indexFile = join(entry.adminDir, 'index');
-  if (exists(indexFile)) await trustingTimes(indexFile, () => refreshIndex(literally(git)));
+  // Otherwise git would clear the flag of every file that is there despite the sparse patterns.
+  const keepingFlags = literally(git).withConfig({ 'sparse.expectFilesOutsideOfPatterns': 'true' });
+  if (exists(indexFile)) await trustingTimes(indexFile, () => refreshIndex(keepingFlags));
 }
 
 /** A branch that was never deleted still has its own settings and reflog. */

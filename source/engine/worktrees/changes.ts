@@ -1,5 +1,9 @@
+import { join } from 'node:path';
+import type { Git } from '../../git/git.ts';
+import { clearSkipWorktree, withScratchIndex } from '../../git/index-file.ts';
 import { readStatus, type Status } from '../../git/status.ts';
 import type { Entry } from '../../model/entry.ts';
+import { exists } from '../../system/files.ts';
 import type { Context } from '../context.ts';
 import { gitIn } from './checkout.ts';
 import { provisionedPaths } from './provision.ts';
@@ -10,4 +14,17 @@ export async function readChanges(context: Context, entry: Entry): Promise<Statu
   if (status.untracked.length === 0) return status;
   const provisioned = provisionedPaths(context.layout, entry);
   return { ...status, untracked: status.untracked.filter((path) => !provisioned.has(path)) };
+}
+
+/** Git on a copy of the worktree's index in `scratch`, which sees every change that `status` lists. */
+export async function withCopyOfIndex(
+  context: Context,
+  entry: Entry,
+  status: Status,
+  scratch: string,
+): Promise<Git> {
+  const git = withScratchIndex(gitIn(context, entry).withoutHooks(), scratch, join(entry.adminDir, 'index'));
+  // A file written outside the sparse patterns is still flagged as left out.
+  if (exists(join(entry.adminDir, 'info/sparse-checkout'))) await clearSkipWorktree(git, status.unstaged);
+  return git;
 }

@@ -4,12 +4,14 @@ import { CoppiceError, messageOf } from '../../model/errors.ts';
 import { DAY_MS } from '../../model/text.ts';
 import type { Cleanup } from '../../model/worktree.ts';
 import { intactManifest, storeOf } from '../../store/manifest.ts';
+import { fromRaw } from '../../system/raw-path.ts';
 import type { Context } from '../context.ts';
 import { withPlaces } from '../recovery.ts';
 import { forgetOldRuns } from '../sessions/delete.ts';
 import { wasActiveAfter } from './activity.ts';
 import { faultOf, gitOf } from './checkout.ts';
 import { describeLock, hasDeadLock, lockOn, passOnLock } from './holds.ts';
+import { findNestedWork } from './nested.ts';
 import { sweepOrphans } from './orphans.ts';
 import { purgeSnapshot } from './purge.ts';
 import { removeWorktree } from './remove.ts';
@@ -75,18 +77,23 @@ async function collectExpired(context: Context, entry: Entry, dryRun: boolean): 
     return undefined;
   const fault = faultOf(entry);
   if (fault?.kind === 'repository') return { spared: `${fault.message}; "coppice purge" drops it anyway` };
-  if (await holdsStrayCommits(context, entry))
-    return { spared: 'its detached HEAD has commits found nowhere else; "coppice purge" drops it anyway' };
-  const { admin } = storeOf(context.layout, entry.id);
-  const submodules = entry.removal?.byPerson ? [] : await submodulesWithWork(context, entry, admin);
-  if (submodules.length > 0)
-    return { spared: 'a submodule in it has unpushed commits; "coppice purge" drops it anyway' };
+  const stranded = entry.removal?.byPerson ? undefined : await describeStrandedCommits(context, entry);
+  if (stranded) return { spared: `${stranded}; "coppice purge" drops it anyway` };
   return dryRun || (await purgeSnapshot(context, entry)) ? 'pruned' : undefined;
 }
 
-/** An automatic removal keeps the branch, but these have none, and only a person may let them go. */
+/** An automatic removal keeps the branch, but these are on none, and only a person may let them go. */
+async function describeStrandedCommits(context: Context, entry: Entry): Promise<string | undefined> {
+  const { admin, files } = storeOf(context.layout, entry.id);
+  if (await holdsStrayCommits(context, entry)) return 'its detached HEAD has commits found nowhere else';
+  if ((await submodulesWithWork(context, entry, admin)).length > 0)
+    return 'a submodule in it has unpushed commits';
+  const [nested] = (await findNestedWork(context, entry, files)).repositories;
+  return nested && `the repository ${fromRaw(nested)} in it has unpushed commits`;
+}
+
 async function holdsStrayCommits(context: Context, entry: Entry): Promise<boolean> {
-  const manifest = entry.removal?.byPerson ? undefined : intactManifest(context.layout, entry.id);
+  const manifest = intactManifest(context.layout, entry.id);
   if (!manifest?.head || entry.removal?.reason === 'merged') return false;
   const commits = manifest.branches.map(({ tip }) => tip);
   if (commits.includes(manifest.head)) return false;

@@ -4,13 +4,13 @@ import { changedPaths } from '../../git/status.ts';
 import type { Entry } from '../../model/entry.ts';
 import { messageOf } from '../../model/errors.ts';
 import { count, someOf } from '../../model/text.ts';
-import { readCheckoutNotes } from '../../store/checkout-notes.ts';
 import { fromRaw, type RawPath } from '../../system/raw-path.ts';
 import type { Context } from '../context.ts';
 import { readChanges } from './changes.ts';
 import { faultOf } from './checkout.ts';
 import { hiddenChanges } from './hidden-changes.ts';
-import { hasChanged } from './provision.ts';
+import { findNestedWork } from './nested.ts';
+import { changedProvisioned } from './provision.ts';
 import { readTips, standingOf } from './standing.ts';
 import { submodulesWithWork } from './submodules.ts';
 
@@ -29,27 +29,24 @@ export async function whatIsAtStake(context: Context, entry: Entry): Promise<str
 async function findStakes(context: Context, entry: Entry): Promise<string[]> {
   const status = await readChanges(context, entry);
   const visible = changedPaths(status);
-  const [hidden, unpushed, submodules] = await Promise.all([
+  const [hidden, unpushed, submodules, nested] = await Promise.all([
     hiddenChanges(context, entry, new Set(visible)),
     countUnpushed(context, entry, status.head),
     submodulesWithWork(context, entry),
+    findNestedWork(context, entry),
   ]);
-  const provisioned = readCheckoutNotes(context.layout, entry.id).provisioned.filter((file) =>
-    hasChanged(entry.path, file),
-  );
   const operation = operationUnderWay(entry.adminDir);
   const naming = (paths: RawPath[], noun: string, rest = '') =>
     paths.length > 0 ? [`${count(paths.length, noun)}${rest} (${someOf(paths.map(fromRaw), 3)})`] : [];
   return [
     ...naming(visible, 'uncommitted file'),
     ...naming(hidden, 'change', ' that git is hiding'),
-    ...naming(
-      provisioned.map(({ path }) => path),
-      'changed provisioned file',
-    ),
+    ...naming(changedProvisioned(context.layout, entry), 'changed provisioned file'),
     ...(operation ? [`a ${operation} under way`] : []),
     ...(unpushed > 0 ? [`${count(unpushed, 'commit')} neither pushed nor merged`] : []),
     ...naming(submodules, 'submodule', ' with unpushed work'),
+    ...naming(nested.repositories, 'nested clone', ' with unpushed work'),
+    ...naming(nested.worktrees, 'nested worktree'),
   ];
 }
 

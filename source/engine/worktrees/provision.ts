@@ -46,6 +46,11 @@ export function provisionedPaths(layout: Layout, { id }: Entry): Set<RawPath> {
   return new Set(readCheckoutNotes(layout, id).provisioned.map(({ path }) => path));
 }
 
+export function changedProvisioned(layout: Layout, entry: Entry): RawPath[] {
+  const { provisioned } = readCheckoutNotes(layout, entry.id);
+  return provisioned.filter((file) => hasChanged(entry.path, file)).map(({ path }) => path);
+}
+
 export const asChanged = (path: RawPath): Provisioned => ({ path, ctimeMs: 0, mode: 0 });
 
 export function asItIs(root: string, path: RawPath): Provisioned[] {

@@ -7,6 +7,7 @@ import { withPlaces } from '../recovery.ts';
 import { expectUnlocked } from './holds.ts';
 import { currentEntry } from './lookup.ts';
 import { whatIsAtStake } from './lossless.ts';
+import { expectNoneManagedInside } from './nested.ts';
 import { type RemovalCause, removeHeld } from './remove-steps.ts';
 import { runScriptOrWarn } from './scripts.ts';
 
@@ -21,6 +22,7 @@ export function removeWorktree(context: Context, seen: Entry, request: RemoveReq
   return withPlaces(context, [seen.path], async () => {
     const entry = currentEntry(context.registry, seen, 'live');
     expectUnlocked(context.layout, entry);
+    expectNoneManagedInside(context, entry);
     await request.confirm?.(entry);
     const atStake = request.ifLossless ? await whatIsAtStake(context, entry) : [];
     if (atStake.length > 0) {

@@ -56,7 +56,7 @@ export function restoreHeld(context: Context, removed: Entry, renamed?: Partial<
 }
 
 function taken(entry: Entry, cause: string): CoppiceError {
-  const message = `"${entry.name}" cannot be restored: ${cause}. Use --name to restore it under another name.`;
+  const message = `"${entry.name}" cannot be restored: ${cause}. Use "restore --name" to give it another name.`;
   return new CoppiceError('taken', message, `coppice restore ${entry.id} --name NEW`);
 }
 

@@ -1,13 +1,12 @@
-import { join } from 'node:path';
 import { listChangedFiles, readPatch } from '../../git/diff.ts';
-import { editIndex, MODE, refreshIndex, withScratchIndex } from '../../git/index-file.ts';
+import { editIndex, MODE, refreshIndex } from '../../git/index-file.ts';
 import { resolveCommit } from '../../git/refs.ts';
 import { type Entry, isLive } from '../../model/entry.ts';
 import type { CommitSummary, Diff } from '../../model/history.ts';
 import { readManifest } from '../../store/manifest.ts';
 import { withScratch } from '../../store/scratch.ts';
 import type { Context } from '../context.ts';
-import { readChanges } from './changes.ts';
+import { readChanges, withCopyOfIndex } from './changes.ts';
 import { expectSound, gitIn, gitOf } from './checkout.ts';
 import { readTips, standingOf } from './standing.ts';
 
@@ -49,16 +48,12 @@ async function rangeOf(context: Context, entry: Entry): Promise<{ head: string; 
 }
 
 async function diffOfCheckout(context: Context, entry: Entry, fork: string): Promise<Diff> {
-  const { untracked } = await readChanges(context, entry);
+  const status = await readChanges(context, entry);
   return withScratch(context.layout, async (scratch) => {
-    const git = withScratchIndex(
-      gitIn(context, entry).withoutHooks(),
-      scratch,
-      join(entry.adminDir, 'index'),
-    );
+    const git = await withCopyOfIndex(context, entry, status, scratch);
     await refreshIndex(git);
     // An entry with any id makes git read the file, and writes nothing to the object store.
-    const newFiles = untracked.filter((path) => !path.endsWith('/'));
+    const newFiles = status.untracked.filter((path) => !path.endsWith('/'));
     await editIndex(git, {
       set: newFiles.map((path) => ({ path, mode: MODE.file, id: '1'.repeat(fork.length) })),
     });

@@ -99,3 +99,16 @@ test('going back to an earlier version of its own can conflict', async () => {
   world.sh('echo 1 >a.txt; git commit -qam again', task.path);
   expect((await merge(world, task, { squash: true })).conflicts).toEqual(['a.txt']);
 });
+
+test.each([
+  ['at once', ':'],
+  ['after an edit beside it', 'sed -i s/three/3/ a.txt; git commit -qam beside'],
+])('a squash reverted %s is not merged, even when its lines change again', async (_, between) => {
+  const world = new World();
+  const task = await committed(world, 'task', 'sed -i s/one/1/ a.txt; git commit -qam 1; echo x >x');
+  const { commit } = await merge(world, task, { squash: true, keep: true });
+  world.sh(`${between}; git revert --no-edit ${commit}; sed -i s/one/uno/ a.txt; git commit -qam again`);
+  await expect(world.call('worktrees.remove', { id: task.id, ifLossless: true })).rejects.toThrow(
+    '2 commits neither pushed nor merged',
+  );
+});

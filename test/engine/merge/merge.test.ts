@@ -319,3 +319,62 @@ test('with a separate git folder, a worktree made from inside another merges', a
   await merge(world, task);
   expect(world.sh('cat x')).toBe('x');
 });
+
+test.each(['', '--sparse-index'])(
+  'a file written outside a sparse checkout is seen and lands %s',
+  async (option) => {
+    const world = new World();
+    world.sh('mkdir doc; echo old >doc/d; echo unseen >doc/e; git add doc; git commit -qm doc');
+    const task = await world.create();
+    world.sh(
+      `git sparse-checkout set ${option} src; mkdir doc; echo new >doc/d; echo x >src/c.txt`,
+      task.path,
+    );
+    const { files, patch } = await world.call('worktrees.diff', { id: task.id });
+    expect([files.map(({ path }) => path), patch]).toEqual([
+      ['doc/d', 'src/c.txt'],
+      expect.stringContaining('+new'),
+    ]);
+    const { status } = await world.call('worktrees.show', { id: task.id });
+    expect(status.changes).toMatchObject({ unstaged: 2, insertions: 2, deletions: 2 });
+    expect((await merge(world, task, { commit: 'Both', dryRun: true })).files).toEqual([
+      'doc/d',
+      'src/c.txt',
+    ]);
+    await merge(world, task, { commit: 'Both' });
+    expect(world.sh('cat doc/d doc/e src/c.txt')).toBe('new\nunseen\nx');
+  },
+);
+
+test('an edit to a copied-in file, which no merge carries, is named', async () => {
+  const world = new World();
+  world.sh('echo .env >.worktreeinclude; echo key >.env');
+  const task = await committed(world, 'task', 'echo more >>.env; echo x >x');
+  expect(await merge(world, task)).toMatchObject({ files: ['x'], removed: true });
+  expect(world.notices.join('\n')).toMatch(/copied-in files were not merged.*\.env/);
+});
+
+test('a squash of one commit keeps its message and its author', async () => {
+  const world = new World();
+  const task = await world.create();
+  world.sh(
+    `echo x >x; git add x; git commit -qm Subject -m Body -m 'Fixes: #1' --author 'Agent <agent@example.invalid>'`,
+    task.path,
+  );
+  await merge(world, task, { squash: true });
+  expect(world.sh('git log -1 --format=%an/%cn/%B')).toBe('Agent/Tester/Subject\n\nBody\n\nFixes: #1');
+});
+
+test('a squash of several keeps every message, and names the other authors', async () => {
+  const world = new World();
+  const task = await world.create();
+  world.sh(
+    `echo x >x; git add x; git commit -qm One -m Why
+    echo y >x; git commit -qam Two --author 'Agent <agent@example.invalid>'`,
+    task.path,
+  );
+  await merge(world, task, { squash: true });
+  expect(world.sh('git log -1 --format=%an/%B')).toBe(
+    'Tester/Squash openclaw/task\n\n* One\n\nWhy\n\n* Two\n\nCo-authored-by: Agent <agent@example.invalid>',
+  );
+});

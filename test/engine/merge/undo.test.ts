@@ -102,3 +102,17 @@ test('a shell left in a subfolder of a removed worktree can undo the removal', a
   world.sh(`cd src; for args in "remove ." undo; do "${world.host.self.join('" "')}" $args; done`, path);
   expect(await world.records()).toEqual([expect.not.objectContaining({ removedAt: expect.anything() })]);
 });
+
+test('a merge whose name has gone to a new worktree says how to undo it', async () => {
+  const world = new World();
+  const before = world.sh('git rev-parse main');
+  const { id } = await committed(world, 'task', 'echo x >x');
+  await world.call('worktrees.merge', { id });
+  await world.create('task');
+  await expect(world.call('worktrees.undo', { id: 'task' })).rejects.toMatchObject({
+    hint: `coppice restore ${id} --name NEW, and then coppice undo NEW`,
+  });
+  await world.call('worktrees.restore', { id, name: 'old' });
+  await world.call('worktrees.undo', { id: 'old' });
+  expect(world.sh('git rev-parse main')).toBe(before);
+});
