@@ -3,7 +3,7 @@ import { CoppiceError } from '../model/errors.ts';
 import { isInTrash } from '../model/names.ts';
 import { exists, realPath } from '../system/files.ts';
 import type { Environment } from '../system/process.ts';
-import { usageError } from './parse.ts';
+import { usageError } from './command.ts';
 
 /** The folder may have been deleted under the shell, as a removed worktree's is, or be about to be. */
 export function currentFolder(): string | undefined {

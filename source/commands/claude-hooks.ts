@@ -7,7 +7,7 @@ import { validate } from '../model/validate.ts';
 import { realPath } from '../system/files.ts';
 import { absolute } from './arguments.ts';
 import type { Handler } from './command.ts';
-import { usageError } from './parse.ts';
+import { usageError } from './command.ts';
 
 const MAX_INPUT_BYTES = 1024 * 1024;
 /** Longer than a setup script may take by default. */

@@ -1,5 +1,6 @@
 import type { CallOptions, Client } from '../api/client.ts';
 import type { Host } from '../engine/context.ts';
+import { CoppiceError } from '../model/errors.ts';
 import type { FlagName, Flags } from './flags.ts';
 
 export type Invocation = {
@@ -48,3 +49,11 @@ export const from =
   <Name extends keyof Module>(name: Name) =>
   async () =>
     (await load())[name];
+
+export function usageError(message: string, command = ''): CoppiceError {
+  return new CoppiceError(
+    'usage',
+    message,
+    `See "${['coppice', command, '--help'].filter(Boolean).join(' ')}".`,
+  );
+}

@@ -4,7 +4,7 @@ import { formatSpan } from '../model/text.ts';
 import { findGateway } from '../store/gateway-file.ts';
 import { type Layout, openStateFolder } from '../store/layout.ts';
 import type { Handler, Invocation } from './command.ts';
-import { usageError } from './parse.ts';
+import { usageError } from './command.ts';
 
 export const serve: Handler = async (invocation) => {
   const { flags, host, signal } = invocation;

@@ -3,7 +3,7 @@ import { count, harmless, harmlessLine } from '../model/text.ts';
 import type { WorktreeRecord } from '../model/worktree.ts';
 import { absolute, worktreeReference } from './arguments.ts';
 import type { Handler, Report } from './command.ts';
-import { usageError } from './parse.ts';
+import { usageError } from './command.ts';
 
 function reportPlace(verb: string, record: WorktreeRecord): Report {
   return {

@@ -3,6 +3,7 @@ import { CoppiceError } from '../model/errors.ts';
 import { didYouMean } from '../model/nearest.ts';
 import { COMMANDS, WITH_WORKTREES_PREFIX } from './catalog.ts';
 import type { Command } from './command.ts';
+import { usageError } from './command.ts';
 import { FLAGS, type FlagName, type Flags } from './flags.ts';
 
 export type Parsed =
@@ -35,14 +36,6 @@ export function parse(argv: readonly string[]): Parsed {
   ];
   checkUsage(command, args, flags);
   return { kind: 'run', command, args, rest: command.takesCommand ? after : undefined, flags };
-}
-
-export function usageError(message: string, command = ''): CoppiceError {
-  return new CoppiceError(
-    'usage',
-    message,
-    `See "${['coppice', command, '--help'].filter(Boolean).join(' ')}".`,
-  );
 }
 
 const NAMES = Object.keys(FLAGS) as FlagName[];

@@ -1,11 +1,9 @@
 import { basename } from 'node:path';
-import { CoppiceError } from '../model/errors.ts';
 import type { RunExit, RunResult, TranscriptItem } from '../model/session.ts';
 import { formatSpan, harmless, harmlessOutput } from '../model/text.ts';
 import { absoluteIfGiven, shellFolder } from './arguments.ts';
 import { columns } from './columns.ts';
-import { EXIT, type Handler, type Invocation } from './command.ts';
-import { usageError } from './parse.ts';
+import { EXIT, type Handler, type Invocation, usageError } from './command.ts';
 
 const EXIT_CODES: Record<RunExit, number> = {
   success: EXIT.done,
@@ -117,44 +115,4 @@ export const remove: Handler = async ({ args: [key = ''], call }) => {
   const json = await call('sessions.delete', { key });
   const kept = json.worktreePreserved && ` Its worktree stays at ${json.worktreePreserved.path}`;
   return { json, text: () => harmless(`Deleted the session.${kept ?? ''}`) };
-};
-
-export const listSuggestions: Handler = async ({ call, connect }) => {
-  const json = await call('taskSuggestions.list', {});
-  const rows = json.suggestions.map(({ id, title, cwd, tldr }) => [
-    id.slice(0, 13),
-    title,
-    basename(cwd),
-    tldr,
-  ]);
-  const none =
-    (await connect()).connection.mode === 'embedded'
-      ? 'No gateway is in use, and a UI without one keeps its suggestions to itself.'
-      : 'No suggestions.';
-  return {
-    json,
-    text: () => (rows.length > 0 ? columns([['TASK', 'TITLE', 'PROJECT', 'WHY'], ...rows]) : none),
-  };
-};
-
-/** TASK may be the start of an id. */
-async function taskIdOf({ args: [task = ''], call }: Invocation): Promise<string> {
-  const matches = (await call('taskSuggestions.list', {})).suggestions.filter(
-    ({ id }) => task !== '' && id.startsWith(task),
-  );
-  if (matches.length <= 1) return matches[0]?.id ?? task;
-  throw new CoppiceError(
-    'ambiguous',
-    `"${task}" matches several suggestions: ${matches.map(({ id }) => id).join(', ')}`,
-  );
-}
-
-export const acceptSuggestion: Handler = async (invocation) => {
-  const json = await invocation.call('taskSuggestions.accept', { taskId: await taskIdOf(invocation) });
-  return { json, text: () => `Started ${json.key}` };
-};
-
-export const dismissSuggestion: Handler = async (invocation) => {
-  const json = await invocation.call('taskSuggestions.dismiss', { taskId: await taskIdOf(invocation) });
-  return { json, text: () => (json.dismissed ? 'Dismissed.' : 'There is no such suggestion waiting.') };
 };

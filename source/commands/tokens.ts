@@ -4,8 +4,8 @@ import { createToken, listTokens, revokeToken } from '../store/tokens.ts';
 import { oneOf } from './arguments.ts';
 import { columns } from './columns.ts';
 import type { Handler } from './command.ts';
+import { usageError } from './command.ts';
 import { localStateFolder } from './gateway.ts';
-import { usageError } from './parse.ts';
 
 export const create: Handler = async (invocation) => {
   const { flags, host, narrate } = invocation;

@@ -3,11 +3,11 @@ import type { Intent } from '../store/journal.ts';
 import { afterOrphans, type Release, tryLock, withLock } from '../system/locks.ts';
 import { type Context, uninterruptible } from './context.ts';
 import { lockFile } from './exclusive.ts';
-import { dropScratchCheckout } from './merge/check.ts';
+import { dropScratchCheckout } from './merge/check-recovery.ts';
 import { settleMove } from './merge/move-target.ts';
 import { stage } from './stage.ts';
 import { settleCreate } from './worktrees/create-recovery.ts';
-import { finishPurge } from './worktrees/purge.ts';
+import { finishPurge } from './worktrees/purge-steps.ts';
 import { settleRemoval } from './worktrees/remove-steps.ts';
 import { settleRestore } from './worktrees/restore-steps.ts';
 

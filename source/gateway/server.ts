@@ -3,6 +3,7 @@ import { Service } from '../api/service.ts';
 import type { Host } from '../engine/context.ts';
 import { loadConfig } from '../store/config.ts';
 import { claimGateway } from '../store/gateway-file.ts';
+import { expandHome } from '../system/files.ts';
 import { type Endpoint, openEndpoint, type Place } from './endpoint.ts';
 import { Keyring } from './keyring.ts';
 import { LIMITS, type Limits } from './protocol.ts';
@@ -47,8 +48,7 @@ export async function startGateway(host: Host, options: GatewayOptions = {}): Pr
 
 async function choosePlace({ layout }: Service, { home }: Host, options: GatewayOptions): Promise<Place> {
   const { gateway } = await loadConfig(layout.config);
-  const locate = (file: string | undefined) =>
-    file?.startsWith('~/') ? resolve(home, file.slice(2)) : file && resolve(layout.root, file);
+  const locate = (file: string | undefined) => file && resolve(layout.root, expandHome(file, home));
   return {
     host: options.host ?? gateway.host,
     port: options.port ?? gateway.port,

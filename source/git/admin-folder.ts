@@ -81,6 +81,12 @@ export function linkedCheckout(adminDir: string): string | undefined {
   return target ? dirname(resolve(adminDir, target)) : undefined;
 }
 
+/** If `checkout` is a mere copy, the checkout that its admin folder really serves. */
+export function originalOf(checkout: string, adminDir: string): string | undefined {
+  const listed = linkedCheckout(adminDir);
+  return listed && realPath(listed) !== checkout && linkedGitDir(listed) === adminDir ? listed : undefined;
+}
+
 export function writeGitFile(checkout: string, gitDir: string): void {
   fs.writeFileSync(join(checkout, '.git'), `gitdir: ${gitDir}\n`);
 }

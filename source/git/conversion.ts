@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { join, resolve } from 'node:path';
-import { readText } from '../system/files.ts';
+import { expandHome, readText } from '../system/files.ts';
 import type { Environment } from '../system/process.ts';
 import { fromRaw, joinWithNul, nameOf, type RawPath, splitAtNul } from '../system/raw-path.ts';
 import type { GitConfig } from './config.ts';
@@ -23,7 +23,8 @@ type Place = { config: GitConfig; commonDir: string; root: string };
 
 /** The attributes that no commit holds. */
 export function outsideAttributes({ env, home }: User, { config, commonDir, root }: Place) {
-  const usersFile = config.get('core.attributesfile')?.replace(/^~(?=\/)/, () => home);
+  const configured = config.get('core.attributesfile');
+  const usersFile = configured && expandHome(configured, home);
   const files = [
     join(commonDir, 'info/attributes'),
     resolve(root, usersFile ?? join(env.XDG_CONFIG_HOME || join(home, '.config'), 'git/attributes')),

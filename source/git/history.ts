@@ -22,9 +22,34 @@ export async function isAncestor(git: Git, commit: string, of: string): Promise<
   return commit === of || (await git.optional(['merge-base', '--is-ancestor', commit, of])) !== undefined;
 }
 
-/** Commits on a branch, in the stash or at HEAD that no remote or tag has. */
+/** As `isAncestor`, for a commit that may have been rebased away and collected. */
+export function stillHolds(git: Git, tip: string, commit: string): Promise<boolean> {
+  return isAncestor(git, commit, tip).catch(() => false);
+}
+
+/** Commits on a branch that no remote has, or elsewhere that no remote, tag or fetch accounts for. */
 export async function hasUnpushedWork(git: Git): Promise<boolean> {
-  return (await git.text(['rev-list', '-1', '--all', '--not', '--remotes', '--tags'])) !== '';
+  // A pinned dependency has HEAD at a tag, or at a commit that was fetched by its id.
+  const found = await Promise.all([
+    git.text(['rev-list', '-1', '--branches', '--not', '--remotes', '--']),
+    git.text([
+      'rev-list',
+      '-1',
+      '--ignore-missing',
+      '--all',
+      '--not',
+      '--remotes',
+      '--tags',
+      'FETCH_HEAD',
+      '--',
+    ]),
+  ]);
+  return found.some(Boolean);
+}
+
+/** The stash's commits, newest first. There must be one. */
+export function listStashes(git: Git): Promise<string[]> {
+  return git.lines(['rev-list', '--walk-reflogs', 'refs/stash', '--']);
 }
 
 /** The remote branches that contain `commit`. */
@@ -47,10 +72,19 @@ export async function lastCommitTime(git: Git): Promise<number> {
 
 export type Author = { name: string; email: string; date: string };
 
-/** The newest `limit` commits that `tip` has and `fork` lacks, oldest first. */
-export async function readMessages(git: Git, tip: string, fork: string, limit: number) {
+/** The newest `limit` commits that `tip` has and all of `others` lack, oldest first. */
+export async function readMessages(git: Git, tip: string, others: readonly string[], limit: number) {
   const format = ['--no-commit-header', '--encoding=UTF-8', '--format=%an%n%ae%n%aI%n%B%x00'];
-  const listing = await git.text(['rev-list', `-${limit}`, '--reverse', ...format, tip, `^${fork}`, '--']);
+  const listing = await git.text([
+    'rev-list',
+    `-${limit}`,
+    '--reverse',
+    ...format,
+    tip,
+    '--not',
+    ...others,
+    '--',
+  ]);
   return listing
     .split(/\0\n?/)
     .filter(Boolean)

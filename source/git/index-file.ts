@@ -29,7 +29,6 @@ export function literally(git: Git): Git {
     'core.safecrlf': 'false',
     // Submodules inherit this, whereas a command's own options stop at them.
     'status.showUntrackedFiles': 'normal',
-    'sparse.expectFilesOutsideOfPatterns': 'false',
   });
 }
 

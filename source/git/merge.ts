@@ -17,6 +17,9 @@ export async function mergeTrees(git: Git, ours: string, theirs: string): Promis
   return { tree, conflicts: result.code === 1 && conflicts.size === 0 ? ['.'] : [...conflicts] };
 }
 
+/** Git labels a message with the configured encoding, and does not convert it. */
+const IN_UTF8 = { 'i18n.commitEncoding': 'UTF-8' };
+
 /** A commit by the user, who is its author too unless another is given. */
 export function commitTree(
   git: Git,
@@ -31,6 +34,7 @@ export function commitTree(
     GIT_AUTHOR_DATE: author.date,
   };
   return git
+    .withConfig(IN_UTF8)
     .withEnv(env ?? {})
     .durably()
     .text(args, { input: `${commit.message}\n` });
@@ -40,7 +44,7 @@ export function commitTree(
 export async function commitIndex(git: Git, message: string, signal?: AbortSignal): Promise<void> {
   const args = ['commit', '--quiet', '--allow-empty', '--no-status', '--cleanup=whitespace', '--file=-'];
   await git
-    .withConfig({ 'gc.auto': '0', 'maintenance.auto': 'false' })
+    .withConfig({ ...IN_UTF8, 'gc.auto': '0', 'maintenance.auto': 'false' })
     .text(args, { input: message, signal });
 }
 

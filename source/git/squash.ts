@@ -1,5 +1,6 @@
 import type { Git } from './git.ts';
 import { mergeTrees } from './merge.ts';
+import { writeOwnCommit } from './objects.ts';
 import { treeOf } from './refs.ts';
 
 const MAX_CANDIDATES = 1000;
@@ -24,20 +25,28 @@ export async function isSquashMerged(
   return squash !== undefined && !(await isReverted(git, squash.commit, target));
 }
 
-/** Whether a later commit of `target` takes `commit` back exactly, and none after that applies it again. */
+/** Whether `target`, which holds `commit`, has since taken all of it back. */
 export async function isReverted(git: Git, commit: string, target: string): Promise<boolean> {
   const parent = await git.text(['rev-parse', `${commit}^`]);
+  const revert = await writeOwnCommit(git, {
+    tree: await treeOf(git, parent),
+    parents: [commit],
+    message: 'Trial',
+    at: 0,
+  });
+  const [merged, targetTree] = await Promise.all([mergeTrees(git, target, revert), treeOf(git, target)]);
+  if (merged.conflicts.length === 0) return merged.tree === targetTree;
+
+  // Those lines have changed again, so look for a commit that reverts it, with none after it that applies it.
   const later = await commitsLike(git, [parent, commit], ['--topo-order', target, `^${commit}`]);
   if (!later) return false;
+  const positionOf = async (change: string, ...format: string[]) => {
+    const [wanted] = await patchIds(git, `${change}\n`, ...format);
+    const found = (await patchIds(git, `${later}\n`, ...format)).find(({ id }) => id === wanted?.id);
+    return found ? later.indexOf(found.commit) : Number.POSITIVE_INFINITY;
+  };
   // The lines around the change may have been edited before it was reverted.
-  const withoutContext = (commits: string) => patchIds(git, `${commits}\n`, '--unified=0');
-  const [[forward], [backward], newestFirst] = await Promise.all([
-    withoutContext(commit),
-    withoutContext(`${parent} ${commit}`),
-    withoutContext(later),
-  ]);
-  const last = newestFirst.find(({ id }) => id === forward?.id || id === backward?.id);
-  return last !== undefined && last.id === backward?.id;
+  return (await positionOf(revert, '--unified=0')) < (await positionOf(commit));
 }
 
 /** The commits of `range` that touch one of the files that `change` does, a line each. */

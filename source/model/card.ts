@@ -41,3 +41,7 @@ export const dispatchResult = z.object({
   startFailures: z.array(z.object({ cardId: z.string(), title: z.string(), error: z.string() })),
 });
 export type DispatchResult = z.infer<typeof dispatchResult>;
+
+/** For a stable sort, which leaves cards of one priority oldest first. */
+export const byPriority = (a: Card, b: Card) =>
+  cardPriority.options.indexOf(b.priority) - cardPriority.options.indexOf(a.priority);

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { validate } from '../model/validate.ts';
-import { type Config, DEFAULT_CONFIG } from './config.ts';
+import type { Config } from './config.ts';
 import { readToml } from './toml.ts';
 
 export const table = <Shape extends z.core.$ZodLooseShape>(shape: Shape) =>
@@ -31,16 +31,16 @@ const configFile = z.strictObject({
   }),
 });
 
-export function readConfigFile(path: string): Config {
+export function readConfigFile(path: string, defaults: Config): Config {
   const file = validate(configFile, readToml(path) ?? {}, 'invalid-config', path);
   return {
     default_agent: file.default_agent,
-    cleanup: { ...DEFAULT_CONFIG.cleanup, ...file.cleanup },
-    snapshot: { ...DEFAULT_CONFIG.snapshot, ...file.snapshot },
-    scripts: { ...DEFAULT_CONFIG.scripts, ...file.scripts },
-    create: { ...DEFAULT_CONFIG.create, ...file.create },
-    runs: { ...DEFAULT_CONFIG.runs, ...file.runs },
-    board: { ...DEFAULT_CONFIG.board, ...file.board },
-    gateway: { ...DEFAULT_CONFIG.gateway, ...file.gateway },
+    cleanup: { ...defaults.cleanup, ...file.cleanup },
+    snapshot: { ...defaults.snapshot, ...file.snapshot },
+    scripts: { ...defaults.scripts, ...file.scripts },
+    create: { ...defaults.create, ...file.create },
+    runs: { ...defaults.runs, ...file.runs },
+    board: { ...defaults.board, ...file.board },
+    gateway: { ...defaults.gateway, ...file.gateway },
   };
 }

@@ -21,5 +21,7 @@ export type Config = typeof DEFAULT_CONFIG;
 
 export async function loadConfig(path: string): Promise<Config> {
   // Most people have no such file, and need not wait for its parser to load.
-  return exists(path) ? (await import('./config-file.ts')).readConfigFile(path) : DEFAULT_CONFIG;
+  return exists(path)
+    ? (await import('./config-file.ts')).readConfigFile(path, DEFAULT_CONFIG)
+    : DEFAULT_CONFIG;
 }

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { CoppiceError, messageOf } from '../model/errors.ts';
-import { isWithin, makePrivateFolder, realPath } from '../system/files.ts';
+import { expandHome, isWithin, makePrivateFolder, realPath } from '../system/files.ts';
 import type { Environment } from '../system/process.ts';
 
 /** Where everything lies in a state folder. */
@@ -39,7 +39,7 @@ export function layoutOf(root: string) {
 /** Finds the state folder, and makes it if this is the first use. */
 export function openStateFolder(env: Environment, home: string): Layout {
   // A value from a JSON or .env file has not been through a shell.
-  const wanted = (env.COPPICE_STATE_DIR || '~/.coppice').replace(/^~(?=\/)/, () => home);
+  const wanted = expandHome(env.COPPICE_STATE_DIR || '~/.coppice', home);
   const root = realPath(wanted);
   const openClawFolders = [env.OPENCLAW_STATE_DIR, join(home, '.openclaw')];
   if (openClawFolders.some((folder) => folder && isWithin(realPath(folder), root))) {

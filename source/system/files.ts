@@ -40,6 +40,9 @@ export function realPath(path: string): string {
   );
 }
 
+/** For a path that has not been through a shell. */
+export const expandHome = (path: string, home: string) => path.replace(/^~(?=\/|$)/, () => home);
+
 export function isWithin(folder: string, path: string): boolean {
   return path === folder || path.startsWith(`${folder}/`);
 }

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
-import { acceptSuggestion, suggestTask } from '../../engine/sessions/suggestions.ts';
+import { acceptSuggestion } from '../../engine/sessions/accept.ts';
+import { suggestTask } from '../../engine/sessions/suggest.ts';
 import { suggestedTask, suggestion } from '../../model/suggestion.ts';
 import { absolutePath, method, word } from '../method.ts';
 

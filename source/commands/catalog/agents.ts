@@ -1,6 +1,7 @@
 import { type Command, from } from '../command.ts';
 
 const sessions = from(() => import('../sessions.ts'));
+const suggestions = from(() => import('../suggestions.ts'));
 
 export const AGENTS: Command[] = [
   {
@@ -64,7 +65,7 @@ export const AGENTS: Command[] = [
     summary: 'List the tasks that agents have suggested',
     example: 'coppice suggestion list',
     prefersGateway: true,
-    load: sessions('listSuggestions'),
+    load: suggestions('list'),
   },
   {
     name: 'suggestion accept',
@@ -72,7 +73,7 @@ export const AGENTS: Command[] = [
     summary: 'Start a suggested task in a new session',
     example: 'coppice suggestion accept task_3f9a',
     prefersGateway: true,
-    load: sessions('acceptSuggestion'),
+    load: suggestions('accept'),
   },
   {
     name: 'suggestion dismiss',
@@ -80,7 +81,7 @@ export const AGENTS: Command[] = [
     summary: 'Drop a suggested task',
     example: 'coppice suggestion dismiss task_3f9a',
     prefersGateway: true,
-    load: sessions('dismissSuggestion'),
+    load: suggestions('dismiss'),
   },
   {
     name: 'mcp',

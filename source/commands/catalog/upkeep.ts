@@ -1,6 +1,7 @@
 import { type Command, from } from '../command.ts';
 
-const health = from(() => import('../health.ts'));
+const log = from(() => import('../log.ts'));
+const doctor = from(() => import('../doctor.ts'));
 
 export const UPKEEP: Command[] = [
   {
@@ -8,13 +9,13 @@ export const UPKEEP: Command[] = [
     flags: ['follow'],
     summary: 'Print the event log',
     example: 'coppice log --follow',
-    load: health('log'),
+    load: log('log'),
   },
   {
     name: 'doctor',
     flags: ['fix'],
     summary: 'Check the installation, and that registry, disk and git agree',
     example: 'coppice doctor --fix',
-    load: health('doctor'),
+    load: doctor('doctor'),
   },
 ];

@@ -4,7 +4,7 @@ import { didYouMean } from '../../model/nearest.ts';
 import { sanitiseAgentId } from '../../model/run-names.ts';
 import type { AgentSummary } from '../../model/session.ts';
 import { type AgentFile, readAgentFile } from '../../store/agent-file.ts';
-import { exists, listFolder } from '../../system/files.ts';
+import { exists, expandHome, listFolder } from '../../system/files.ts';
 import { findProgram } from '../../system/process.ts';
 import type { Context } from '../context.ts';
 import { expectSandbox } from './sandbox-settings.ts';
@@ -136,7 +136,7 @@ function assemble(
   how: Pick<Agent, 'command' | 'protocol'>,
 ): Agent {
   const { agent, container } = file;
-  const expand = (path: string) => path.replace(/^~(?=\/|$)/, () => host.home);
+  const expand = (path: string) => expandHome(path, host.home);
   const command = how.command.map((word, index) => (index === 0 ? expand(word) : word));
   return {
     id,

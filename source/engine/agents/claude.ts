@@ -7,7 +7,6 @@ type Event = {
   type: string;
   session_id?: string;
   message?: { content: Block[] };
-  is_error?: boolean;
   result?: string;
 };
 

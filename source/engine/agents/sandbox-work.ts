@@ -1,4 +1,5 @@
 import type { Git } from '../../git/git.ts';
+import { listStashes } from '../../git/history.ts';
 import { readIndex } from '../../git/index-file.ts';
 import { changeRefs, currentBranch, HEADS, listRefs, pointHeadAt, resolveCommit } from '../../git/refs.ts';
 import { cleanStandIn, copyWorkStateBack } from '../../git/stand-in.ts';
@@ -24,7 +25,7 @@ export async function readTips(base: Git, gitDir: string): Promise<Tips> {
     listRefs(git, HEADS),
     resolveCommit(git, 'refs/stash'),
   ]);
-  const stashes = stash ? await git.lines(['rev-list', '--walk-reflogs', 'refs/stash', '--']) : [];
+  const stashes = stash ? await listStashes(git) : [];
   const refs = [...branches, ...stashes.map((id) => ({ name: `refs/stash/${id}`, id }))];
   return { branch, head, refs: Object.fromEntries(refs.map(({ name, id }) => [name, id])) };
 }

@@ -9,7 +9,7 @@ import type { Session } from '../../model/session.ts';
 import { validate } from '../../model/validate.ts';
 import { realPath } from '../../system/files.ts';
 import type { Context } from '../context.ts';
-import { suggestTask } from '../sessions/suggestions.ts';
+import { suggestTask } from '../sessions/suggest.ts';
 import type { Tools } from './driver.ts';
 import { CONFIG_VARIABLE, type ToolAnswer, toolRequest, turnFiles } from './tool-calls.ts';
 

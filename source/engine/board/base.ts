@@ -1,10 +1,11 @@
-import { isAncestor } from '../../git/history.ts';
+import { stillHolds } from '../../git/history.ts';
 import { branchTip } from '../../git/refs.ts';
 import { findRepository } from '../../git/repository.ts';
 import type { Card } from '../../model/card.ts';
 import { CoppiceError } from '../../model/errors.ts';
 import type { Context } from '../context.ts';
 import { type Base, chooseBase } from '../worktrees/base.ts';
+import { isSquashedInto } from '../worktrees/earlier-squashes.ts';
 
 type Landing = { into: string; commit: string };
 
@@ -19,7 +20,8 @@ export async function baseFor(
   const landings = await landingsBefore(context, card, repository.commonDir);
   const firstMissing = async ({ baseCommit }: Base) => {
     for (const landing of landings) {
-      if (!(await holds(context, repository.commonDir, baseCommit, landing.commit))) return landing;
+      if (!(await stillHolds(context.git.at(repository.commonDir), baseCommit, landing.commit)))
+        return landing;
     }
     return undefined;
   };
@@ -63,12 +65,13 @@ async function landingOf(context: Context, { merged, worktreeId = '' }: Card, co
   if (entry?.commonDir !== commonDir || !entry.target) return undefined;
   const git = context.git.at(commonDir);
   const [commit, target] = await Promise.all([branchTip(git, entry.branch), branchTip(git, entry.target)]);
-  const isMerged =
-    commit && commit !== entry.baseCommit && target && (await holds(context, commonDir, target, commit));
-  return isMerged ? { into: entry.target, commit } : undefined;
-}
-
-/** A commit that was rebased away may have been collected. */
-function holds({ git }: Context, commonDir: string, tip: string, commit: string): Promise<boolean> {
-  return isAncestor(git.at(commonDir), commit, tip).catch(() => false);
+  if (!commit || !target || commit === entry.baseCommit) return undefined;
+  if (await stillHolds(git, target, commit)) return { into: entry.target, commit };
+  // After a squash, the target's own tip stands for the work.
+  const isSquashed = await isSquashedInto(context, entry, {
+    fork: entry.baseCommit,
+    tip: commit,
+    target,
+  }).catch(() => false);
+  return isSquashed ? { into: entry.target, commit: target } : undefined;
 }

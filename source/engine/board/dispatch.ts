@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Card, cardPriority, type DispatchResult } from '../../model/card.ts';
+import { byPriority, type Card, type DispatchResult } from '../../model/card.ts';
 import { type Release, tryLock } from '../../system/locks.ts';
 import type { Context } from '../context.ts';
 import { detached } from '../sessions/turn.ts';
@@ -57,10 +57,9 @@ async function keepDispatching(
 function startable({ config }: Context, cards: readonly Card[]): Card[] {
   const unfinished = new Set(cards.filter(({ status }) => status !== 'done').map(({ id }) => id));
   const room = config.board.concurrency - cards.filter(({ status }) => status === 'running').length;
-  const rank = ({ priority }: Card) => cardPriority.options.indexOf(priority);
   return cards
     .filter(({ status, after }) => status === 'ready' && !after.some((id) => unfinished.has(id)))
-    .sort((a, b) => rank(b) - rank(a))
+    .sort(byPriority)
     .slice(0, Math.max(0, room));
 }
 

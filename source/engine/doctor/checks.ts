@@ -1,5 +1,5 @@
 import { basename, dirname } from 'node:path';
-import { linkedGitDir } from '../../git/admin-folder.ts';
+import { linkedGitDir, originalOf } from '../../git/admin-folder.ts';
 import { isLive } from '../../model/entry.ts';
 import { messageOf } from '../../model/errors.ts';
 import { count } from '../../model/text.ts';
@@ -73,8 +73,15 @@ export function checkUnknownFolders(context: Context): Problem[] {
             .then(() => 'Listed it as restorable again.');
         return { ...problem, remedy: RUN_FIX, mend };
       }
-      if (!linkedGitDir(path))
-        return { ...problem, remedy: 'Look at it, and delete it if it holds no work.' };
+      const adminDir = linkedGitDir(path);
+      if (!adminDir) return { ...problem, remedy: 'Look at it, and delete it if it holds no work.' };
+      const original = originalOf(path, adminDir);
+      if (original)
+        return {
+          subject: path,
+          problem: `It is a copy of the checkout ${original}.`,
+          remedy: 'Take what you need from it, and delete it.',
+        };
       return {
         ...problem,
         remedy: RUN_FIX,

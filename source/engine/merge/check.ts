@@ -6,19 +6,17 @@ import { findObjects } from '../../git/objects.ts';
 import { checkOutHead, registerWorktree } from '../../git/worktrees.ts';
 import type { Entry } from '../../model/entry.ts';
 import { hasCode, messageOf } from '../../model/errors.ts';
-import { deleteCheckoutNotes } from '../../store/checkout-notes.ts';
-import { discard } from '../../store/trash.ts';
 import { exists, makePrivateFolder } from '../../system/files.ts';
 import { type Context, uninterruptible } from '../context.ts';
 import { withRepository } from '../exclusive.ts';
 import { withPlaces } from '../recovery.ts';
 import { stage } from '../stage.ts';
-import { gitIn, gitOf, registrationOf } from '../worktrees/checkout.ts';
+import { gitIn, gitOf } from '../worktrees/checkout.ts';
 import { includedFiles } from '../worktrees/include.ts';
 import { provision, provisionedPaths } from '../worktrees/provision.ts';
-import { unregister } from '../worktrees/remove-steps.ts';
 import { reserve } from '../worktrees/reserve.ts';
 import { findScript, runInWorktree, runScript, runScriptOrWarn, type Script } from '../worktrees/scripts.ts';
+import { dropScratchCheckout } from './check-recovery.ts';
 
 /** Runs the check script, if there is one, on a scratch checkout of `commit`. Returns why it failed. */
 export async function checkMergedResult(
@@ -87,13 +85,4 @@ function inScratchCheckout(
       await dropScratchCheckout(context, reserved);
     }
   });
-}
-
-export async function dropScratchCheckout(context: Context, scratch: Entry): Promise<void> {
-  await withRepository(context, scratch.commonDir, async () => {
-    const adminDir = registrationOf(scratch) ?? scratch.adminDir;
-    discard(context.layout, unregister({ ...scratch, adminDir }), dirname(scratch.path));
-  });
-  deleteCheckoutNotes(context.layout, scratch.id);
-  context.journal.clear(scratch.id);
 }

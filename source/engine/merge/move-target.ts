@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { linkedGitDir, operationUnderWay } from '../../git/admin-folder.ts';
-import { isAncestor } from '../../git/history.ts';
+import { stillHolds } from '../../git/history.ts';
 import { refreshIndex } from '../../git/index-file.ts';
 import { fastForwardBranch, fastForwardCheckout, moveBranch, switchTrees } from '../../git/merge.ts';
 import { branchTip, changeRefs, HEADS, resolveCommit } from '../../git/refs.ts';
@@ -16,9 +16,8 @@ import { fromRaw } from '../../system/raw-path.ts';
 import { noteCardMerged } from '../board/merged.ts';
 import type { Context } from '../context.ts';
 import { lockFile, withRepository } from '../exclusive.ts';
-import { gitOf } from '../worktrees/checkout.ts';
+import { expectRepository, gitOf } from '../worktrees/checkout.ts';
 import { clearIfStale, clearStaleRefLocks } from '../worktrees/own-branch.ts';
-import { expectRepository } from '../worktrees/remove-steps.ts';
 import { filesInHarmsWay, revertHalfMove } from './users-checkout.ts';
 
 const MAX_UNDOABLE = 20;
@@ -55,7 +54,7 @@ export async function findCheckoutToMove(
   if (harmed.length === 0) return user.path;
   throw refuse(
     `that would overwrite ${someOf(harmed.map(fromRaw), 10)} in ${user.path}`,
-    'Commit or move those files first.',
+    'Stash or move those files first.',
   );
 }
 
@@ -139,7 +138,7 @@ async function hasMoved(context: Context, { operation, entry, merge }: MoveInten
   const git = gitOf(context, entry);
   const tip = await branchTip(git, merge.into);
   // A merge commit that never landed may have been collected.
-  const holdsMerge = tip !== undefined && (await isAncestor(git, merge.commit, tip).catch(() => false));
+  const holdsMerge = tip !== undefined && (await stillHolds(git, tip, merge.commit));
   return holdsMerge === (operation === 'merge');
 }
 

@@ -70,7 +70,11 @@ export async function rehearse(context: Context, entry: Entry, plan: Plan): Prom
     });
   }
   if (tree === (await treeOf(git, parent))) return NOTHING;
-  const description = describeSquash(await readMessages(git, tip, fork, MAX_MESSAGES), entry, plan.message);
+  const description = describeSquash(
+    await readMessages(git, tip, [fork, ours], MAX_MESSAGES),
+    entry,
+    plan.message,
+  );
   return { commit: await write({ tree, parents: [parent], ...description }), conflicts: [] };
 }
 

@@ -34,7 +34,7 @@ async function expectNoMoreWork(context: Context, entry: Entry): Promise<void> {
     throw refuse(`only it has the new commits of the submodule ${named(submodules)}. Push them.`);
   const { repositories, worktrees } = await findNestedWork(context, entry);
   if (repositories.length > 0)
-    throw refuse(`the repository ${named(repositories)} in it has unpushed commits.`);
+    throw refuse(`the repository ${named(repositories)} in it may have unpushed commits.`);
   if (worktrees.length > 0) throw refuse(`the worktree ${named(worktrees)} is inside it.`);
 }
 

@@ -1,4 +1,4 @@
-import { isAncestor, remotesContaining } from '../../git/history.ts';
+import { remotesContaining, stillHolds } from '../../git/history.ts';
 import { branchTip } from '../../git/refs.ts';
 import { findRepository } from '../../git/repository.ts';
 import { type Entry, isLive, type LandedMerge, toRecord } from '../../model/entry.ts';
@@ -23,20 +23,32 @@ function lastAction({ merge, removal, removedAt }: Entry): Action | undefined {
   return merge && { at: merge.at, byPerson: merge.byPerson, merge };
 }
 
+/** Those that have something to undo. */
+function newestFirst(entries: readonly Entry[]): Entry[] {
+  return entries.filter(lastAction).sort((a, b) => (lastAction(b)?.at ?? 0) - (lastAction(a)?.at ?? 0));
+}
+
 /** A name may have gone to a new worktree, which has nothing to undo. */
 export function findUndoable({ registry }: Context, reference: string): Entry {
   const entry = findEntry(registry, reference, 'any');
-  const hadName = registry.read().worktrees.some((other) => !isLive(other) && other.name === reference);
-  return hadName && !lastAction(entry) ? findEntry(registry, reference, 'removed') : entry;
+  if (lastAction(entry) || entry.name !== reference) return entry;
+  const namesakes = registry
+    .read()
+    .worktrees.filter(({ name, commonDir }) => name === reference && commonDir === entry.commonDir);
+  return newestFirst(namesakes)[0] ?? entry;
 }
 
 /** The worktree of the last merge or removal that a person asked for in this repository. */
 export async function findLastUndoable(context: Context, folder: string): Promise<Entry> {
   const { commonDir, root } = await findRepository(context.git, folder);
-  const [entry] = context.registry
-    .read()
-    .worktrees.filter((candidate) => candidate.commonDir === commonDir && lastAction(candidate)?.byPerson)
-    .sort((a, b) => (lastAction(b)?.at ?? 0) - (lastAction(a)?.at ?? 0));
+  const all = newestFirst(context.registry.read().worktrees.filter((other) => other.commonDir === commonDir));
+  const entry = all.find((other) => lastAction(other)?.byPerson);
+  const newer = all.find((other) => other === entry || lastAction(other)?.merge);
+  if (entry && newer && newer !== entry)
+    context.notify(
+      'info',
+      `The later merge of ${newer.name} was automatic, and needs its name: coppice undo ${newer.name}`,
+    );
   if (entry) return entry;
   throw new CoppiceError(
     'not-found',
@@ -98,10 +110,7 @@ async function warnOfHeirs(context: Context, entry: Entry, { commit }: LandedMer
   for (const other of context.registry
     .read()
     .worktrees.filter(({ id, commonDir }) => id !== entry.id && commonDir === entry.commonDir)) {
-    if (
-      isLive(other) &&
-      (await isAncestor(gitOf(context, entry), commit, other.baseCommit).catch(() => false))
-    )
+    if (isLive(other) && (await stillHolds(gitOf(context, entry), other.baseCommit, commit)))
       heirs.push(other.name);
   }
   if (heirs.length > 0)

@@ -2,6 +2,7 @@ import type { Entry } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
 import { loadAgent } from '../agents/agent.ts';
 import type { Context } from '../context.ts';
+import { agentSessionIn } from '../worktrees/lookup.ts';
 import { createSession } from './create.ts';
 import { sendInBackground } from './turn.ts';
 
@@ -13,9 +14,7 @@ export async function handConflictToAgent(
 ) {
   const into = conflict.into ?? entry.target;
   if (into === undefined) throw new CoppiceError('refused', `"${entry.name}" has no target branch.`);
-  const own = context.registry
-    .read()
-    .sessions.findLast(({ worktree, command }) => worktree?.id === entry.id && !command);
+  const own = agentSessionIn(context.registry, entry);
   const label = `Resolve conflicts in ${entry.name}`;
   const session =
     own ??

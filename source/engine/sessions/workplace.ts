@@ -9,7 +9,7 @@ import { isWithin, realPath } from '../../system/files.ts';
 import type { Agent } from '../agents/agent.ts';
 import type { Context } from '../context.ts';
 import { createWorktree } from '../worktrees/create.ts';
-import { readyToUse } from '../worktrees/repair.ts';
+import { readyToUse } from '../worktrees/ready.ts';
 import { ownerOf, placeOf } from './create.ts';
 
 export type Workplace = { entry: Entry | undefined; cwd: string };

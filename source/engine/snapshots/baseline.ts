@@ -36,7 +36,7 @@ export async function replacedSinceCheckout(
   const indexFile = layout.indexes(entry.id);
   if (!exists(indexFile)) return undefined;
   // These make git compare a file that a sparse checkout had left out, if it is there now.
-  const sparse = { 'core.sparseCheckout': 'true' };
+  const sparse = { 'core.sparseCheckout': 'true', 'sparse.expectFilesOutsideOfPatterns': 'false' };
   const asCheckedOut = literally(git).withEnv({ GIT_INDEX_FILE: indexFile }).withConfig(sparse);
   return unlikeIndexDetails(asCheckedOut).then(
     (paths) => new Set(paths),

@@ -16,7 +16,7 @@ import { withRepository } from '../exclusive.ts';
 import { gitIn, gitOf } from '../worktrees/checkout.ts';
 import { lockReasonFor } from '../worktrees/holds.ts';
 import { isSignedFor } from '../worktrees/own-branch.ts';
-import { unlistedAdminDir } from '../worktrees/remove-steps.ts';
+import { unlistedAdminDir } from '../worktrees/unregister.ts';
 import { mendLinks, unlockNestedWorktrees } from './links.ts';
 
 // HEAD, the index, reflog, operations under way, sparse settings and submodules all live in the admin

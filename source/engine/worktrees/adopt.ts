@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
-import { branchHeldByOperation, linkedCheckout } from '../../git/admin-folder.ts';
+import { branchHeldByOperation, linkedCheckout, originalOf } from '../../git/admin-folder.ts';
 import { readReflog } from '../../git/reflog.ts';
 import { currentBranch, HEADS, resolveCommit } from '../../git/refs.ts';
 import { findRepository, type Repository } from '../../git/repository.ts';
@@ -23,6 +23,8 @@ export async function adoptWorktree(context: Context, folder: string, wantedName
   const refuse = (cause: string, hint?: string) =>
     new CoppiceError('refused', `${folder} cannot be adopted: ${cause}.`, hint);
   if (!path || adminDir === commonDir) throw refuse('it is the main checkout, not a linked worktree');
+  const original = originalOf(path, adminDir);
+  if (original) throw refuse(`it is a copy of ${original}`);
   if (linkedCheckout(adminDir) !== path)
     throw refuse('git has it listed elsewhere', 'Run "git worktree repair" in it.');
   if (isWithin(path, commonDir) || isWithin(path, context.layout.root))

@@ -52,6 +52,12 @@ export function expectSound(entry: Entry): void {
     );
 }
 
+export function expectRepository(entry: Entry): void {
+  const fault = faultOf(entry);
+  if (fault?.kind === 'repository')
+    throw new CoppiceError('broken-worktree', fault.message, remedyFor(fault));
+}
+
 export function remedyFor({ kind }: Fault): string {
   if (kind === 'repository') return 'If the repository has moved, run "coppice doctor --fix" in it.';
   return kind === 'folder'

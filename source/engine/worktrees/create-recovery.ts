@@ -13,11 +13,12 @@ import { readFolder, walk } from '../../system/trees.ts';
 import type { Context } from '../context.ts';
 import { withRepository } from '../exclusive.ts';
 import { cacheTest } from './caches.ts';
-import { gitIn, registrationOf } from './checkout.ts';
+import { expectRepository, gitIn, registrationOf } from './checkout.ts';
 import { clearStaleRefLocks, takeBackBranch } from './own-branch.ts';
 import { hasChanged } from './provision.ts';
-import { expectRepository, removeHeld, unregister } from './remove-steps.ts';
+import { removeHeld } from './remove-steps.ts';
 import { deleteIfEmpty } from './rescue.ts';
+import { unregister } from './unregister.ts';
 
 /** Takes back all that a failed create made, and nothing that was there before. */
 export async function undoCreate(context: Context, entry: Entry, { afterCrash = false } = {}): Promise<void> {

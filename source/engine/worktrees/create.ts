@@ -22,7 +22,7 @@ import { undoCreate } from './create-recovery.ts';
 import { includedFiles } from './include.ts';
 import { makeCheckout } from './make-checkout.ts';
 import { provision } from './provision.ts';
-import { readyToUse } from './repair.ts';
+import { readyToUse } from './ready.ts';
 import { type Admission, presentEntries, reserve } from './reserve.ts';
 import { findScript, runScript } from './scripts.ts';
 

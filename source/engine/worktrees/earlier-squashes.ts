@@ -1,4 +1,4 @@
-import { isAncestor } from '../../git/history.ts';
+import { stillHolds } from '../../git/history.ts';
 import { writeOwnCommit } from '../../git/objects.ts';
 import { resolveCommit, treeOf } from '../../git/refs.ts';
 import { isReverted, isSquashMerged } from '../../git/squash.ts';
@@ -37,7 +37,7 @@ async function squashedTip(context: Context, entry: Entry, target: string) {
   const git = gitForMerging(context, entry);
   for (const { squash, commit, tip } of (entry.earlierMerges ?? []).concat(entry.merge ?? []).reverse()) {
     // The squashed commits may have been rewritten and collected since.
-    if (squash && (await holds(context, entry, target, commit)) && !(await isReverted(git, commit, target)))
+    if (squash && (await stillHolds(git, target, commit)) && !(await isReverted(git, commit, target)))
       return resolveCommit(git, tip);
   }
   return undefined;
@@ -52,12 +52,8 @@ async function squashedBase(context: Context, entry: Entry, target: string) {
   for (const other of context.registry.read().worktrees) {
     const isStackedOn = other.commonDir === commonDir && other.branch === entry.target;
     const tip = isStackedOn ? await squashedTip(context, other, target) : undefined;
-    if (tip && (await holds(context, entry, tip, baseCommit))) return tip;
+    if (tip && (await stillHolds(gitForMerging(context, entry), tip, baseCommit))) return tip;
   }
   const isSquashed = await isSquashMerged(gitForMerging(context, entry), { base, tip: baseCommit, target });
   return isSquashed ? baseCommit : undefined;
-}
-
-function holds(context: Context, entry: Entry, tip: string, commit: string): Promise<boolean> {
-  return isAncestor(gitForMerging(context, entry), commit, tip).catch(() => false);
 }

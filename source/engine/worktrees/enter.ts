@@ -3,6 +3,7 @@ import { CoppiceError } from '../../model/errors.ts';
 import { isAlive } from '../../system/process-tree.ts';
 import { expectRunnable, loadAgent } from '../agents/agent.ts';
 import type { Context } from '../context.ts';
+import { agentSessionIn } from './lookup.ts';
 import { worktreeVariables } from './scripts.ts';
 import { letGo, takeHold } from './take-hold.ts';
 
@@ -28,9 +29,7 @@ export async function leaveWorktree(context: Context, visitId: string): Promise<
 
 /** The agent of the worktree's session, else the default one. */
 function interactiveCommand(context: Context, entry: Entry): string[] {
-  const session = context.registry
-    .read()
-    .sessions.findLast(({ worktree, command }) => worktree?.id === entry.id && !command);
+  const session = agentSessionIn(context.registry, entry);
   const agent = loadAgent(context, { id: session?.agentId });
   if (agent.sandbox)
     throw new CoppiceError('refused', `The agent "${agent.id}" is sandboxed, and runs only in turns.`);

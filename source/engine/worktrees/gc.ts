@@ -89,7 +89,7 @@ async function describeStrandedCommits(context: Context, entry: Entry): Promise<
   if ((await submodulesWithWork(context, entry, admin)).length > 0)
     return 'a submodule in it has unpushed commits';
   const [nested] = (await findNestedWork(context, entry, files)).repositories;
-  return nested && `the repository ${fromRaw(nested)} in it has unpushed commits`;
+  return nested && `the repository ${fromRaw(nested)} in it may have unpushed commits`;
 }
 
 async function holdsStrayCommits(context: Context, entry: Entry): Promise<boolean> {

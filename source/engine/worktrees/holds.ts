@@ -49,6 +49,11 @@ export function passOnLock(layout: Layout, entry: Entry, from?: number): void {
   else writeLock(entry.adminDir, lockReasonFor(next));
 }
 
+/** After a restart, the pid in an interrupted operation's lock may be that of a living stranger. */
+export function releaseOperationLock(layout: Layout, entry: Entry): void {
+  passOnLock(layout, entry, lockOn(layout, entry)?.pid);
+}
+
 export function deleteDeadHolds(layout: Layout): void {
   for (const name of listFolder(layout.holds())) {
     if (!isAlive(Number(name.split('.')[1]))) fs.rmSync(layout.holds(name), { force: true });

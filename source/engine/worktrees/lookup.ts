@@ -68,6 +68,11 @@ export function inSourceCheckout(registry: Registry, folder: string): string {
   return entry ? join(entry.sourceRoot, relative(entry.path, real)) : folder;
 }
 
+/** The newest session in the worktree that has an agent, and not a mere command. */
+export function agentSessionIn(registry: Registry, { id }: Entry) {
+  return registry.read().sessions.findLast(({ worktree, command }) => worktree?.id === id && !command);
+}
+
 /** The entry as it is now. Whatever was read before taking a lock may be out of date. */
 export function currentEntry(registry: Registry, { id, name }: Entry, wanted: Wanted): Entry {
   const entry = registry.get('worktrees', id);

@@ -45,7 +45,7 @@ async function findStakes(context: Context, entry: Entry): Promise<string[]> {
     ...(operation ? [`a ${operation} under way`] : []),
     ...(unpushed > 0 ? [`${count(unpushed, 'commit')} neither pushed nor merged`] : []),
     ...naming(submodules, 'submodule', ' with unpushed work'),
-    ...naming(nested.repositories, 'nested clone', ' with unpushed work'),
+    ...naming(nested.repositories, 'nested clone', ' that may have unpushed commits'),
     ...naming(nested.worktrees, 'nested worktree'),
   ];
 }

@@ -10,7 +10,7 @@ import type { Context } from '../context.ts';
 
 // Under an ignored folder, a checkout inside a worktree shows in no status.
 
-/** The repositories under `root` that have unpushed commits, and other repositories' worktrees there. */
+/** The repositories under `root` that may have unpushed commits, and other repositories' worktrees there. */
 export async function findNestedWork(context: Context, entry: Entry, root = entry.path) {
   const repositories: RawPath[] = [];
   const worktrees: RawPath[] = [];
@@ -30,6 +30,7 @@ export async function findNestedWork(context: Context, entry: Entry, root = entr
 }
 
 async function mayHoldCommits({ git }: Context, entry: Entry, folder: string): Promise<boolean> {
+  if (!exists(join(folder, '.git/HEAD'))) return false;
   // Git is never run under settings that a sandboxed agent could have written.
   if (entry.confined) return true;
   return hasUnpushedWork(git.withoutHooks().at(join(folder, '.git'), folder)).catch(() => true);

@@ -2,31 +2,31 @@ import fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { writeLock } from '../../git/admin-folder.ts';
 import { countUnshared } from '../../git/history.ts';
-import { branchTip, changeRefs, HEADS } from '../../git/refs.ts';
+import { branchTip, HEADS } from '../../git/refs.ts';
 import type { Entry } from '../../model/entry.ts';
-import { CoppiceError, hasCode, messageOf } from '../../model/errors.ts';
+import { hasCode, messageOf } from '../../model/errors.ts';
 import { pinRefsFor, snapshotRefFor } from '../../model/names.ts';
 import { count, someOf } from '../../model/text.ts';
 import type { Removal, RemovalReason } from '../../model/worktree.ts';
 import { deleteCheckoutNotes } from '../../store/checkout-notes.ts';
 import type { RemoveIntent } from '../../store/journal.ts';
-import type { Layout } from '../../store/layout.ts';
 import { readManifest, storeOf } from '../../store/manifest.ts';
 import { discard } from '../../store/trash.ts';
 import { exists } from '../../system/files.ts';
 import { fromRaw } from '../../system/raw-path.ts';
 import { type Context, uninterruptible } from '../context.ts';
 import { withRepository } from '../exclusive.ts';
-import { snapshotRefsOf } from '../snapshots/pins.ts';
 import { stow } from '../snapshots/stow.ts';
 import { takeSnapshot } from '../snapshots/take.ts';
 import { stage } from '../stage.ts';
-import { faultOf, gitOf, isRegistered, remedyFor } from './checkout.ts';
-import { expectUnlocked, lockOn, lockReasonFor, passOnLock } from './holds.ts';
+import { expectRepository, gitOf } from './checkout.ts';
+import { expectUnlocked, lockReasonFor, releaseOperationLock } from './holds.ts';
 import { clearStaleRefLocks, deleteBranch } from './own-branch.ts';
+import { deleteSnapshotRefs } from './purge-steps.ts';
 import { ensureRegistered } from './repair.ts';
 import { moveIntoPlace, rescuer } from './rescue.ts';
 import { landedElsewhere } from './standing.ts';
+import { unlistedAdminDir, unregister } from './unregister.ts';
 import { expectNotMoved } from './whereabouts.ts';
 
 // Move the folder aside, snapshot it, record the removal, and only then take it apart.
@@ -40,9 +40,6 @@ export type RemovalCause = {
 };
 
 const asidePath = ({ path, id }: Entry) => join(dirname(path), `.${basename(path)}.removing-${id}`);
-
-/** Where an admin folder is while git must not see it. */
-export const unlistedAdminDir = ({ commonDir, id }: Entry) => join(commonDir, `coppice-${id}`);
 
 /** The caller holds the worktree's place. */
 export async function removeHeld(context: Context, seen: Entry, cause: RemovalCause): Promise<Removal> {
@@ -86,23 +83,6 @@ export async function settleRemoval(context: Context, intent: RemoveIntent): Pro
   await clearStaleRefLocks(intent.entry, [snapshotRefFor(id), `${pinRefsFor(id)}commit`, HEADS + branch]);
   if (recorded && recorded.removedAt === undefined) await putBack(context, recorded);
   else await takeApart(context, intent);
-}
-
-export function expectRepository(entry: Entry): void {
-  const fault = faultOf(entry);
-  if (fault?.kind === 'repository')
-    throw new CoppiceError('broken-worktree', fault.message, remedyFor(fault));
-}
-
-/** Git forgets the worktree in one step. Returns where its admin folder now is. */
-export function unregister(entry: Entry): string {
-  if (isRegistered(entry)) fs.renameSync(entry.adminDir, unlistedAdminDir(entry));
-  return unlistedAdminDir(entry);
-}
-
-/** After a restart, the pid in an interrupted operation's lock may be that of a living stranger. */
-export function releaseOperationLock(layout: Layout, entry: Entry): void {
-  passOnLock(layout, entry, lockOn(layout, entry)?.pid);
 }
 
 async function whyKeepBranch(context: Context, entry: Entry, { byPerson }: RemovalCause) {
@@ -186,15 +166,4 @@ async function tryToDeleteSnapshotRefs(context: Context, entry: Entry): Promise<
   await deleteSnapshotRefs(context, entry).catch((error) => {
     if (/no space left|quota exceeded/i.test(messageOf(error))) throw error;
   });
-}
-
-export async function deleteSnapshotRefs(context: Context, entry: Entry): Promise<void> {
-  const git = gitOf(context, entry);
-  const refs = await snapshotRefsOf(git, entry.id);
-  await withRepository(context, entry.commonDir, () =>
-    changeRefs(
-      git,
-      refs.map((ref) => ({ ref })),
-    ),
-  );
 }

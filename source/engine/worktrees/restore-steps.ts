@@ -15,11 +15,12 @@ import { copyGitState, finishGitState, resetBranches, resetGitState } from '../s
 import { copyKept, moveKept, refreshProvisioned, SETUP_NOT_BEGUN } from '../snapshots/kept-files.ts';
 import { applyModes } from '../snapshots/modes.ts';
 import { undoChanges, unpack } from '../snapshots/unpack.ts';
-import { gitOf, nextFileTime } from './checkout.ts';
+import { expectRepository, gitOf, nextFileTime } from './checkout.ts';
+import { releaseOperationLock } from './holds.ts';
 import { clearIfStale, clearStaleRefLocks, createSignedBranch, takeBackBranch } from './own-branch.ts';
-import { expectRepository, releaseOperationLock, unlistedAdminDir, unregister } from './remove-steps.ts';
 import { FROM_SETUP, moveIntoPlace, type Rescue, rescuer } from './rescue.ts';
 import { findScript, runScriptOrWarn } from './scripts.ts';
+import { unlistedAdminDir, unregister } from './unregister.ts';
 
 // Building makes a checkout beside its place and only reads the private store, so a crash is undone.
 // Landing moves it into place and the kept files into it; each step can be repeated, so a crash is finished.

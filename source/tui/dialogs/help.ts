@@ -1,4 +1,4 @@
-import { KEYMAP } from '../keymap/keymap.ts';
+import type { Keymap } from '../keymap/keymap.ts';
 import type { Dialog } from '../state/dialogs.ts';
 import { accent, faint, type Line, pad, strong } from '../text/line.ts';
 import { wrap } from '../text/wrap.ts';
@@ -6,10 +6,10 @@ import type { Ui } from '../ui.ts';
 
 const KEYS_WIDTH = 16;
 
-export function help(ui: Ui): Dialog {
-  const section = (name: keyof typeof KEYMAP, width: number): Line[] => [
+export function help(ui: Ui, keymap: Keymap): Dialog {
+  const section = (name: keyof Keymap, width: number): Line[] => [
     strong(name),
-    ...KEYMAP[name].flatMap((binding) => {
+    ...keymap[name].flatMap((binding) => {
       const obstacle = binding.needs && ui.client.obstacle(binding.needs);
       const rows = [
         ...wrap(binding.help, width - KEYS_WIDTH),

@@ -8,6 +8,8 @@ import type { Binding } from './binding.ts';
 import { MOVING } from './moving.ts';
 import { SNAPSHOTS, UNDO, WORKTREES } from './worktrees.ts';
 
+export type Keymap = Record<ScreenName | 'Moving' | 'Everywhere', Binding[]>;
+
 const EVERYWHERE: Binding[] = [
   ...SCREENS.map((screen, index) => ({
     keys: [String(index + 1)],
@@ -46,12 +48,12 @@ const EVERYWHERE: Binding[] = [
     },
   },
   { keys: ['ctrl-z'], help: 'Suspend', run: ({ terminal }) => terminal.suspend() },
-  { keys: ['?'], label: 'help', help: 'Show the keys', run: (ui) => ui.dialogs.open(help(ui)) },
+  { keys: ['?'], label: 'help', help: 'Show the keys', run: (ui) => ui.dialogs.open(help(ui, KEYMAP)) },
   { keys: ['q', 'ctrl-c'], label: 'quit', help: 'Quit', run: quit },
 ];
 
 /** Every key outside a dialog. The footer, the help and docs/keys.md all follow this. */
-export const KEYMAP: Record<ScreenName | 'Moving' | 'Everywhere', Binding[]> = {
+export const KEYMAP: Keymap = {
   Everywhere: EVERYWHERE,
   Moving: MOVING,
   Worktrees: WORKTREES,

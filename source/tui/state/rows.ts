@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { type Card, type CardStatus, cardPriority, cardStatus } from '../../model/card.ts';
+import { byPriority, type Card, type CardStatus, cardStatus } from '../../model/card.ts';
 import { isLive } from '../../model/entry.ts';
 import type { SessionRow } from '../../model/session.ts';
 import type { OwnerKind, WorktreeRecord } from '../../model/worktree.ts';
@@ -46,11 +46,10 @@ export function sessionRows({ lists, view }: Ui): SessionRow[] {
 
 /** In the order in which dispatch would start them. */
 export function cardRows({ lists, view }: Ui, column: CardStatus): Card[] {
-  const rank = ({ priority }: Card) => cardPriority.options.indexOf(priority);
   const cards = lists.cards.filter(({ status }) => status === column);
   return view
     .matching(cards, ({ id, title, agentId, priority }) => [id, title, agentId, priority])
-    .toSorted((a, b) => rank(b) - rank(a));
+    .toSorted(byPriority);
 }
 
 export const selectedWorktree = (ui: Ui) => ui.view.worktree.current(worktreeRows(ui));

@@ -202,3 +202,16 @@ test.each([
   const { code, stderr } = await board().world.cli(['card', 'add', 'A card', ...flags]);
   expect({ code, stderr }).toEqual({ code: 0, stderr: expect.stringMatching(warning) });
 });
+
+test('a card builds on work that was squashed by hand, though the remote has moved on', async () => {
+  const { world, add, card, dispatch } = board();
+  world.addOrigin();
+  const first = await add('touch x; git add x; git commit -qm x');
+  const second = await add('cp x y', { after: [first] });
+  await dispatch();
+  world.sh(`git commit -q --allow-empty -m upstream; git push -q origin main; git reset -q HEAD^
+    git merge -q --squash openclaw/wb-${first}; git commit -qm squash`);
+  await world.call('workboard.cards.move', { id: first, status: 'done' });
+  await dispatch();
+  expect((await card(second)).status).toBe('review');
+});

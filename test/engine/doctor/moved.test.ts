@@ -135,3 +135,15 @@ test("a copy of the state folder leaves the original's new worktree of the same 
   await world.cli(['doctor', '--fix'], { env: { COPPICE_STATE_DIR: `${world.root}/copy` } });
   expect((await world.call('state.doctor')).findings).toEqual([]);
 });
+
+test('a copied checkout is called a copy, and is neither repaired nor adopted', async () => {
+  const { world, path } = await worktreeWith({});
+  world.sh('cp -a state copy', world.root);
+  const { json } = await world.json(['doctor', '--fix'], {
+    env: { COPPICE_STATE_DIR: `${world.root}/copy` },
+  });
+  expect(json.findings).toMatchObject([{ problem: `It is a copy of the checkout ${path}.` }]);
+  await expect(world.call('worktrees.adopt', { path: json.findings[0].subject })).rejects.toThrow(
+    'a copy of',
+  );
+});

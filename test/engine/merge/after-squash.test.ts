@@ -112,3 +112,39 @@ test.each([
     '2 commits neither pushed nor merged',
   );
 });
+
+test.each([
+  [
+    'along with another commit',
+    'echo z >z; git add z; git commit -qm z; git revert -n HEAD HEAD^; git commit -qm both',
+  ],
+  ['after a rename', 'git mv flags moved; git commit -qm moved; git revert --no-edit HEAD^'],
+  [
+    'before a like change elsewhere',
+    `git revert --no-edit HEAD; sed -i '$s/off/on/' flags; git commit -qam other`,
+  ],
+])('a squash reverted %s lands again', async (_, revert) => {
+  const world = new World();
+  world.sh('(echo off; seq 20; echo off) >flags; git add flags; git commit -qm flags');
+  const task = await committed(
+    world,
+    'task',
+    'sed -i 1s/off/o/ flags; git commit -qam o; sed -i 1s/o/on/ flags',
+  );
+  await merge(world, task, { squash: true, keep: true });
+  world.sh(revert);
+  await merge(world, task);
+  expect(world.sh('head -1 $(git ls-files flags moved)')).toBe('on');
+});
+
+test('a second squash has only the message and author of the later work', async () => {
+  const world = new World();
+  const task = await committed(world, 'task', TWO_FILES);
+  await merge(world, task, { squash: true, keep: true });
+  world.sh(
+    `echo x >lib; git commit -qam Café --author 'René <r@example.invalid>'; git config i18n.commitEncoding ISO-8859-1`,
+    task.path,
+  );
+  await merge(world, task, { squash: true });
+  expect(world.sh('git log -1 --encoding=UTF-8 --format=%an/%B')).toBe('René/Café');
+});

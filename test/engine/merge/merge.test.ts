@@ -378,3 +378,15 @@ test('a squash of several keeps every message, and names the other authors', asy
     'Tester/Squash openclaw/task\n\n* One\n\nWhy\n\n* Two\n\nCo-authored-by: Agent <agent@example.invalid>',
   );
 });
+
+test('an edit that the user has told git to hide in a sparse checkout is not committed', async () => {
+  const world = new World();
+  const task = await world.create();
+  world.sh(
+    `git sparse-checkout set src; git config sparse.expectFilesOutsideOfPatterns true
+    git update-index --skip-worktree a.txt; echo secret >a.txt; echo x >x`,
+    task.path,
+  );
+  expect((await merge(world, task, { commit: 'Add x' })).files).toEqual(['x']);
+  expect(world.notices.join('\n')).toMatch(/git hides were not merged.*a\.txt/);
+});

@@ -116,3 +116,26 @@ test('a merge whose name has gone to a new worktree says how to undo it', async 
   await world.call('worktrees.undo', { id: 'old' });
   expect(world.sh('git rev-parse main')).toBe(before);
 });
+
+test("a name does not reach into another repository's merge", async () => {
+  const world = new World();
+  const { commit } = await world.call('worktrees.merge', {
+    id: (await committed(world, 'fix', 'echo x >x')).id,
+  });
+  world.sh('git clone -q . ../other');
+  await world.create('fix', { repoRoot: `${world.root}/other` });
+  await expect(world.call('worktrees.undo', { id: 'fix' })).rejects.toThrow('neither merged nor removed');
+  expect(world.sh('git rev-parse main')).toBe(commit);
+});
+
+test("without an id it passes over a run's merge, and says so", async () => {
+  const world = new World();
+  await world.call('worktrees.remove', { id: (await world.create()).id });
+  const { worktree } = await world.call('sessions.run', {
+    cwd: world.repo,
+    command: ['touch', 'x'],
+    merge: true,
+  });
+  expect((await world.call('worktrees.undo', { repoRoot: world.repo })).undone).toBe('removal');
+  expect(world.notices.join('\n')).toContain(`coppice undo ${worktree.name}`);
+});

@@ -8,7 +8,10 @@ const OWN_COMMIT = `${CLONE}; git -C notes/lib commit -q --allow-empty -m mine`;
 const WORKTREE = 'git worktree add -q --detach notes/inner';
 
 test.each([
-  [OWN_COMMIT, ['1 nested clone with unpushed work (notes/lib)']],
+  [OWN_COMMIT, ['1 nested clone that may have unpushed commits (notes/lib)']],
+  [`${OWN_COMMIT}; git -C notes/lib tag mine`, [expect.stringContaining('nested clone')]],
+  ['git init -q notes/lib; cd notes/lib; git fetch -q "$REPO" main; git checkout -q FETCH_HEAD', []],
+  ['mkdir -p node_modules/x/.git', []],
   [WORKTREE, ['1 nested worktree (notes/inner)']],
   [CLONE, []],
   ['mkdir -p node_modules/x; touch node_modules/x/.git', []],
@@ -35,7 +38,9 @@ test("an idle worktree's snapshot does not expire with a nested repository's onl
   expect((await world.call('worktrees.gc')).removed).toEqual([worktree.id]);
   world.daysLater = 40;
   const { spared } = await world.call('worktrees.gc', { details: true });
-  expect(spared).toMatchObject([{ why: expect.stringContaining('notes/lib in it has unpushed commits') }]);
+  expect(spared).toMatchObject([
+    { why: expect.stringContaining('notes/lib in it may have unpushed commits') },
+  ]);
   await world.call('worktrees.restore', { id: worktree.id });
   expect(world.sh('git -C notes/lib log -1 --format=%s', worktree.path)).toBe('mine');
 });

@@ -1,12 +1,10 @@
-import { randomUUID } from 'node:crypto';
-import { isAbsolute } from 'node:path';
 import { lastCommitTime } from '../../git/history.ts';
 import { findRepository } from '../../git/repository.ts';
 import { isLive } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
 import { slug } from '../../model/names.ts';
 import type { Suggestion } from '../../model/suggestion.ts';
-import { findDefaultId, loadAgent } from '../agents/agent.ts';
+import { loadAgent } from '../agents/agent.ts';
 import type { Context } from '../context.ts';
 import { captureWork } from '../merge/commit-work.ts';
 import type { Base } from '../worktrees/base.ts';
@@ -15,31 +13,6 @@ import { expectSound, gitIn } from '../worktrees/checkout.ts';
 import { inSourceCheckout } from '../worktrees/lookup.ts';
 import { createSessionWithFreeName } from './create.ts';
 import { sendInBackground } from './turn.ts';
-
-type Task = Pick<Suggestion, 'title' | 'prompt' | 'tldr' | 'cwd' | 'sessionKey'> & { agentId?: string };
-
-/** Offers a task to whoever is watching. It starts nothing. */
-export function suggestTask(context: Context, task: Task): Suggestion {
-  const { title, prompt, tldr, cwd, sessionKey } = task;
-  if (!isAbsolute(cwd))
-    throw new CoppiceError('invalid-params', `cwd must be an absolute path, not "${cwd}".`);
-  const session = context.registry.get('sessions', sessionKey);
-  // A session that runs a bare command has no agent that could take a prompt.
-  const agentId =
-    (session?.command ? undefined : session?.agentId) ?? task.agentId ?? findDefaultId(context) ?? 'main';
-  const suggestion = {
-    id: `task_${randomUUID()}`,
-    title,
-    prompt,
-    tldr,
-    cwd,
-    sessionKey,
-    agentId,
-    createdAt: context.host.now(),
-  };
-  context.live.suggestions.add(suggestion);
-  return suggestion;
-}
 
 /** Starts the task in a new session and worktree, and returns the session's key. */
 export function acceptSuggestion(
