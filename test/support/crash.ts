@@ -19,7 +19,7 @@ export const SWEEP = { timeout: 1_200_000 };
 export async function atEveryStep(world, fault, args, check) {
   const saved = `${world.root}.saved`;
   world.defer(() => fs.rmSync(saved, { recursive: true, force: true }));
-  await deleted(world, '*/trash/*');
+  await deleted(world, `-path '*/trash/*'`);
   world.sh(`cp -a "$ROOT" "${saved}"`, '/');
   for (let step = 1; ; step++) {
     const result = await strikeAt(world, fault, step, args);
@@ -40,8 +40,8 @@ export async function atEveryStep(world, fault, args, check) {
 }
 
 /** Waits for a deletion that goes on in the background. `find` complains of what vanishes under it. */
-function deleted(world, pattern) {
-  return expect.poll(() => world.sh(`find . -path '${pattern}' -prune -print || true`, world.root)).toBe('');
+function deleted(world, test) {
+  return expect.poll(() => world.sh(`find . ${test} -prune -print || true`, world.root)).toBe('');
 }
 
 export async function strikeAt(world, fault, step, args) {
@@ -59,8 +59,8 @@ export async function strikeAt(world, fault, step, args) {
  */
 export async function expectSettled(world, { branches = [] } = {}) {
   const records = await world.records();
-  // On a full disk, what is discarded lies where it was until it is deleted.
-  await deleted(world, '*/.coppice-trash-*');
+  // On a full disk, what is discarded lies where it was until it is deleted. The trash itself is for gc to empty.
+  await deleted(world, `-name '.coppice-trash-*' ! -path '*/trash/*'`);
   const live = records.filter(({ removedAt }) => !removedAt);
   const removed = records.filter(({ removedAt }) => removedAt);
   const list = (...path) => (fs.existsSync(join(...path)) ? fs.readdirSync(join(...path)).sort() : []);
