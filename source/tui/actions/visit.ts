@@ -18,7 +18,7 @@ export function visitWithAgent(ui: Ui, worktree: WorktreeRecord): void {
   const session = ui.lists.sessionIn(worktree.id);
   const open = () => visit(ui, worktree, 'agent');
   if (!session || !isBusy(session)) return void open();
-  const warning = `${session.agentId} is at work there. A second agent would edit the same files at the same time.`;
+  const warning = `The agent "${session.agentId}" is at work there. A second one would edit the same files at the same time.`;
   ui.dialogs.open(
     confirm(ui, {
       title: `Open another agent in ${worktree.name}?`,
