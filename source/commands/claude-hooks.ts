@@ -6,8 +6,7 @@ import { slug } from '../model/names.ts';
 import { validate } from '../model/validate.ts';
 import { realPath } from '../system/files.ts';
 import { absolute } from './arguments.ts';
-import type { Handler } from './command.ts';
-import { usageError } from './command.ts';
+import { type Handler, usageError } from './command.ts';
 
 const MAX_INPUT_BYTES = 1024 * 1024;
 /** Longer than a setup script may take by default. */

@@ -3,8 +3,7 @@ import { detachGateway, stopGateway } from '../gateway/daemon.ts';
 import { formatSpan } from '../model/text.ts';
 import { findGateway } from '../store/gateway-file.ts';
 import { type Layout, openStateFolder } from '../store/layout.ts';
-import type { Handler, Invocation } from './command.ts';
-import { usageError } from './command.ts';
+import { type Handler, type Invocation, usageError } from './command.ts';
 
 export const serve: Handler = async (invocation) => {
   const { flags, host, signal } = invocation;

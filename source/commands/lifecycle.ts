@@ -2,8 +2,7 @@ import { CoppiceError } from '../model/errors.ts';
 import { count, harmless, harmlessLine } from '../model/text.ts';
 import type { WorktreeRecord } from '../model/worktree.ts';
 import { absolute, worktreeReference } from './arguments.ts';
-import type { Handler, Report } from './command.ts';
-import { usageError } from './command.ts';
+import { type Handler, type Report, usageError } from './command.ts';
 
 function reportPlace(verb: string, record: WorktreeRecord): Report {
   return {

@@ -2,8 +2,7 @@ import meow, { type AnyFlag } from 'meow';
 import { CoppiceError } from '../model/errors.ts';
 import { didYouMean } from '../model/nearest.ts';
 import { COMMANDS, WITH_WORKTREES_PREFIX } from './catalog.ts';
-import type { Command } from './command.ts';
-import { usageError } from './command.ts';
+import { type Command, usageError } from './command.ts';
 import { FLAGS, type FlagName, type Flags } from './flags.ts';
 
 export type Parsed =

@@ -1,7 +1,6 @@
 import { CoppiceError } from '../model/errors.ts';
 import { oneOf } from './arguments.ts';
-import type { Handler } from './command.ts';
-import { usageError } from './command.ts';
+import { type Handler, usageError } from './command.ts';
 
 // The shells only relay: `coppice complete` prints a candidate a line, or ":folders" for the shell to list.
 

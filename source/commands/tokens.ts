@@ -3,8 +3,7 @@ import { formatSpan } from '../model/text.ts';
 import { createToken, listTokens, revokeToken } from '../store/tokens.ts';
 import { oneOf } from './arguments.ts';
 import { columns } from './columns.ts';
-import type { Handler } from './command.ts';
-import { usageError } from './command.ts';
+import { type Handler, usageError } from './command.ts';
 import { localStateFolder } from './gateway.ts';
 
 export const create: Handler = async (invocation) => {

@@ -15,14 +15,13 @@ export async function isSquashMerged(
   const candidates = await commitsLike(git, [base, tip], [target, `^${base}`]);
   if (!candidates) return false;
 
-  const [merged, targetTree] = await Promise.all([mergeTrees(git, target, tip), treeOf(git, target)]);
+  const effect = await effectOfMerging(git, tip, target);
   // A clean merge that changes the target shows work that is not there, or has been reverted.
-  if (merged.conflicts.length === 0) return merged.tree === targetTree;
+  if (effect !== 'conflict') return effect === 'none';
 
   // Those lines may have changed again since, so look for one commit with the same patch.
-  const [wanted] = await patchIds(git, `${tip} ${base}\n`);
-  const squash = (await patchIds(git, `${candidates}\n`)).find(({ id }) => id === wanted?.id);
-  return squash !== undefined && !(await isReverted(git, squash.commit, target));
+  const squash = await findSamePatch(git, `${tip} ${base}`, candidates);
+  return squash !== undefined && !(await isReverted(git, squash, target));
 }
 
 /** Whether `target`, which holds `commit`, has since taken all of it back. */
@@ -34,19 +33,30 @@ export async function isReverted(git: Git, commit: string, target: string): Prom
     message: 'Trial',
     at: 0,
   });
-  const [merged, targetTree] = await Promise.all([mergeTrees(git, target, revert), treeOf(git, target)]);
-  if (merged.conflicts.length === 0) return merged.tree === targetTree;
+  const effect = await effectOfMerging(git, revert, target);
+  if (effect !== 'conflict') return effect === 'none';
 
   // Those lines have changed again, so look for a commit that reverts it, with none after it that applies it.
   const later = await commitsLike(git, [parent, commit], ['--topo-order', target, `^${commit}`]);
   if (!later) return false;
-  const positionOf = async (change: string, ...format: string[]) => {
-    const [wanted] = await patchIds(git, `${change}\n`, ...format);
-    const found = (await patchIds(git, `${later}\n`, ...format)).find(({ id }) => id === wanted?.id);
-    return found ? later.indexOf(found.commit) : Number.POSITIVE_INFINITY;
-  };
   // The lines around the change may have been edited before it was reverted.
-  return (await positionOf(revert, '--unified=0')) < (await positionOf(commit));
+  const reverting = await findSamePatch(git, revert, later, '--unified=0');
+  if (!reverting) return false;
+  const reapplying = await findSamePatch(git, commit, later);
+  return !reapplying || later.indexOf(reverting) < later.indexOf(reapplying);
+}
+
+async function effectOfMerging(git: Git, commit: string, target: string) {
+  const [merged, targetTree] = await Promise.all([mergeTrees(git, target, commit), treeOf(git, target)]);
+  if (merged.conflicts.length > 0) return 'conflict';
+  return merged.tree === targetTree ? 'none' : 'change';
+}
+
+/** The first of `commits` with the patch of `change`, which is a commit and optionally its base. */
+async function findSamePatch(git: Git, change: string, commits: string, ...format: string[]) {
+  const [wanted] = await patchIds(git, `${change}\n`, ...format);
+  if (!wanted) return undefined;
+  return (await patchIds(git, `${commits}\n`, ...format)).find(({ id }) => id === wanted.id)?.commit;
 }
 
 /** The commits of `range` that touch one of the files that `change` does, a line each. */

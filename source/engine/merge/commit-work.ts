@@ -53,7 +53,7 @@ export function captureWork(
   commit: { message: string; at?: number },
 ) {
   return withScratch(context.layout, async (scratch) => {
-    const git = await withCopyOfIndex(context, entry, status, scratch);
+    const git = await withCopyOfIndex(context, entry, scratch, status.unstaged);
     const paths = [...status.unstaged, ...status.conflicted, ...status.untracked].filter(
       (path) => !path.endsWith('/'),
     );

@@ -137,7 +137,6 @@ async function runGit(
 async function hasMoved(context: Context, { operation, entry, merge }: MoveIntent): Promise<boolean> {
   const git = gitOf(context, entry);
   const tip = await branchTip(git, merge.into);
-  // A merge commit that never landed may have been collected.
   const holdsMerge = tip !== undefined && (await stillHolds(git, tip, merge.commit));
   return holdsMerge === (operation === 'merge');
 }

@@ -43,18 +43,20 @@ export async function findLastUndoable(context: Context, folder: string): Promis
   const { commonDir, root } = await findRepository(context.git, folder);
   const all = newestFirst(context.registry.read().worktrees.filter((other) => other.commonDir === commonDir));
   const entry = all.find((other) => lastAction(other)?.byPerson);
-  const newer = all.find((other) => other === entry || lastAction(other)?.merge);
-  if (entry && newer && newer !== entry)
+  if (!entry) {
+    throw new CoppiceError(
+      'not-found',
+      `There is no merge or removal to undo in ${root}.`,
+      'An automatic one needs its id: coppice undo ID',
+    );
+  }
+  const later = all.slice(0, all.indexOf(entry)).find((other) => lastAction(other)?.merge);
+  if (later)
     context.notify(
       'info',
-      `The later merge of ${newer.name} was automatic, and needs its name: coppice undo ${newer.name}`,
+      `The later merge of ${later.name} was automatic, and needs its name: coppice undo ${later.name}`,
     );
-  if (entry) return entry;
-  throw new CoppiceError(
-    'not-found',
-    `There is no merge or removal to undo in ${root}.`,
-    'An automatic one needs its id: coppice undo ID',
-  );
+  return entry;
 }
 
 export function undo(context: Context, seen: Entry): Promise<UndoResult> {

@@ -4,6 +4,7 @@ import { clearSkipWorktree, withScratchIndex } from '../../git/index-file.ts';
 import { readStatus, type Status } from '../../git/status.ts';
 import type { Entry } from '../../model/entry.ts';
 import { exists } from '../../system/files.ts';
+import type { RawPath } from '../../system/raw-path.ts';
 import type { Context } from '../context.ts';
 import { gitIn } from './checkout.ts';
 import { provisionedPaths } from './provision.ts';
@@ -16,15 +17,15 @@ export async function readChanges(context: Context, entry: Entry): Promise<Statu
   return { ...status, untracked: status.untracked.filter((path) => !provisioned.has(path)) };
 }
 
-/** Git on a copy of the worktree's index in `scratch`, which sees every change that `status` lists. */
+/** Git on a copy of the worktree's index in `scratch`, which sees the changes to `unstaged` as status did. */
 export async function withCopyOfIndex(
   context: Context,
   entry: Entry,
-  status: Status,
   scratch: string,
+  unstaged: readonly RawPath[] = [],
 ): Promise<Git> {
   const git = withScratchIndex(gitIn(context, entry).withoutHooks(), scratch, join(entry.adminDir, 'index'));
   // A file written outside the sparse patterns is still flagged as left out.
-  if (exists(join(entry.adminDir, 'info/sparse-checkout'))) await clearSkipWorktree(git, status.unstaged);
+  if (exists(join(entry.adminDir, 'info/sparse-checkout'))) await clearSkipWorktree(git, unstaged);
   return git;
 }

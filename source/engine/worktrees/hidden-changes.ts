@@ -1,10 +1,9 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
-import { join } from 'node:path';
 import { readConfig } from '../../git/config.ts';
 import { attributeValues, checkedOutDigest, filterDrivers } from '../../git/conversion.ts';
 import type { Git } from '../../git/git.ts';
-import { editIndex, type IndexEntry, MODE, readIndex, withScratchIndex } from '../../git/index-file.ts';
+import { editIndex, type IndexEntry, MODE, readIndex } from '../../git/index-file.ts';
 import { readStatus } from '../../git/status.ts';
 import type { Entry } from '../../model/entry.ts';
 import { readCheckoutNotes } from '../../store/checkout-notes.ts';
@@ -13,7 +12,7 @@ import { exists, lstat } from '../../system/files.ts';
 import { onDisk, type RawPath } from '../../system/raw-path.ts';
 import type { Context } from '../context.ts';
 import { replacedSinceCheckout } from '../snapshots/baseline.ts';
-import { gitIn } from './checkout.ts';
+import { withCopyOfIndex } from './changes.ts';
 
 /** Tracked files that have changed although `git status` does not list them among `visible`. */
 export function hiddenChanges(
@@ -22,11 +21,7 @@ export function hiddenChanges(
   visible: ReadonlySet<RawPath>,
 ): Promise<RawPath[]> {
   return withScratch(context.layout, async (scratch) => {
-    const git = withScratchIndex(
-      gitIn(context, entry).withoutHooks(),
-      scratch,
-      join(entry.adminDir, 'index'),
-    );
+    const git = await withCopyOfIndex(context, entry, scratch);
     const index = (await readIndex(git)).filter(
       ({ path, mode }) => !visible.has(path) && mode !== MODE.submodule,
     );

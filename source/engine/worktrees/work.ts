@@ -50,7 +50,7 @@ async function rangeOf(context: Context, entry: Entry): Promise<{ head: string; 
 async function diffOfCheckout(context: Context, entry: Entry, fork: string): Promise<Diff> {
   const status = await readChanges(context, entry);
   return withScratch(context.layout, async (scratch) => {
-    const git = await withCopyOfIndex(context, entry, status, scratch);
+    const git = await withCopyOfIndex(context, entry, scratch, status.unstaged);
     await refreshIndex(git);
     // An entry with any id makes git read the file, and writes nothing to the object store.
     const newFiles = status.untracked.filter((path) => !path.endsWith('/'));
