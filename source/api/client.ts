@@ -3,7 +3,10 @@ import type { MethodName, Params, Result } from './methods.ts';
 
 export type CallOptions = { signal?: AbortSignal; onNotice?(notice: Notice): void };
 
-export type Connection = { mode: 'embedded' } | { mode: 'gateway'; url: string; connected: boolean };
+export type Connection = ({ mode: 'embedded' } | { mode: 'gateway'; url: string; connected: boolean }) & {
+  /** What a person should know about it, such as why no gateway could start, or that the gateway is older. */
+  warning?: string;
+};
 
 /** After `connection`, read `client.connection` again, and list again whatever is on show. */
 export type ClientEvent = Broadcast | { event: 'connection'; payload: Connection };
@@ -11,6 +14,8 @@ export type ClientEvent = Broadcast | { event: 'connection'; payload: Connection
 /** The method table, in this process or at the other end of a gateway connection. */
 export interface Client {
   readonly connection: Connection;
+  /** Whether a restore brings back ignored and staged files too, which OpenClaw's gateway does not. */
+  readonly restoresExactly: boolean;
   /** The turns that would be stopped by `close`. */
   readonly ownTurns: number;
   /** Rejects with a CoppiceError. */

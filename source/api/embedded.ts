@@ -18,6 +18,7 @@ export function embeddedClient(service: Service, { asUi = false } = {}): Client 
     : undefined;
   return {
     connection: { mode: 'embedded' },
+    restoresExactly: true,
     get ownTurns() {
       return service.turnCount;
     },

@@ -52,6 +52,10 @@ class GatewayClient implements Client {
     return { mode: 'gateway', url: this.#url, connected: this.#offer !== undefined };
   }
 
+  get restoresExactly(): boolean {
+    return this.#offer?.isCoppice ?? false;
+  }
+
   async call<Name extends MethodName>(name: Name, params: Params<Name>, options?: CallOptions) {
     if (!this.#link || !this.#offer) throw new CoppiceError('unavailable', this.#trouble);
     const { isCoppice } = this.#offer;

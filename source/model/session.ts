@@ -4,6 +4,21 @@ import { worktreeRecord } from './worktree.ts';
 const runExit = z.enum(['success', 'retry', 'keep-alive', 'error']);
 export type RunExit = z.infer<typeof runExit>;
 
+/** What an agent may do without asking: nothing that changes anything, edits in its worktree, or everything. */
+export const permissionLevel = z.enum(['ask', 'edits', 'all']);
+export type PermissionLevel = z.infer<typeof permissionLevel>;
+
+/** As the agent reported it. A price is never estimated. */
+export const usage = z.object({
+  inputTokens: z.number(),
+  outputTokens: z.number(),
+  costUsd: z.optional(z.number()),
+});
+export type Usage = z.infer<typeof usage>;
+
+/** The requests that were refused because there was nobody to ask. */
+const denied = z.optional(z.array(z.object({ title: z.string() })));
+
 export const runResult = z.object({
   exit: runExit,
   outcome: z.enum(['merged', 'cleaned', 'kept', 'conflicts', 'check-failed']),
@@ -16,6 +31,8 @@ export const runResult = z.object({
   into: z.optional(z.string()),
   /** The work was to be merged or committed, and that was refused. */
   refused: z.optional(z.boolean()),
+  denied,
+  usage: z.optional(usage),
 });
 export type RunResult = z.infer<typeof runResult>;
 
@@ -47,6 +64,11 @@ export const sessionRow = z.object({
   /** A turn has ended since anyone last looked. */
   unseen: z.boolean(),
   permission: z.optional(permissionRequest),
+  permissions: z.optional(permissionLevel),
+  /** The turn that is running. */
+  runId: z.optional(z.string()),
+  /** Of all its turns. */
+  usage: z.optional(usage),
   cardId: z.optional(z.string()),
   worktree: z.optional(
     z.object({ id: z.string(), branch: z.string(), repoRoot: z.string(), path: z.string() }),
@@ -105,6 +127,8 @@ export const turnResult = z.object({
   runId: z.string(),
   exit: runExit,
   reason: z.optional(z.string()),
+  denied,
+  usage: z.optional(usage),
 });
 
 export const agentSummary = z.object({
