@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { CoppiceError } from '../model/errors.ts';
+import { permissionLevel } from '../model/session.ts';
 import { validate } from '../model/validate.ts';
 import { seconds, table } from './config-file.ts';
 import { readToml } from './toml.ts';
@@ -16,6 +17,7 @@ const agentFile = z.strictObject({
     interactive: command,
     protocol: z.enum(['exec', 'acp']),
     workspace: fullPath,
+    permissions: permissionLevel,
     retry_codes: z.array(z.int().check(z.gte(1), z.lte(255))),
     timeout_seconds: seconds,
   }),

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { CoppiceError, messageOf } from '../../model/errors.ts';
 import { didYouMean } from '../../model/nearest.ts';
 import { sanitiseAgentId } from '../../model/run-names.ts';
-import type { AgentSummary } from '../../model/session.ts';
+import type { AgentSummary, PermissionLevel } from '../../model/session.ts';
 import { type AgentFile, readAgentFile } from '../../store/agent-file.ts';
 import { exists, expandHome, listFolder } from '../../system/files.ts';
 import { findProgram } from '../../system/process.ts';
@@ -17,6 +17,7 @@ export type Agent = {
   /** What a person runs to talk to it. */
   interactive: readonly string[];
   workspace?: string;
+  permissions?: PermissionLevel;
   retryCodes: readonly number[];
   timeoutMs: number;
   useWorktree: boolean;
@@ -145,6 +146,7 @@ function assemble(
     builtIn: false,
     interactive: agent?.interactive ?? command,
     workspace: agent?.workspace && expand(agent.workspace),
+    permissions: agent?.permissions,
     retryCodes: agent?.retry_codes ?? [75],
     timeoutMs: (agent?.timeout_seconds ?? config.runs.timeout_seconds) * 1000,
     useWorktree: container?.worktree_enabled ?? true,

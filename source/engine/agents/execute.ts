@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { classifyExit } from '../../model/decision.ts';
 import type { Entry } from '../../model/entry.ts';
 import { messageOf } from '../../model/errors.ts';
-import type { RunExit, Session } from '../../model/session.ts';
+import type { PermissionLevel, RunExit, Session, Usage } from '../../model/session.ts';
 import { exists } from '../../system/files.ts';
 import type { Command } from '../../system/process.ts';
 import { describeEnding, supervise } from '../../system/supervise.ts';
@@ -22,9 +22,17 @@ export type Execution = {
   prompt: string;
   signal: AbortSignal;
   say: Turn['say'];
+  permissions?: PermissionLevel;
+  ask?: Turn['ask'];
+  /** The transcript so far in brief, for an agent that has lost its conversation. */
+  summary?(): string;
 };
 
-export type Attempt = { exit: RunExit; reason?: string };
+/** A request that was refused because there was nobody to ask. `onlyCommits`: it was a plain `git add` or `git commit`. */
+export type Denial = { title: string; onlyCommits: boolean };
+
+/** `usage` is this attempt's own. */
+export type Attempt = { exit: RunExit; reason?: string; denied?: Denial[]; usage?: Usage };
 
 /** Runs the agent once on one prompt. */
 export function execute(context: Context, execution: Execution): Promise<Attempt> {
@@ -123,7 +131,7 @@ async function drive(
         .update((change) => change.patch('sessions', session.id, { conversation: id }))
         .catch(() => {});
     },
-    ask: (request) => context.live.ask(session.id, request, signal),
+    ask: execution.ask ?? ((request) => context.live.ask(session.id, request, signal)),
   });
   await saved;
   return outcome;
