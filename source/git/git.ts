@@ -1,27 +1,45 @@
 import { delimiter, isAbsolute } from 'node:path';
 import { CoppiceError, hasCode } from '../model/errors.ts';
 import { exists } from '../system/files.ts';
-import { type CaptureOptions, capture, type Environment, type Finished } from '../system/process.ts';
+import {
+  type CaptureOptions,
+  capture,
+  type Environment,
+  type Finished,
+  findProgram,
+} from '../system/process.ts';
 
-type Settings = { cwd: string; env: Environment; config: Readonly<Record<string, string>> };
+/** One finished run of git. It has no `code` if it could not start, or was interrupted. */
+export type GitCall = { args: readonly string[]; cwd: string; code: number | undefined; durationMs: number };
+export type GitOptions = { trace?: (call: GitCall) => void };
+
+type Settings = GitOptions & { cwd: string; env: Environment; config: Readonly<Record<string, string>> };
+type Installed = { version?: Promise<string> };
 
 /** The git program, aimed at one folder. Every method that changes its aim returns a new one. */
 export class Git {
   readonly #settings: Settings;
-  readonly #installed: { version?: Promise<string> };
+  readonly #installed: Installed;
 
-  private constructor(settings: Settings, installed: { version?: Promise<string> }) {
+  private constructor(settings: Settings, installed: Installed) {
     this.#settings = settings;
     this.#installed = installed;
   }
 
-  static using(env: Environment): Git {
+  static using(env: Environment, { trace }: GitOptions = {}): Git {
     // Reading must never take the index lock from an agent, and some messages are parsed.
     const quiet = { GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', LANGUAGE: 'en' };
     const config = { 'core.filesRefLockTimeout': '2000', 'core.packedRefsTimeout': '5000' };
     // A relative folder on PATH would find programs in whichever worktree git runs in.
     const PATH = env.PATH?.split(delimiter).filter(isAbsolute).join(delimiter);
-    return new Git({ cwd: '/', env: { ...env, ...quiet, PATH }, config }, {});
+    return new Git({ cwd: '/', env: { ...env, ...quiet, PATH }, config, trace }, {});
+  }
+
+  /** As `Git.using`, but the version is not asked again if `env` finds the same program. Only the trace is kept. */
+  forEnvironment(env: Environment, { trace = this.#settings.trace }: GitOptions = {}): Git {
+    const fresh = Git.using(env, { trace });
+    const same = findProgram('git', fresh.#settings.env) === findProgram('git', this.#settings.env);
+    return same ? new Git(fresh.#settings, this.#installed) : fresh;
   }
 
   /** Lets git find the repository from `folder`. */
@@ -54,10 +72,10 @@ export class Git {
   /** For commands whose exit code is an answer. */
   async attempt(args: readonly string[], options?: CaptureOptions): Promise<Finished> {
     await this.version();
-    const { cwd, env, config } = this.#settings;
+    const { cwd, config } = this.#settings;
     const overrides = Object.entries(config).flatMap(([key, value]) => ['-c', `${key}=${value}`]);
     try {
-      return await capture({ program: 'git', args: [...overrides, ...args], cwd, env }, options);
+      return await run(this.#settings, args, overrides, options);
     } catch (error) {
       if (exists(cwd)) throw error;
       throw new CoppiceError(
@@ -91,7 +109,7 @@ export class Git {
 
   /** Fails if git is missing or too old. */
   version(): Promise<string> {
-    this.#installed.version ??= findVersion(this.#settings.env).catch((error) => {
+    this.#installed.version ??= findVersion(this.#settings).catch((error) => {
       this.#installed.version = undefined;
       throw error;
     });
@@ -108,9 +126,25 @@ export function gitFailure(args: readonly string[], { code, stderr }: Finished):
   return new CoppiceError('git-failed', `git ${args[0]} failed: ${cause}`);
 }
 
-async function findVersion(env: Environment): Promise<string> {
+async function run(
+  { cwd, env, trace }: Settings,
+  args: readonly string[],
+  overrides: readonly string[] = [],
+  options?: CaptureOptions,
+): Promise<Finished> {
+  const started = process.hrtime.bigint();
+  let result: Finished | undefined;
+  try {
+    result = await capture({ program: 'git', args: [...overrides, ...args], cwd, env }, options);
+    return result;
+  } finally {
+    trace?.({ args, cwd, code: result?.code, durationMs: Number(process.hrtime.bigint() - started) / 1e6 });
+  }
+}
+
+async function findVersion(settings: Settings): Promise<string> {
   const hint = 'Install git 2.39 or newer.';
-  const { stdout } = await capture({ program: 'git', args: ['--version'], cwd: '/', env }).catch((error) => {
+  const { stdout } = await run({ ...settings, cwd: '/' }, ['--version']).catch((error) => {
     throw hasCode(error, 'ENOENT')
       ? new CoppiceError('git-unusable', 'git was not found on PATH.', hint)
       : error;
