@@ -6,6 +6,9 @@ import { exists, isExecutable } from '../../system/files.ts';
 import { describeEnding, supervise } from '../../system/supervise.ts';
 import type { Context } from '../context.ts';
 import { stage } from '../stage.ts';
+import { worktreeEnvironment } from './environment.ts';
+
+export { worktreeVariables } from './environment.ts';
 
 export type ScriptKind = 'setup' | 'teardown' | 'check';
 type Place = Pick<Entry, 'name' | 'path' | 'sourceRoot' | 'port'> & { id?: string };
@@ -42,16 +45,6 @@ export async function runScriptOrWarn(
   await runScript(context, kind, place).catch((error) => context.notify('warning', messageOf(error)));
 }
 
-/** What scripts, agents and shells are told about their worktree. */
-export function worktreeVariables(place: Place): Record<string, string> {
-  return {
-    PWD: place.path,
-    OPENCLAW_SOURCE_TREE_PATH: place.sourceRoot,
-    OPENCLAW_WORKTREE_PATH: place.path,
-    COPPICE_PORT: String(place.port),
-  };
-}
-
 /** Runs one of the repository's own programs. The message of a failure ends with its last lines. */
 export async function runInWorktree(context: Context, place: Place, program: string, args: string[] = []) {
   const name = relative(place.sourceRoot, program);
@@ -59,7 +52,7 @@ export async function runInWorktree(context: Context, place: Place, program: str
   if (flaw) throw new CoppiceError('script-failed', `${name} cannot run: ${flaw}.`);
   context.notify('progress', `Running ${name}`);
   const running = supervise(
-    { program, args, cwd: place.path, env: { ...context.host.env, ...worktreeVariables(place) } },
+    { program, args, cwd: place.path, env: worktreeEnvironment(context, place) },
     { signal: context.signal, timeoutMs: context.config.scripts.timeout_seconds * 1000, allowDaemons: true },
   );
   running.stdin.end();
