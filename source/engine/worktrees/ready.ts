@@ -2,6 +2,7 @@ import { type Entry, isLive } from '../../model/entry.ts';
 import type { Context } from '../context.ts';
 import { withPlaces } from '../recovery.ts';
 import { expectSound, faultOf } from './checkout.ts';
+import { moveLeftoversAside } from './leftovers.ts';
 import { currentEntry } from './lookup.ts';
 import { removeHeld } from './remove-steps.ts';
 import { relink } from './repair.ts';
@@ -16,6 +17,8 @@ export function readyToUse(context: Context, seen: Entry): Promise<Entry> {
       context.notify('info', `Restoring "${entry.name}" from its snapshot.`);
       return restoreHeld(context, entry);
     }
+    // A folder that was deleted, and then made again by a bundler, is still a deleted checkout.
+    await moveLeftoversAside(context, entry);
     const fault = faultOf(entry);
     if (!fault) return entry;
     if (fault.kind === 'repository') expectSound(entry);

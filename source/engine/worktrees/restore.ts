@@ -5,11 +5,11 @@ import { type Entry, isLive } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
 import { branchFor, checkName } from '../../model/names.ts';
 import { type Manifest, readManifest } from '../../store/manifest.ts';
-import { listFolder, lstat } from '../../system/files.ts';
 import type { Context } from '../context.ts';
 import { withPlaces } from '../recovery.ts';
 import { stage } from '../stage.ts';
 import { expectSound, faultOf, gitOf, registrationOf } from './checkout.ts';
+import { moveLeftoversAside } from './leftovers.ts';
 import { currentEntry } from './lookup.ts';
 import { reserve } from './reserve.ts';
 import { carryOutRestore } from './restore-steps.ts';
@@ -41,7 +41,7 @@ export function restoreHeld(context: Context, removed: Entry, renamed?: Partial<
       removal: undefined,
       lastActiveAt: context.host.now(),
     };
-    expectFreePlace(context, entry);
+    await freePlace(context, entry, manifest);
     const branchNames = await chooseBranchNames(context, manifest, entry, renamed !== undefined);
     const places = [...new Set([removed.path, entry.path])];
     const intent = await reserve(context, {
@@ -60,15 +60,14 @@ function taken(entry: Entry, cause: string): CoppiceError {
   return new CoppiceError('taken', message, `coppice restore ${entry.id} --name NEW`);
 }
 
-function expectFreePlace({ registry }: Context, entry: Entry): void {
+async function freePlace(context: Context, entry: Entry, { commit }: Manifest): Promise<void> {
   const { path, name, commonDir } = entry;
-  const rival = registry
+  const rival = context.registry
     .read()
     .worktrees.some((other) => isLive(other) && other.name === name && other.commonDir === commonDir);
   if (rival) throw taken(entry, 'another worktree now has that name');
-  const present = lstat(path);
-  const occupied = present && (!present.isDirectory() || listFolder(path).length > 0);
-  if (occupied || registrationOf(entry)) throw taken(entry, `its path ${path} is in use`);
+  if (registrationOf(entry) || !(await moveLeftoversAside(context, { ...entry, baseCommit: commit })))
+    throw taken(entry, `its path ${path} is in use`);
 }
 
 async function chooseBranchNames(context: Context, manifest: Manifest, entry: Entry, isRenamed: boolean) {

@@ -1,0 +1,77 @@
+import { randomUUID } from 'node:crypto';
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { listUnignored } from '../../git/ignore-rules.ts';
+import type { Entry } from '../../model/entry.ts';
+import { hasCode } from '../../model/errors.ts';
+import { count } from '../../model/text.ts';
+import { withScratch } from '../../store/scratch.ts';
+import { discard } from '../../store/trash.ts';
+import { exists, listFolder, lstat, makePrivateFolder } from '../../system/files.ts';
+import { nameOf, onDisk, type RawPath } from '../../system/raw-path.ts';
+import { moveTree, walk } from '../../system/trees.ts';
+import type { Context } from '../context.ts';
+import { gitOf } from './checkout.ts';
+
+// A bundler or a file manager goes on writing to a path after its checkout has gone.
+
+/** Ends the name of a folder in `rescued` that holds only ignored files. It expires as snapshots do. */
+export const LEFTOVERS = '.leftovers';
+
+const FILE_MANAGERS_OWN = new Set(['.DS_Store', '.localized', '.directory', 'Thumbs.db', 'desktop.ini']);
+
+/** What Finder and its like write into any folder that they show. */
+export const isFileManagersOwn = (name: string): boolean => FILE_MANAGERS_OWN.has(name);
+
+/** The `.gitignore` files of `baseCommit` say what is ignored there. */
+type Place = Pick<Entry, 'name' | 'path' | 'commonDir' | 'baseCommit'>;
+
+/** Whether the path is free but for empty folders and ignored files. Changes nothing. */
+export async function holdsOnlyLeftovers(context: Context, place: Place): Promise<boolean> {
+  const { path, baseCommit } = place;
+  const stats = lstat(path);
+  if (!stats) return true;
+  if (!stats.isDirectory() || exists(join(path, '.git'))) return false;
+  if (listFolder(path).every(isFileManagersOwn)) return true;
+  const unignored = await withScratch(context.layout, (scratch) =>
+    listUnignored(gitOf(context, place).at(place.commonDir, path), baseCommit, { folder: path, scratch }),
+  ).catch(() => undefined);
+  return unignored?.every((file) => isFileManagersOwn(nameOf(file))) ?? false;
+}
+
+/** Frees the path, unless real files are there: then it returns false. The caller holds the place. */
+export async function moveLeftoversAside(context: Context, place: Place): Promise<boolean> {
+  const { layout, host, config } = context;
+  const { path, name } = place;
+  if (!exists(path)) return true;
+  if (!(await holdsOnlyLeftovers(context, place))) return false;
+  if (await deleteIfWorthless(path)) return true;
+  const kept = layout.rescued(`${host.now()}-${name}-${randomUUID().slice(0, 4)}${LEFTOVERS}`);
+  makePrivateFolder(layout.rescued());
+  await moveTree(path, kept);
+  // Between disks it was only copied.
+  if (lstat(path)?.dev !== lstat(kept)?.dev) discard(layout, path);
+  const days = count(config.cleanup.snapshot_days, 'day');
+  context.notify('info', `Ignored files were left at ${path}. They are now in ${kept}, for ${days}.`);
+  return true;
+}
+
+/** Item by item, so that a file written this instant stops it. */
+async function deleteIfWorthless(root: string): Promise<boolean> {
+  const items: { path: RawPath; isFolder: boolean }[] = [{ path: '', isFolder: true }];
+  let isWorthless = true;
+  await walk(root, (path, item) => {
+    isWorthless &&= item.isDirectory() || isFileManagersOwn(item.name);
+    items.push({ path, isFolder: item.isDirectory() });
+    return isWorthless;
+  });
+  if (!isWorthless) return false;
+  try {
+    for (const { path, isFolder } of items.reverse())
+      (isFolder ? fs.rmdirSync : fs.unlinkSync)(onDisk(root, path));
+    return true;
+  } catch (error) {
+    if (hasCode(error, 'ENOTEMPTY', 'EEXIST', 'EACCES')) return false;
+    throw error;
+  }
+}
