@@ -9,6 +9,10 @@ export type Entry = WorktreeRecord & {
   sourceRoot: string;
   baseCommit: string;
   target?: string;
+  /** Nobody chose the target: it is the default branch, taken at adoption. */
+  targetGuessed?: boolean;
+  /** Where the local target stood when the worktree began; null if it was only on a remote. */
+  targetCommit?: string | null;
   port: number;
   /** Made by someone else, so its branch is not ours to delete. */
   adopted?: boolean;
