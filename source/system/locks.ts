@@ -4,20 +4,24 @@ import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import PQueue from 'p-queue';
 import { hasCode } from '../model/errors.ts';
-import { lstat, makePrivateFolder } from './files.ts';
+import { lstat, makePrivateFolder, unlessMissing } from './files.ts';
 
 /** Calling it frees the lock. A child process that inherits `descriptor` holds the lock if we die. */
 export type Release = (() => void) & { descriptor: number };
 
-type NativeLocks = { tryLock(descriptor: number, offset: 0, length: 0, exclusive: true): void };
+type NativeLocks = { tryLock(descriptor: number, offset: 0, length: 0, exclusive: boolean): void };
 let native: NativeLocks | undefined;
+
+/** Asking takes microseconds, unless the process that asks is suspended just then. */
+const ASKER_PATIENCE_MS = 2000;
 
 /** A kernel lock: free as soon as its holder dies, and never before. */
 export function tryLock(path: string): Release | undefined {
   makePrivateFolder(dirname(path));
+  const deadline = performance.now() + ASKER_PATIENCE_MS;
   for (;;) {
     const descriptor = fs.openSync(path, 'a+', 0o600);
-    const locked = lockDescriptor(descriptor);
+    const locked = lockDescriptor(descriptor, 'exclusive');
     // The last holder unlinks the file, so the one that we locked may no longer be the one at `path`.
     if (locked && fs.fstatSync(descriptor).ino === lstat(path)?.ino) {
       const release = () => {
@@ -30,16 +34,19 @@ export function tryLock(path: string): Release | undefined {
       return Object.assign(release, { descriptor });
     }
     fs.closeSync(descriptor);
-    if (!locked) return undefined;
+    if (locked) continue;
+    if (isLocked(path) || performance.now() > deadline) return undefined;
+    // Only someone who was asking stood in the way.
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, Math.random());
   }
 }
 
-function lockDescriptor(descriptor: number): boolean {
+function lockDescriptor(descriptor: number, kind: 'exclusive' | 'shared'): boolean {
   // The package's own search for this file takes longer than any locking. Its version is pinned.
   const addon = `fs-native-extensions/prebuilds/${process.platform}-${process.arch}/fs-native-extensions.node`;
   native ??= createRequire(import.meta.url)(addon) as NativeLocks;
   try {
-    native.tryLock(descriptor, 0, 0, true);
+    native.tryLock(descriptor, 0, 0, kind === 'exclusive');
     return true;
   } catch (error) {
     if (hasCode(error, 'EAGAIN')) return false;
@@ -47,10 +54,15 @@ function lockDescriptor(descriptor: number): boolean {
   }
 }
 
+/** Writes nothing. It asks with a shared lock, which no other asker notices and `tryLock` tells from a holder's. */
 export function isLocked(path: string): boolean {
-  const release = tryLock(path);
-  release?.();
-  return !release;
+  const descriptor = unlessMissing(() => fs.openSync(path, 'r'));
+  if (descriptor === undefined) return false;
+  try {
+    return !lockDescriptor(descriptor, 'shared');
+  } finally {
+    fs.closeSync(descriptor);
+  }
 }
 
 const queues = new Map<string, PQueue>();

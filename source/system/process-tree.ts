@@ -1,67 +1,70 @@
-import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { listFolder } from './files.ts';
-import { capture, signalProcess } from './process.ts';
+import { signalProcess, TREE_VARIABLE } from './process.ts';
+import { describeProcess, findOpenFiles, listProcesses, valuesOfVariable } from './process-list.ts';
 
-/** Inherited by all that a supervised program starts, so that even a daemon can be traced to it. */
-export const TREE_VARIABLE = 'COPPICE_PROCESS_TREE';
+export { TREE_VARIABLE };
+
+/**
+ * A supervised program also inherits a deleted file, named after its mark, under this number. That traces those
+ * that clear or overwrite their environment, as database servers do.
+ */
+export const TAG_DESCRIPTOR = 40;
 
 const GRACE_MS = 3000;
-
-type Listed = { pid: number; parent: number; group: number; zombie: boolean };
+const POLL_MS = 20;
+/** A process may start another in the moment before it is killed. */
+const KILL_ROUNDS = 10;
 
 export function isAlive(pid: number): boolean {
-  return pid > 0 && signalProcess(pid, 0) && !describe(pid)?.zombie;
+  return pid > 0 && signalProcess(pid, 0) && !describeProcess(pid)?.zombie;
 }
 
-/** Asks `leader` and all that it started to end, then makes them. */
-export async function endTree(leader: number, mark: string): Promise<void> {
-  let members = await findMembers(leader, mark);
+/**
+ * Asks all that bear one of `marks`, and all that they started, to end, then makes them.
+ * Only the parent of `leader` may name it: to anyone else the number may by now be a stranger's.
+ */
+export async function endTrees(marks: readonly string[], leader?: number): Promise<void> {
+  let members = await findMembers(marks, leader);
   for (const pid of members) signalProcess(pid, 'SIGTERM');
   const deadline = performance.now() + GRACE_MS;
   while (members.length > 0 && performance.now() < deadline) {
-    await sleep(20);
+    await sleep(POLL_MS);
     members = members.filter(isAlive);
   }
-  for (const pid of [...members, ...(await findMembers(leader, mark))]) signalProcess(pid, 'SIGKILL');
+  for (let round = 0; round < KILL_ROUNDS; round++) {
+    const left = await findMembers(marks, leader, members);
+    if (left.length === 0) return;
+    for (const pid of left) signalProcess(pid, 'SIGKILL');
+    members = [];
+    await sleep(POLL_MS);
+  }
 }
 
-async function findMembers(leader: number, mark: string): Promise<number[]> {
-  const processes = (await listProcesses()).filter(({ zombie }) => !zombie);
+async function findMembers(marks: readonly string[], leader?: number, known: number[] = []) {
+  const [listed, markOf, tags] = await Promise.all([
+    listProcesses(),
+    valuesOfVariable(TREE_VARIABLE),
+    findOpenFiles((path) => marks.some((mark) => path.includes(`/${mark}.tag`)), TAG_DESCRIPTOR),
+  ]);
+  const hasLeft = (pid: number) => markOf.get(pid) === '';
+  const processes = listed.filter(({ pid, zombie }) => !zombie && pid !== process.pid && !hasLeft(pid));
+  const parentOf = new Map(listed.map(({ pid, parent }) => [pid, parent]));
+  // What leaves the tree takes the tag along, and hands it to its own children.
+  const isOutside = (pid = 0): boolean =>
+    pid > 1 && pid !== process.pid && (hasLeft(pid) || isOutside(parentOf.get(pid)));
+  const byTag = tags.map(({ pid }) => pid).filter((pid) => !markOf.has(pid) && !isOutside(pid));
+  const traced = new Set([...known, ...byTag]);
   const members = new Set(
     processes
-      .filter(({ pid, group }) => group === leader || readProc(pid, 'environ')?.includes(mark))
+      .filter(
+        ({ pid, group }) => group === leader || traced.has(pid) || marks.includes(markOf.get(pid) ?? ''),
+      )
       .map(({ pid }) => pid),
   );
   // A Set's iterator also visits what is added on the way.
   for (const member of members) {
-    for (const { pid, parent } of processes) if (parent === member) members.add(pid);
+    for (const { pid, parent, group } of processes)
+      if (parent === member || group === member) members.add(pid);
   }
   return [...members];
-}
-
-async function listProcesses(): Promise<Listed[]> {
-  if (process.platform === 'linux') {
-    return listFolder('/proc').flatMap((name) => (/^\d+$/.test(name) && describe(Number(name))) || []);
-  }
-  const { stdout } = await capture({ program: '/bin/ps', args: ['-Ao', 'pid=,stat=,ppid=,pgid='], env: {} });
-  const rows = stdout.toString().trim().split('\n');
-  return rows.map((row) => row.trim().split(/\s+/)).map(([pid, ...rest]) => toListed(Number(pid), rest));
-}
-
-function describe(pid: number): Listed | undefined {
-  const stat = readProc(pid, 'stat');
-  return stat ? toListed(pid, stat.slice(stat.lastIndexOf(')') + 2).split(' ')) : undefined;
-}
-
-function toListed(pid: number, [state, parent, group]: string[]): Listed {
-  return { pid, parent: Number(parent), group: Number(group), zombie: state?.startsWith('Z') ?? false };
-}
-
-function readProc(pid: number, file: string): string | undefined {
-  try {
-    return fs.readFileSync(`/proc/${pid}/${file}`, 'latin1');
-  } catch {
-    return undefined;
-  }
 }

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { delimiter, resolve } from 'node:path';
 import { isExecutable } from './files.ts';
 import { inheritedLocks } from './locks.ts';
+import { systemPath } from './platform.ts';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 export type Command = { program: string; args: readonly string[]; cwd?: string; env: Environment };
@@ -19,7 +20,22 @@ export type CaptureOptions = {
 };
 
 /** The environment for the system's own programs, such as `find`. */
-export const SYSTEM_TOOLS: Environment = { PATH: '/usr/bin:/bin:/run/current-system/sw/bin' };
+export const SYSTEM_TOOLS: Environment = {
+  get PATH() {
+    return systemPath();
+  },
+};
+
+/** Inherited by all that a supervised program starts, so that even a daemon can be traced to it. */
+export const TREE_VARIABLE = 'COPPICE_PROCESS_TREE';
+
+/** For a detached program that must outlive the turn or script that we ourselves may be part of. */
+export const outsideAnyTree = (env: Environment): Environment => ({ ...env, [TREE_VARIABLE]: '' });
+
+const helpers = new Set<number | undefined>();
+
+/** Whether a process group is that of a short program which this process is running. */
+export const isOwnHelper = (group: number): boolean => helpers.has(group);
 
 const MAX_STDERR = 16_384;
 /** A daemon that the process left behind may hold its error stream open for ever. */
@@ -39,6 +55,7 @@ export function capture(command: Command, options: CaptureOptions = {}): Promise
       detached: true,
       stdio: [input === undefined ? (holding ?? 'ignore') : 'pipe', 'pipe', 'pipe', ...inheritedLocks()],
     });
+    helpers.add(child.pid);
     const chunks: Buffer[] = [];
     let size = 0;
     let stderr = '';
@@ -67,6 +84,7 @@ export function capture(command: Command, options: CaptureOptions = {}): Promise
       drain = setTimeout(() => setImmediate(() => child.stderr?.destroy()), DRAIN_MS);
     });
     child.on('close', (code) => {
+      helpers.delete(child.pid);
       clearTimeout(drain);
       signal?.removeEventListener('abort', stop);
       if (failure || signal?.aborted) return fail(failure ?? signal?.reason);
@@ -78,7 +96,7 @@ export function capture(command: Command, options: CaptureOptions = {}): Promise
 
 /** Starts a program that outlives us, and whose failure is nobody's concern. */
 export function startInBackground({ program, args, cwd = '/', env }: Command): void {
-  spawn(program, args, { cwd, env, detached: true, stdio: 'ignore' })
+  spawn(program, args, { cwd, env: outsideAnyTree(env), detached: true, stdio: 'ignore' })
     .on('error', () => {})
     .unref();
 }

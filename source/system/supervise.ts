@@ -1,10 +1,12 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
+import fs from 'node:fs';
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { inheritedLocks } from './locks.ts';
-import type { Command } from './process.ts';
-import { endTree, TREE_VARIABLE } from './process-tree.ts';
+import { type Command, outsideAnyTree, SYSTEM_TOOLS, TREE_VARIABLE } from './process.ts';
+import { recordTree, type TreeRecord } from './process-records.ts';
+import { endTrees, TAG_DESCRIPTOR } from './process-tree.ts';
 
 export type Ending =
   | { kind: 'exit'; code: number }
@@ -23,19 +25,21 @@ type Limits = {
   timeoutMs?: number;
   /** Lets what it started in the background go on after it has succeeded. */
   allowDaemons?: boolean;
+  /** The folder in which it is recorded, so that the next command can end it if we are killed. */
+  records?: string;
+  /** The id of the worktree with which those daemons end. */
+  daemonOwner?: string;
 };
 
 const DRAIN_MS = 250;
 
 /** Starts a long program that is ended with all its children on a stop, a time-out, or our own death. */
-export function supervise(command: Command, { signal, timeoutMs, allowDaemons }: Limits): Supervised {
+export function supervise(command: Command, limits: Limits): Supervised {
+  const { signal, timeoutMs, allowDaemons, records, daemonOwner } = limits;
   signal?.throwIfAborted();
-  const mark = randomUUID();
-  const child = spawn(command.program, command.args, {
-    cwd: command.cwd,
-    env: { ...command.env, [TREE_VARIABLE]: mark },
-    detached: true,
-  });
+  const record = records === undefined ? undefined : recordTree(records);
+  const mark = record?.mark ?? randomUUID();
+  const child = startMarked(command, mark, record);
   child.stdin.on('error', () => {});
   const cutLifeline = child.pid === undefined ? undefined : attachLifeline(child.pid);
   const closed = new Promise((done) => child.on('close', done));
@@ -54,7 +58,8 @@ export function supervise(command: Command, { signal, timeoutMs, allowDaemons }:
     clearTimeout(timer);
     signal?.removeEventListener('abort', stop);
     const spared = allowDaemons && ending.kind === 'exit' && ending.code === 0;
-    if (child.pid !== undefined && !spared) await endTree(child.pid, mark);
+    if (child.pid !== undefined && !spared) await endTrees([mark], child.pid);
+    record?.close(spared ? daemonOwner : undefined);
     cutLifeline?.();
     await drain(child, closed);
     for (const stream of [child.stdout, child.stderr]) {
@@ -65,6 +70,24 @@ export function supervise(command: Command, { signal, timeoutMs, allowDaemons }:
     return ending;
   });
   return { stdin: child.stdin, stdout: child.stdout, stderr: child.stderr, ended, stop };
+}
+
+function startMarked({ program, args, cwd, env }: Command, mark: string, record?: TreeRecord) {
+  let tag: number | undefined;
+  try {
+    tag = record?.openTag();
+    return spawn(program, args, {
+      cwd,
+      env: { ...env, [TREE_VARIABLE]: mark },
+      detached: true,
+      stdio: ['pipe', 'pipe', 'pipe', ...Array(TAG_DESCRIPTOR - 3).fill('ignore'), tag],
+    }) as ChildProcessWithoutNullStreams;
+  } catch (error) {
+    record?.close();
+    throw error;
+  } finally {
+    if (tag !== undefined) fs.closeSync(tag);
+  }
 }
 
 export function describeEnding(ending: Ending): string {
@@ -94,7 +117,12 @@ async function drain(child: ChildProcessWithoutNullStreams, closed: Promise<unkn
 
 /** A daemon would die at its next line of output if nobody read it. */
 function readForDaemon(stream: Readable): void {
-  spawn('cat', { cwd: '/', detached: true, stdio: [stream, 'ignore', 'ignore'] })
+  spawn('cat', {
+    cwd: '/',
+    env: outsideAnyTree(SYSTEM_TOOLS),
+    detached: true,
+    stdio: [stream, 'ignore', 'ignore'],
+  })
     .on('error', () => {})
     .unref();
 }

@@ -1,8 +1,14 @@
 import fs, { type Dirent, type PathLike } from 'node:fs';
+import { resolve } from 'node:path';
 import { hasCode } from '../model/errors.ts';
 import { exists, flush, lstat } from './files.ts';
 import { pace } from './pace.ts';
+import { isMacOS } from './platform.ts';
+import { capture, SYSTEM_TOOLS } from './process.ts';
 import { childOf, onDisk, type RawPath } from './raw-path.ts';
+
+/** A smaller file is copied sooner than `cp` is started. */
+const MIN_CLONED_BYTES = 1024 * 1024;
 
 export function readFolder(root: string, folder: RawPath): Dirent[] {
   return fs.readdirSync(onDisk(root, folder), { withFileTypes: true, encoding: 'latin1' });
@@ -42,12 +48,28 @@ export async function sizeOnDisk(root: string): Promise<number> {
 
 /** Copies a file, link or folder with its modes and times, cloning where the disk can. */
 export async function copyTree(from: PathLike, to: PathLike, options = { flush: false }): Promise<void> {
+  if (!(isMacOS() && (await cloneWithCp(from, to, options)))) await copyEach(from, to, options);
+}
+
+/** Node's copy does not clone on macOS. Returns false, having left nothing, if `cp` is not worth it or fails. */
+async function cloneWithCp(from: PathLike, to: PathLike, options: { flush: boolean }): Promise<boolean> {
+  const stats = fs.lstatSync(from);
+  const isWorthIt = stats.isDirectory() ? !options.flush : stats.size >= MIN_CLONED_BYTES;
+  if (!isWorthIt || exists(to)) return false;
+  const args = ['-cRPp', resolve(String(from)), resolve(String(to))];
+  const { code } = await capture({ program: 'cp', args, env: SYSTEM_TOOLS });
+  if (code !== 0) deleteTree(to);
+  else if (options.flush) flush(to);
+  return code === 0;
+}
+
+async function copyEach(from: PathLike, to: PathLike, options: { flush: boolean }): Promise<void> {
   const stats = fs.lstatSync(from);
   if (stats.isSymbolicLink()) return fs.symlinkSync(fs.readlinkSync(from, 'buffer'), to);
   if (stats.isDirectory()) {
     fs.mkdirSync(to, { mode: 0o700 });
     for (const name of fs.readdirSync(from, 'buffer')) {
-      await copyTree(inside(from, name), inside(to, name), options);
+      await copyEach(inside(from, name), inside(to, name), options);
     }
   } else if (stats.isFile()) {
     await fs.promises.copyFile(from, to, fs.constants.COPYFILE_EXCL | fs.constants.COPYFILE_FICLONE);
