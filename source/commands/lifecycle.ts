@@ -1,5 +1,5 @@
 import { CoppiceError } from '../model/errors.ts';
-import { count, harmless, harmlessLine } from '../model/text.ts';
+import { count, formatSize, harmless, harmlessLine } from '../model/text.ts';
 import type { WorktreeRecord } from '../model/worktree.ts';
 import { absolute, worktreeReference } from './arguments.ts';
 import { type Handler, type Report, usageError } from './command.ts';
@@ -49,9 +49,11 @@ export const remove: Handler = async ({ args, flags, call }) => {
       json,
     );
   }
+  const size =
+    json.keptBytes === undefined ? '' : ` Its snapshot keeps ${formatSize(json.keptBytes)} on disk.`;
   const text = json.snapshotError
     ? `Removed ${name} without a snapshot: ${harmless(json.snapshotError)}`
-    : `Removed ${name}. "coppice restore ${id.slice(0, 8)}" brings it back.`;
+    : `Removed ${name}.${size} "coppice restore ${id.slice(0, 8)}" brings it back.`;
   return { json, text: () => text };
 };
 

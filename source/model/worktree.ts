@@ -108,6 +108,12 @@ export const removal = z.object({
   snapshotError: z.optional(z.string()),
   dropped: z.optional(z.array(z.string())),
   keptBranch: z.optional(z.object({ name: z.string(), why: z.string() })),
+  /** What the snapshot takes up on disk, before git compresses its part. */
+  keptBytes: z.optional(z.number()),
+  /** Other programs that were still working in the folder. */
+  programs: z.optional(z.array(z.object({ pid: z.number(), name: z.string() }))),
+  /** Where the folder is now, if there was no repository to take a snapshot in. */
+  rescuedTo: z.optional(z.string()),
 });
 export type Removal = z.infer<typeof removal>;
 

@@ -55,6 +55,10 @@ export type Manifest = FilePlan & {
   provisioned: { path: RawPath; changed: boolean }[];
   /** When the reading of the files began, by the file system's clock. */
   readAt?: number;
+  /** The size of the new and changed files that went into git. */
+  newBlobBytes?: number;
+  /** Whether the removal meant to leave the worktree's own branch in the repository. */
+  keepsBranch?: boolean;
 };
 
 /** A removed worktree's part of the private store. */

@@ -71,6 +71,7 @@ export async function snapshotFiles(context: Context, git: Git, entry: Entry, fo
     ...planFiles(scan, snapshot, index, context.host.umask),
     tree: snapshot.tree,
     hasPhantomChange: snapshot.hasPhantomChange,
+    newBlobBytes: snapshot.newBlobBytes,
     links: findLinks(entry, folder, scan.linked),
     provisioned: provisioned.filter(
       ({ path, changed }) =>
@@ -80,7 +81,7 @@ export async function snapshotFiles(context: Context, git: Git, entry: Entry, fo
 }
 
 export function snapshotIndexAlone({ host }: Context, { index, indexTree }: Known) {
-  const snapshot = { tree: indexTree, carried: new Map(), verbatim: [], hasPhantomChange: false };
+  const snapshot = { carried: new Map(), verbatim: [] };
   const absent = index.filter(({ skipWorktree }) => skipWorktree).map(({ path }) => path);
   const provisioned: Manifest['provisioned'] = [];
   return {

@@ -15,7 +15,7 @@ export async function findSuspects(
   folder: string,
   { baseline, umask, scratch }: { baseline: Baseline; umask: number; scratch: string },
 ): Promise<Set<RawPath> | undefined> {
-  const options = { skipping: WELL_KNOWN_CACHES, scratch, usualMode: usualMode(MODE.file, umask) };
+  const options = { skipping: [...WELL_KNOWN_CACHES], scratch, usualMode: usualMode(MODE.file, umask) };
   const recent = await changedSince(folder, baseline.at, options).catch(() => undefined);
   return recent?.isComplete ? new Set(recent.paths) : undefined;
 }
@@ -50,4 +50,4 @@ export function choosePassedOver(
 const isOrdinary = ({ mode, stage, assumeUnchanged, skipWorktree, intentToAdd }: IndexEntry) =>
   mode === MODE.file && stage === 0 && !assumeUnchanged && !skipWorktree && !intentToAdd;
 
-const isInCache = (path: RawPath) => WELL_KNOWN_CACHES.some((cache) => path.startsWith(`${cache}/`));
+const isInCache = (path: RawPath) => WELL_KNOWN_CACHES.has(path.slice(0, path.indexOf('/')));

@@ -8,7 +8,7 @@ import type { SnapshotTree } from './tree.ts';
 /** What a restore needs to know besides the snapshot commit. */
 export function planFiles(
   scan: Scan,
-  { carried, verbatim }: SnapshotTree,
+  { carried, verbatim }: Pick<SnapshotTree, 'carried' | 'verbatim'>,
   index: readonly IndexEntry[],
   umask: number,
 ): Omit<FilePlan, 'links'> {

@@ -17,7 +17,7 @@ import { readReflog } from '../../git/reflog.ts';
 import { currentBranch, HEADS, listRefs, resolveCommit } from '../../git/refs.ts';
 import type { Entry } from '../../model/entry.ts';
 import { readCheckoutNotes } from '../../store/checkout-notes.ts';
-import { type SavedBranch, writeManifest } from '../../store/manifest.ts';
+import { type Manifest, type SavedBranch, writeManifest } from '../../store/manifest.ts';
 import { withScratch } from '../../store/scratch.ts';
 import type { Context } from '../context.ts';
 import { gitIn, nextFileTime } from '../worktrees/checkout.ts';
@@ -31,7 +31,11 @@ import { idsIn, namesInGitState, writeSnapshotRefs } from './pins.ts';
  * Writes the snapshot commit, its pins and the manifest, and changes nothing in the worktree.
  * `folder` is where its files are; without one, the index stands in for them.
  */
-export function takeSnapshot(context: Context, entry: Entry, folder: string | undefined): Promise<void> {
+export function takeSnapshot(
+  context: Context,
+  entry: Entry,
+  { folder, keepsBranch }: { folder: string | undefined; keepsBranch: boolean },
+): Promise<Manifest> {
   return withScratch(context.layout, async (scratch) => {
     const worktreeGit = gitIn(context, entry, folder ?? scratch)
       .withoutHooks()
@@ -76,7 +80,7 @@ export function takeSnapshot(context: Context, entry: Entry, folder: string | un
     await saveLfsObjects(context.layout, git, entry, config);
     const flagged = index.some((item) => item.assumeUnchanged || item.skipWorktree);
     const isPlain = extras.length === 0 && !flagged && !hasPhantomChange;
-    writeManifest(context.layout, {
+    const manifest = {
       entry,
       commit,
       refs,
@@ -86,8 +90,11 @@ export function takeSnapshot(context: Context, entry: Entry, folder: string | un
       indexTree: isPlain ? indexTree : undefined,
       conversion: lineEndingSettings(config),
       readAt,
+      keepsBranch,
       ...files,
-    });
+    };
+    writeManifest(context.layout, manifest);
+    return manifest;
   });
 }
 

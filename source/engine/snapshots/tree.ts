@@ -26,6 +26,7 @@ export type SnapshotTree = {
   verbatim: RawPath[];
   /** Git calls such a file modified on its size alone, which only the real index remembers. */
   hasPhantomChange: boolean;
+  newBlobBytes: number;
 };
 
 type Inputs = {
@@ -85,7 +86,8 @@ export async function writeSnapshotTree(context: Context, git: Git, inputs: Inpu
     await carryIfEqual(path, stats, staged.get(path));
     hasPhantomChange ||= tracked.has(path) && !staged.has(path) && tracked.get(path)?.size !== stats.size;
   }
-  return { tree, carried, verbatim, hasPhantomChange };
+  const newBlobBytes = [...staged.keys()].reduce((sum, path) => sum + (changed.get(path)?.size ?? 0), 0);
+  return { tree, carried, verbatim, hasPhantomChange, newBlobBytes };
 }
 
 function gitModeOf(stats: Stats): string {

@@ -60,6 +60,8 @@ export function expectRepository(entry: Entry): void {
 
 export function remedyFor({ kind }: Fault): string {
   if (kind === 'repository') return 'If the repository has moved, run "coppice doctor --fix" in it.';
+  if (kind === 'registration')
+    return 'Run "coppice doctor --fix". If the repository has moved, run it there.';
   return kind === 'folder'
     ? 'If you moved it, run "coppice doctor --fix" in it. Otherwise remove it, which saves its commits and staged work.'
     : 'Run "coppice doctor --fix".';

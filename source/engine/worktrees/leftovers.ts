@@ -5,11 +5,11 @@ import { listUnignored } from '../../git/ignore-rules.ts';
 import type { Entry } from '../../model/entry.ts';
 import { hasCode } from '../../model/errors.ts';
 import { count } from '../../model/text.ts';
+import { moveToStateFolder } from '../../store/other-disk.ts';
 import { withScratch } from '../../store/scratch.ts';
-import { discard } from '../../store/trash.ts';
-import { exists, listFolder, lstat, makePrivateFolder } from '../../system/files.ts';
+import { exists, listFolder, lstat } from '../../system/files.ts';
 import { nameOf, onDisk, type RawPath } from '../../system/raw-path.ts';
-import { moveTree, walk } from '../../system/trees.ts';
+import { walk } from '../../system/trees.ts';
 import type { Context } from '../context.ts';
 import { gitOf } from './checkout.ts';
 
@@ -47,10 +47,7 @@ export async function moveLeftoversAside(context: Context, place: Place): Promis
   if (!(await holdsOnlyLeftovers(context, place))) return false;
   if (await deleteIfWorthless(path)) return true;
   const kept = layout.rescued(`${host.now()}-${name}-${randomUUID().slice(0, 4)}${LEFTOVERS}`);
-  makePrivateFolder(layout.rescued());
-  await moveTree(path, kept);
-  // Between disks it was only copied.
-  if (lstat(path)?.dev !== lstat(kept)?.dev) discard(layout, path);
+  await moveToStateFolder(layout, path, kept);
   const days = count(config.cleanup.snapshot_days, 'day');
   context.notify('info', `Ignored files were left at ${path}. They are now in ${kept}, for ${days}.`);
   return true;

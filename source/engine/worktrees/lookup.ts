@@ -1,9 +1,10 @@
-import { join, relative } from 'node:path';
+import { join, relative, resolve } from 'node:path';
 import { branchAtAGlance } from '../../git/admin-folder.ts';
 import { findRepository } from '../../git/repository.ts';
 import { type Entry, isLive } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
 import { didYouMean } from '../../model/nearest.ts';
+import { someOf } from '../../model/text.ts';
 import type { OwnerKind } from '../../model/worktree.ts';
 import type { Registry } from '../../store/registry.ts';
 import { exists, isWithin, realPath } from '../../system/files.ts';
@@ -13,12 +14,13 @@ export type Wanted = 'live' | 'removed' | 'any';
 
 /** Newest first. */
 export async function selectEntries(
-  { registry, git }: Context,
+  context: Context,
   { repoRoot, ownerKind, ids }: { repoRoot?: string; ownerKind?: OwnerKind; ids?: readonly string[] },
 ): Promise<Entry[]> {
-  const commonDir = repoRoot && (await findRepository(git, repoRoot)).commonDir;
+  const commonDir = repoRoot && (await commonDirOf(context, repoRoot));
+  if (repoRoot && !commonDir) return [];
   const wanted = ids && new Set(ids);
-  return registry
+  return context.registry
     .read()
     .worktrees.filter(
       (entry) =>
@@ -29,8 +31,40 @@ export async function selectEntries(
     .sort((a, b) => b.createdAt - a.createdAt);
 }
 
-/** Finds a worktree by id, name, branch, absolute path or id prefix, in that order. */
+/** An untrusted caller may not have git run in a folder of its choice, so the records alone answer it. */
+async function commonDirOf({ registry, git, trusted }: Context, folder: string): Promise<string | undefined> {
+  if (trusted) return (await findRepository(git, folder)).commonDir;
+  const known = registry
+    .read()
+    .worktrees.flatMap(({ repoRoot, sourceRoot, path, commonDir }) =>
+      [repoRoot, sourceRoot, path, commonDir].map((root) => ({ root, commonDir })),
+    );
+  const around = known.filter(({ root }) => isWithin(root, resolve(folder)));
+  return around.sort((a, b) => b.root.length - a.root.length)[0]?.commonDir;
+}
+
 export function findEntry(registry: Registry, reference: string, wanted: Wanted): Entry {
+  return theOnly(reference, findMatches(registry, reference, wanted));
+}
+
+/** Like `findEntry`, but a name that was removed more than once in one repository means the last removal. */
+export function findLastRemoved({ registry, notify }: Context, reference: string, wanted: Wanted): Entry {
+  const matches = findMatches(registry, reference, wanted);
+  const [first] = matches;
+  const isNamesake = (entry: Entry) =>
+    !isLive(entry) && entry.name === first.name && entry.commonDir === first.commonDir;
+  if (matches.length === 1 || !matches.every(isNamesake)) return theOnly(reference, matches);
+  const newest = matches.reduce((a, b) => ((b.removedAt ?? 0) >= (a.removedAt ?? 0) ? b : a));
+  const older = someOf(matches.filter((entry) => entry !== newest).map(({ id }) => id.slice(0, 8)));
+  notify(
+    'info',
+    `"${first.name}" was removed ${matches.length} times. Taking the newest, ${newest.id.slice(0, 8)}; an older one needs its id: ${older}.`,
+  );
+  return newest;
+}
+
+/** By id, name, branch, absolute path or id prefix, in that order. */
+function findMatches(registry: Registry, reference: string, wanted: Wanted): [Entry, ...Entry[]] {
   const entries = registry.read().worktrees;
   const matchers: ((entry: Entry) => boolean)[] = [
     ({ id }) => id === reference,
@@ -52,6 +86,10 @@ export function findEntry(registry: Registry, reference: string, wanted: Wanted)
     );
   }
   expectState(entry, wanted);
+  return [entry, ...others];
+}
+
+function theOnly(reference: string, [entry, ...others]: [Entry, ...Entry[]]): Entry {
   if (others.length === 0) return entry;
   const candidates = [entry, ...others].slice(0, 20).map(describeCandidate).join('\n');
   throw new CoppiceError(

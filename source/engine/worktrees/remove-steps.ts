@@ -6,24 +6,27 @@ import { branchTip, HEADS } from '../../git/refs.ts';
 import type { Entry } from '../../model/entry.ts';
 import { hasCode, messageOf } from '../../model/errors.ts';
 import { pinRefsFor, snapshotRefFor } from '../../model/names.ts';
-import { count, someOf } from '../../model/text.ts';
+import { count } from '../../model/text.ts';
 import type { Removal, RemovalReason } from '../../model/worktree.ts';
 import { deleteCheckoutNotes } from '../../store/checkout-notes.ts';
 import type { RemoveIntent } from '../../store/journal.ts';
 import { readManifest, storeOf } from '../../store/manifest.ts';
+import { endDaemons } from '../../store/processes.ts';
 import { discard } from '../../store/trash.ts';
 import { exists } from '../../system/files.ts';
-import { fromRaw } from '../../system/raw-path.ts';
+import { programsWorkingIn } from '../../system/process-users.ts';
 import { type Context, uninterruptible } from '../context.ts';
 import { withRepository } from '../exclusive.ts';
-import { stow } from '../snapshots/stow.ts';
+import { copyAhead, stow } from '../snapshots/stow.ts';
 import { takeSnapshot } from '../snapshots/take.ts';
 import { stage } from '../stage.ts';
 import { expectRepository, gitOf } from './checkout.ts';
 import { expectUnlocked, lockReasonFor, releaseOperationLock } from './holds.ts';
 import { clearStaleRefLocks, deleteBranch } from './own-branch.ts';
 import { deleteSnapshotRefs } from './purge-steps.ts';
-import { ensureRegistered } from './repair.ts';
+import { reportPrograms, reportSnapshot } from './remove-report.ts';
+import { removeStranded } from './remove-stranded.ts';
+import { ensureRegistered, whyStranded } from './repair.ts';
 import { moveIntoPlace, rescuer } from './rescue.ts';
 import { landedElsewhere } from './standing.ts';
 import { unlistedAdminDir, unregister } from './unregister.ts';
@@ -45,7 +48,10 @@ const asidePath = ({ path, id }: Entry) => join(dirname(path), `.${basename(path
 export async function removeHeld(context: Context, seen: Entry, cause: RemovalCause): Promise<Removal> {
   expectUnlocked(context.layout, seen);
   await expectNotMoved(context, seen);
-  const { reason, byPerson } = cause;
+  const { reason, byPerson, force } = cause;
+  const why = await whyStranded(context, seen);
+  if (why) return removeStranded(context, seen, { why, force });
+  await endDaemons(context.layout, seen.id);
   const removed = {
     removedAt: context.host.now(),
     snapshotRef: snapshotRefFor(seen.id),
@@ -53,8 +59,8 @@ export async function removeHeld(context: Context, seen: Entry, cause: RemovalCa
   };
   let intent: RemoveIntent = { operation: 'remove', entry: { ...seen, ...removed }, places: [seen.path] };
   let snapshotError: string | undefined;
+  const programs = await programsWorkingIn(seen.path).catch(() => []);
   try {
-    expectRepository(seen);
     const entry = { ...(await ensureRegistered(context, seen)), ...removed };
     intent = { ...intent, entry, keepBranch: await whyKeepBranch(context, entry, cause) };
     await snapshotAside(context, intent);
@@ -66,14 +72,15 @@ export async function removeHeld(context: Context, seen: Entry, cause: RemovalCa
     if (hasCode(error, 'registry-damaged', 'newer-format') || context.signal?.aborted) throw error;
     snapshotError = messageOf(error);
     if (context.registry.get('worktrees', seen.id)?.removedAt === removed.removedAt) {
-      return { removed: true, snapshotRef: removed.snapshotRef };
+      return { removed: true, snapshotRef: removed.snapshotRef, ...reportPrograms(context, seen, programs) };
     }
-    if (!cause.force) return { removed: false, snapshotError };
+    if (!force) return { removed: false, snapshotError };
     intent = { ...intent, withoutSnapshot: true, keepBranch: 'there is no snapshot' };
     context.journal.write(intent);
     await context.registry.update((change) => change.delete('worktrees', seen.id));
   }
-  return report(uninterruptible(context), intent, snapshotError);
+  const result = await report(uninterruptible(context), intent, snapshotError);
+  return { ...result, ...reportPrograms(context, seen, programs) };
 }
 
 export async function settleRemoval(context: Context, intent: RemoveIntent): Promise<void> {
@@ -106,7 +113,11 @@ async function snapshotAside(context: Context, intent: RemoveIntent): Promise<vo
   writeLock(entry.adminDir, lockReasonFor(process.pid));
   const aside = exists(entry.path) ? asidePath(entry) : undefined;
   if (aside) fs.renameSync(entry.path, aside);
-  await stage(context, 'snapshot', entry, () => takeSnapshot(context, entry, aside));
+  await stage(context, 'snapshot', entry, async () => {
+    const keepsBranch = intent.keepBranch !== undefined;
+    const manifest = await takeSnapshot(context, entry, { folder: aside, keepsBranch });
+    await copyAhead(context.layout, manifest, { checkout: asidePath(entry), adminDir: entry.adminDir });
+  });
   context.signal?.throwIfAborted();
 }
 
@@ -129,12 +140,12 @@ async function report(
     : { removed: true, snapshotRef: entry.snapshotRef };
   try {
     const judge = () => ({ detail: entry.removal?.reason });
-    const { dropped, why } = await stage(context, 'cleanup', entry, () => takeApart(context, intent), judge);
-    if (dropped.length > 0) context.notify('info', `Dropped rebuildable caches: ${someOf(dropped)}.`);
+    const { manifest, why } = await stage(context, 'cleanup', entry, () => takeApart(context, intent), judge);
+    const snapshot = manifest && (await reportSnapshot(context, manifest));
     if (why) context.notify('info', `Kept the branch ${entry.branch}: ${why}.`);
     return {
       ...result,
-      ...(dropped.length > 0 && { dropped }),
+      ...snapshot,
       ...(why && { keptBranch: { name: entry.branch, why } }),
     };
   } catch (error) {
@@ -145,20 +156,23 @@ async function report(
 
 async function takeApart(context: Context, { entry, withoutSnapshot, keepBranch }: RemoveIntent) {
   const { layout } = context;
-  const manifest = withoutSnapshot ? undefined : readManifest(layout, entry.id);
-  if (manifest) expectRepository(entry);
-  const tip = manifest?.branches.find(({ name }) => name === entry.branch)?.tip;
+  const planned = withoutSnapshot ? undefined : readManifest(layout, entry.id);
+  if (planned) expectRepository(entry);
+  const tip = planned
+    ? planned.branches.find(({ name }) => name === entry.branch)?.tip
+    : await branchTip(gitOf(context, entry), entry.branch).catch(() => undefined);
   const why = await withRepository(context, entry.commonDir, async () => {
     unregister(entry);
-    return keepBranch ?? (tip && deleteBranch(context, entry, entry.branch, tip));
+    return tip && (keepBranch ?? deleteBranch(context, entry, entry.branch, tip));
   });
-  if (manifest)
-    await stow(layout, manifest, { checkout: asidePath(entry), adminDir: unlistedAdminDir(entry) });
-  else await tryToDeleteSnapshotRefs(context, entry);
+  const manifest =
+    planned &&
+    (await stow(layout, planned, { checkout: asidePath(entry), adminDir: unlistedAdminDir(entry) }));
+  if (!manifest) await tryToDeleteSnapshotRefs(context, entry);
   discard(layout, asidePath(entry), unlistedAdminDir(entry), ...(manifest ? [] : [entry.path]));
   deleteCheckoutNotes(layout, entry.id);
   context.journal.clear(entry.id);
-  return { dropped: manifest?.dropped.map(fromRaw) ?? [], why };
+  return { manifest, why };
 }
 
 /** A full disk is worth another try. Any other obstacle may last, and stray refs do no harm. */

@@ -9,7 +9,7 @@ import { currentEntry } from './lookup.ts';
 import { whatIsAtStake } from './lossless.ts';
 import { expectNoneManagedInside } from './nested.ts';
 import { type RemovalCause, removeHeld } from './remove-steps.ts';
-import { runScriptOrWarn } from './scripts.ts';
+import { findScript, runScriptOrWarn } from './scripts.ts';
 
 export type RemoveRequest = RemovalCause & {
   ifLossless?: boolean;
@@ -28,10 +28,26 @@ export function removeWorktree(context: Context, seen: Entry, request: RemoveReq
     if (atStake.length > 0) {
       throw new CoppiceError('not-lossless', `"${entry.name}" was kept: it has ${atStake.join('; ')}.`);
     }
-    if (exists(entry.path)) await runScriptOrWarn(context, 'teardown', entry);
+    if (exists(entry.path)) await tearDown(context, entry, request);
     context.signal?.throwIfAborted();
     return removeHeld(context, entry, request);
   });
+}
+
+/** What was decided before the script does not cover work that is done while it runs. */
+async function tearDown(context: Context, entry: Entry, { byPerson, ifLossless }: RemoveRequest) {
+  const script = findScript(context, entry.sourceRoot, 'teardown');
+  if (!script || script.obstacle || (byPerson && !ifLossless))
+    return runScriptOrWarn(context, 'teardown', entry);
+  const before = await whatIsAtStake(context, entry);
+  await runScriptOrWarn(context, 'teardown', entry);
+  const gained = (await whatIsAtStake(context, entry)).filter((stake) => !before.includes(stake));
+  if (gained.length === 0) return;
+  throw new CoppiceError(
+    'not-lossless',
+    `"${entry.name}" was kept: it changed while its teardown script ran, and now has ${gained.join('; ')}.`,
+    `"coppice remove ${entry.id.slice(0, 8)}" removes it all the same, with a snapshot.`,
+  );
 }
 
 /** For a removal that only tidies up after other work. Returns why it did not happen. */

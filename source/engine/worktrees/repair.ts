@@ -2,7 +2,8 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { writeBackLink, writeGitFile } from '../../git/admin-folder.ts';
 import { readTree } from '../../git/index-file.ts';
-import { branchTip } from '../../git/refs.ts';
+import { readReflog } from '../../git/reflog.ts';
+import { branchTip, HEADS, resolveCommit } from '../../git/refs.ts';
 import { registerWorktree } from '../../git/worktrees.ts';
 import type { Entry } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
@@ -10,7 +11,8 @@ import { withScratch } from '../../store/scratch.ts';
 import { exists, lstat } from '../../system/files.ts';
 import type { Context } from '../context.ts';
 import { withRepository } from '../exclusive.ts';
-import { gitOf, isRegistered, registrationOf } from './checkout.ts';
+import { faultOf, gitOf, isRegistered, registrationOf } from './checkout.ts';
+import { signedId } from './own-branch.ts';
 
 /** Joins a checkout and its repository again, without changing a file of the user's. */
 export async function relink(context: Context, seen: Entry): Promise<Entry> {
@@ -28,9 +30,29 @@ export async function relink(context: Context, seen: Entry): Promise<Entry> {
   return entry;
 }
 
+/** Why the worktree has no repository any more. One at the right path must also have its commits. */
+export async function whyStranded(context: Context, entry: Entry): Promise<string | undefined> {
+  const fault = faultOf(entry);
+  if (fault?.kind === 'repository') return fault.message;
+  if (isRegistered(entry) || registrationOf(entry)) return undefined;
+  const git = gitOf(context, entry);
+  if (await resolveCommit(git, entry.baseCommit)) return undefined;
+  // After a rebase, the commit that it began at may have been collected.
+  if (signedId(await readReflog(git, entry.commonDir, HEADS + entry.branch)) === entry.id) return undefined;
+  return `the repository at ${entry.repoRoot} has been replaced or cloned again, and lacks its commits`;
+}
+
 /** After `git worktree prune` the branch is all that git still has, so a new registration starts from it. */
 export async function ensureRegistered(context: Context, entry: Entry): Promise<Entry> {
   if (isRegistered(entry)) return entry;
+  const why = await whyStranded(context, entry);
+  if (why) {
+    throw new CoppiceError(
+      'broken-worktree',
+      `"${entry.name}" is broken: ${why}.`,
+      `If the repository has moved, run "coppice doctor --fix" in it. Otherwise "coppice remove ${entry.id} --force" keeps its files in ${context.layout.rescued()}.`,
+    );
+  }
   const git = gitOf(context, entry);
   const register = (scratch: string) =>
     withRepository(context, entry.commonDir, async () => {
@@ -43,6 +65,10 @@ export async function ensureRegistered(context: Context, entry: Entry): Promise<
       );
       await readTree(git.at(adminDir, standIn), 'HEAD');
       writeBackLink(adminDir, entry.path);
+      if (!tip) {
+        const state = `"${entry.name}" keeps its files, on a detached HEAD at the commit that it began from`;
+        context.notify('warning', `${entry.repoRoot} has no branch ${entry.branch} any more. ${state}.`);
+      }
       return adminDir;
     });
   const adminDir = registrationOf(entry) ?? (await withScratch(context.layout, register));
