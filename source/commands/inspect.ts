@@ -1,5 +1,12 @@
-import { basename } from 'node:path';
-import { ago, aheadBehind, dueIn, lineCounts, REMOVAL_REASONS, stateWord } from '../model/status-text.ts';
+import {
+  ago,
+  aheadBehind,
+  dueIn,
+  lineCounts,
+  REMOVAL_REASONS,
+  repositoryName,
+  stateWord,
+} from '../model/status-text.ts';
 import { count, formatSize, formatSpan, harmless, harmlessLine, someOf } from '../model/text.ts';
 import {
   ownerKind,
@@ -46,7 +53,7 @@ function describeList(worktrees: (WorktreeRecord & { status?: WorktreeStatus })[
   const rows = worktrees.map(({ id, name, repoRoot, ownerKind, removedAt, lastActiveAt, branch, status }) => [
     id.slice(0, 8),
     name,
-    basename(repoRoot),
+    repositoryName(repoRoot),
     ownerKind,
     ...(status
       ? [stateWord(status), lineCounts(status), aheadBehind(status)]

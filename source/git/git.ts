@@ -1,4 +1,4 @@
-import { delimiter, isAbsolute } from 'node:path';
+import { delimiter, isAbsolute, join } from 'node:path';
 import { CoppiceError, hasCode } from '../model/errors.ts';
 import { exists } from '../system/files.ts';
 import {
@@ -8,12 +8,21 @@ import {
   type Finished,
   findProgram,
 } from '../system/process.ts';
+import { gitFailure } from './failure.ts';
+import { HOOKS_OFF, LIST_HOOKS, needsHookNames, offByName } from './hooks-off.ts';
+
+export { gitFailure };
 
 /** One finished run of git. It has no `code` if it could not start, or was interrupted. */
 export type GitCall = { args: readonly string[]; cwd: string; code: number | undefined; durationMs: number };
 export type GitOptions = { trace?: (call: GitCall) => void };
 
-type Settings = GitOptions & { cwd: string; env: Environment; config: Readonly<Record<string, string>> };
+type Settings = GitOptions & {
+  cwd: string;
+  env: Environment;
+  config: Readonly<Record<string, string>>;
+  hooksOff?: boolean;
+};
 type Installed = { version?: Promise<string> };
 
 /** The git program, aimed at one folder. Every method that changes its aim returns a new one. */
@@ -42,8 +51,16 @@ export class Git {
     return same ? new Git(fresh.#settings, this.#installed) : fresh;
   }
 
-  /** Lets git find the repository from `folder`. */
-  in(cwd: string): Git {
+  /** Git in a folder of a repository that we know. A bare one is named, as `safe.bareRepository` may demand. */
+  in(folder: string): Git {
+    const has = (name: string) => exists(join(folder, name));
+    return !has('.git') && has('HEAD') && has('objects') && has('refs')
+      ? this.at(folder)
+      : this.searchingFrom(folder);
+  }
+
+  /** Lets git find the repository from `cwd`, and judge whether it is safe to open. */
+  searchingFrom(cwd: string): Git {
     return this.#with({ cwd }).withEnv({ GIT_DIR: undefined, GIT_WORK_TREE: undefined });
   }
 
@@ -61,7 +78,11 @@ export class Git {
   }
 
   withoutHooks(): Git {
-    return this.withConfig({ 'core.hooksPath': '/dev/null', 'core.fsmonitor': 'false' });
+    return this.withConfig(HOOKS_OFF).#with({ hooksOff: true });
+  }
+
+  get runsHooks(): boolean {
+    return !this.#settings.hooksOff;
   }
 
   /** What this writes is on the disk before it returns. */
@@ -71,17 +92,22 @@ export class Git {
 
   /** For commands whose exit code is an answer. */
   async attempt(args: readonly string[], options?: CaptureOptions): Promise<Finished> {
-    await this.version();
-    const { cwd, config } = this.#settings;
+    const version = await this.version();
+    const { cwd, env, config } = this.#settings;
     const overrides = Object.entries(config).flatMap(([key, value]) => ['-c', `${key}=${value}`]);
+    const named =
+      !this.runsHooks && needsHookNames(version, args[0])
+        ? offByName((await this.optional(LIST_HOOKS)) ?? '')
+        : undefined;
+    const settings = named ? { ...this.#settings, env: { ...env, ...named.env } } : this.#settings;
     try {
-      return await run(this.#settings, args, overrides, options);
+      return await run(settings, args, overrides.concat(named?.options ?? []), options);
     } catch (error) {
       if (exists(cwd)) throw error;
       throw new CoppiceError(
         'not-found',
         `${cwd} is missing.`,
-        'If it has moved, run "coppice doctor --fix" there.',
+        'If it has moved, run "coppice doctor --fix" in its new place.',
       );
     }
   }
@@ -119,11 +145,6 @@ export class Git {
   #with(settings: Partial<Settings>): Git {
     return new Git({ ...this.#settings, ...settings }, this.#installed);
   }
-}
-
-export function gitFailure(args: readonly string[], { code, stderr }: Finished): CoppiceError {
-  const cause = stderr.trim().split('\n').slice(-12).join('\n') || `exit code ${code}`;
-  return new CoppiceError('git-failed', `git ${args[0]} failed: ${cause}`);
 }
 
 async function run(

@@ -3,9 +3,11 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { CoppiceError } from '../model/errors.ts';
 import { lstat, readText, realPath } from '../system/files.ts';
 import { adminDirsOf, linkedCheckout } from './admin-folder.ts';
-import { type GitConfig, readConfig } from './config.ts';
+import type { GitConfig } from './config.ts';
+import { discover } from './discover.ts';
 import type { Git } from './git.ts';
 import { usesReftable } from './reflog.ts';
+import { currentBranch } from './refs.ts';
 
 export type Repository = {
   /** The main checkout, or the bare repository. */
@@ -25,18 +27,7 @@ export async function findRepository(anyGit: Git, folder: string): Promise<Repos
   if (!lstat(realPath(folder))?.isDirectory()) {
     throw new CoppiceError('not-a-repository', `${folder} is not a git repository: there is no such folder.`);
   }
-  const git = anyGit.in(folder);
-  const questions = ['--git-common-dir', '--git-dir', '--git-path', 'hooks', '--show-toplevel'];
-  // The last question fails in a bare repository, after the others have been answered.
-  const [answer, config] = await Promise.all([
-    git.attempt(['rev-parse', '--path-format=absolute', ...questions]),
-    readConfig(git),
-  ]);
-  const [common, gitDir, hooksDir, checkout] = answer.stdout.toString().split('\n').filter(Boolean);
-  if (!common || !gitDir || !hooksDir) {
-    const cause = /not a git repository \(or any/.test(answer.stderr) ? '.' : `: ${answer.stderr.trim()}`;
-    throw new CoppiceError('not-a-repository', `${folder} is not in a git repository${cause}`);
-  }
+  const { config, common, gitDir, hooksDir, checkout } = await discover(anyGit, folder);
   const commonDir = realPath(common);
   const main = checkout && gitDir === common ? checkout : mainCheckoutOf(commonDir, config);
   const origin = config.get('remote.origin.url') ?? '';
@@ -44,7 +35,7 @@ export async function findRepository(anyGit: Git, folder: string): Promise<Repos
     root: main ?? commonDir,
     commonDir,
     fingerprint: createHash('sha256').update(`${commonDir}\n${origin}`).digest('hex').slice(0, 16),
-    sourceRoot: main ?? checkout ?? checkoutOfHead(commonDir) ?? commonDir,
+    sourceRoot: main ?? checkout ?? (await checkoutOfHead(anyGit, commonDir)) ?? commonDir,
     checkout,
     gitDir: realPath(gitDir),
     hooksDir,
@@ -61,13 +52,15 @@ function mainCheckoutOf(commonDir: string, config: GitConfig): string | undefine
 }
 
 /** In a bare layout, the worktree of the default branch plays the part of the main checkout. */
-function checkoutOfHead(commonDir: string): string | undefined {
-  if (usesReftable(commonDir)) return undefined;
-  const head = readText(join(commonDir, 'HEAD'));
-  return adminDirsOf(commonDir)
-    .filter((adminDir) => readText(join(adminDir, 'HEAD')) === head)
-    .map(linkedCheckout)
-    .find((path) => path && lstat(path));
+async function checkoutOfHead(git: Git, commonDir: string): Promise<string | undefined> {
+  const headOf = async (gitDir: string) =>
+    usesReftable(commonDir) ? currentBranch(git.at(gitDir)) : readText(join(gitDir, 'HEAD'));
+  const head = await headOf(commonDir);
+  for (const adminDir of adminDirsOf(commonDir)) {
+    const path = linkedCheckout(adminDir);
+    if (head && path && lstat(path) && (await headOf(adminDir)) === head) return path;
+  }
+  return undefined;
 }
 
 export async function isShallow(git: Git): Promise<boolean> {

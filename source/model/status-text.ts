@@ -13,6 +13,13 @@ export const REMOVAL_REASONS: Record<RemovalReason, string> = {
   interrupted: 'never finished',
 };
 
+/** What people call a repository: "shop" for shop, shop.git, shop/.git and shop/.bare. */
+export function repositoryName(repoRoot: string): string {
+  const parts = repoRoot.split('/').filter(Boolean);
+  const name = parts.findLast((part) => part !== '.git' && part !== '.bare');
+  return name?.replace(/\.git$/, '') ?? repoRoot;
+}
+
 export function stateWord({ state, lock, operation, merged }: WorktreeStatus): string {
   if (state !== 'clean' && state !== 'dirty') return state;
   if (lock) return lock.kind === 'run' ? 'in use' : 'locked';

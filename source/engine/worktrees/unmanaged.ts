@@ -9,7 +9,9 @@ import { presentEntries } from './reserve.ts';
 
 /** The linked worktrees that Coppice has no record of, in the repositories of `entries` and of `folder`. */
 export async function listUnmanaged(context: Context, entries: readonly Entry[], folder?: string) {
-  const nearby = folder && (await findRepository(context.git, folder).catch(() => undefined));
+  // A caller without admin may not have us look into a folder of its choice.
+  const nearby =
+    context.trusted && folder && (await findRepository(context.git, folder).catch(() => undefined));
   const repositories = [
     ...entries,
     ...(nearby ? [{ commonDir: nearby.commonDir, repoRoot: nearby.root }] : []),
