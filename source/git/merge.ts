@@ -1,3 +1,4 @@
+import { joinWithNul, type RawPath } from '../system/raw-path.ts';
 import { type Git, gitFailure } from './git.ts';
 import type { Author } from './history.ts';
 import { HEADS } from './refs.ts';
@@ -48,6 +49,17 @@ export async function commitIndex(git: Git, message: string, signal?: AbortSigna
     .text(args, { input: message, signal });
 }
 
+/** Takes the index from one commit to another, and keeps what else is staged or refuses. */
+export async function switchIndex(git: Git, from: string, to: string, options: { withFiles: boolean }) {
+  await git.text(['read-tree', '-m', options.withFiles ? '-u' : '-i', '--no-recurse-submodules', from, to]);
+}
+
+/** Marks files as outside the sparse checkout. */
+export async function markLeftOut(git: Git, paths: readonly RawPath[]): Promise<void> {
+  if (paths.length === 0) return;
+  await git.bytes(['update-index', '--skip-worktree', '-z', '--stdin'], { input: joinWithNul(paths) });
+}
+
 // These take a lock's descriptor: git may outlive us, and whoever settles the move must wait for it.
 
 /** Moves a branch only if it is still at `from`. */
@@ -77,34 +89,4 @@ export async function fastForwardBranch(
   await git
     .durably()
     .text(['fetch', ...quietly, '--update-shallow', '.', `${commit}:${HEADS}${branch}`], { holding });
-}
-
-/** Fast-forwards the checked-out branch. Git refuses if a changed, untracked or ignored file is in the way. */
-export async function fastForwardCheckout(
-  git: Git,
-  branch: string,
-  commit: string,
-  holding: number,
-): Promise<void> {
-  const plain = {
-    [`branch.${branch}.mergeOptions`]: '',
-    'maintenance.auto': 'false',
-    'submodule.recurse': 'false',
-  };
-  const guards = [
-    '--ff-only',
-    '--no-autostash',
-    '--no-overwrite-ignore',
-    '--no-verify-signatures',
-    '--no-squash',
-  ];
-  await git
-    .durably()
-    .withConfig(plain)
-    .text(['merge', '--quiet', ...guards, commit], { holding });
-}
-
-/** Takes the index and files from one commit to another, and keeps local changes or refuses. */
-export async function switchTrees(git: Git, from: string, to: string, holding: number): Promise<void> {
-  await git.text(['read-tree', '-m', '-u', '--no-recurse-submodules', from, to], { holding });
 }

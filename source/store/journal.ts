@@ -26,6 +26,8 @@ export type MoveIntent = Common & {
   merge: LandedMerge;
   /** The user's checkout of the target, if there is one. */
   checkout?: string;
+  /** The folder through which that checkout's files are exchanged. Without it, git wrote them in place. */
+  staging?: string;
 };
 
 export type Intent = CreateIntent | RemoveIntent | RestoreIntent | PurgeIntent | CheckIntent | MoveIntent;

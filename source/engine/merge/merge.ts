@@ -1,5 +1,4 @@
 import { operationUnderWay } from '../../git/admin-folder.ts';
-import { diffTrees } from '../../git/objects.ts';
 import { branchTip, isValidBranchName, resolveCommit } from '../../git/refs.ts';
 import { changedPaths } from '../../git/status.ts';
 import type { Entry } from '../../model/entry.ts';
@@ -18,7 +17,8 @@ import { currentEntry } from '../worktrees/lookup.ts';
 import { landedElsewhere } from '../worktrees/standing.ts';
 import { checkMergedResult } from './check.ts';
 import { captureWork, commitWork } from './commit-work.ts';
-import { findCheckoutToMove, moveTarget } from './move-target.ts';
+import { moveOf } from './move.ts';
+import { expectMovable, moveTarget } from './move-target.ts';
 import { rehearse } from './rehearse.ts';
 import { removeMerged } from './remove-merged.ts';
 import { expectSafeUnattended } from './unattended.ts';
@@ -78,12 +78,12 @@ async function mergeHeld(context: Context, entry: Entry, request: MergeRequest):
     if (!commit) return { outcome: 'nothing-to-merge', into };
     if (!byPerson) await expectSafeUnattended(context, entry, { into, before, commit });
 
-    const changes = await diffTrees(gitOf(context, entry), before, commit);
-    const files = changes.slice(0, MAX_LISTED_FILES).map(({ path }) => fromRaw(path));
+    const move = await moveOf(gitOf(context, entry), 'merge', { into, before, commit });
+    const files = move.changes.slice(0, MAX_LISTED_FILES).map(({ path }) => fromRaw(path));
     const merge = { into, before, commit, tip, squash, byPerson, at: context.host.now() };
     try {
       // Asked before the check too, which may take minutes.
-      await findCheckoutToMove(context, entry, { branch: into, from: before, to: commit });
+      await expectMovable(context, entry, move);
       if (dryRun) return { outcome: 'would-merge', into, files };
       const checkOutput = request.noCheck ? undefined : await checkMergedResult(context, entry, commit);
       if ((await targetTip(context, entry, into)) !== before) continue;
@@ -93,7 +93,7 @@ async function mergeHeld(context: Context, entry: Entry, request: MergeRequest):
         context,
         'merge',
         entry,
-        () => moveTarget(context, entry, 'merge', merge),
+        () => moveTarget(context, entry, 'merge', merge, move),
         () => ({ detail: `into ${into}` }),
       );
       return { outcome: 'merged', into, commit, files };

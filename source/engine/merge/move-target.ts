@@ -1,98 +1,95 @@
+import fs from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { linkedGitDir, operationUnderWay } from '../../git/admin-folder.ts';
 import { stillHolds } from '../../git/history.ts';
 import { refreshIndex } from '../../git/index-file.ts';
-import { fastForwardBranch, fastForwardCheckout, moveBranch, switchTrees } from '../../git/merge.ts';
-import { branchTip, changeRefs, HEADS, resolveCommit } from '../../git/refs.ts';
+import { fastForwardBranch, moveBranch } from '../../git/merge.ts';
+import { branchTip, changeRefs, HEADS } from '../../git/refs.ts';
 import { usersOfBranch } from '../../git/worktrees.ts';
 import type { Entry, LandedMerge } from '../../model/entry.ts';
-import { CoppiceError, messageOf } from '../../model/errors.ts';
+import { CoppiceError, hasCode, messageOf } from '../../model/errors.ts';
 import { someOf } from '../../model/text.ts';
 import type { MoveIntent } from '../../store/journal.ts';
-import { exists, lstat } from '../../system/files.ts';
+import { exists, isWithin, lstat, realPath } from '../../system/files.ts';
 import { isLocked, withLock } from '../../system/locks.ts';
-import { fromRaw } from '../../system/raw-path.ts';
 import { noteCardMerged } from '../board/merged.ts';
 import type { Context } from '../context.ts';
 import { lockFile, withRepository } from '../exclusive.ts';
 import { expectRepository, gitOf } from '../worktrees/checkout.ts';
 import { clearIfStale, clearStaleRefLocks } from '../worktrees/own-branch.ts';
-import { filesInHarmsWay, revertHalfMove } from './users-checkout.ts';
+import { planIn } from './exchange-files.ts';
+import { cannotMove, type Move, moveOf } from './move.ts';
+import { stagingFor, switchBack, switchBackInPlace, switchCheckout } from './switch-checkout.ts';
+import { expectNoHarm } from './users-checkout.ts';
 
 const MAX_UNDOABLE = 20;
-const MAX_TRIES = 6;
 const RETRY_MS = 100;
 const PATIENCE_MS = 30_000;
+const NEARLY_FULL_BYTES = 1024 * 1024;
 
-export type Move = { branch: string; from: string; to: string };
-
-export function moveOf(operation: MoveIntent['operation'], { into, before, commit }: LandedMerge): Move {
-  return operation === 'merge'
-    ? { branch: into, from: before, to: commit }
-    : { branch: into, from: commit, to: before };
+/** Refuses if the move would harm what is in the branch's checkout. */
+export async function expectMovable(context: Context, entry: Entry, move: Move): Promise<void> {
+  const checkout = await findCheckout(context, entry, move);
+  if (checkout) await expectNoHarm(context, gitInUsers(context, entry, checkout), checkout, move);
 }
 
-/** The checkout that must move with the branch, if any. Refuses if the move would harm what is in it. */
-export async function findCheckoutToMove(
-  context: Context,
-  entry: Entry,
-  move: Move,
-): Promise<string | undefined> {
-  const users = await withRepository(context, entry.commonDir, () =>
+/** The checkout that must move with the branch, if any. */
+async function findCheckout(context: Context, entry: Entry, move: Move): Promise<string | undefined> {
+  const all = await withRepository(context, entry.commonDir, () =>
     usersOfBranch(gitOf(context, entry), entry, move.branch),
   );
+  const users = all.filter(({ path }) => !isWithin(realPath(context.layout.scratch()), path));
   const [user] = users;
   if (!user) return undefined;
-  const refuse = (cause: string, hint?: string) =>
-    new CoppiceError('refused', `${move.branch} cannot move: ${cause}.`, hint);
-  if (!exists(`${user.path}/.git`)) throw refuse(`it is checked out at ${user.path}, which is missing`);
+  if (!exists(`${user.path}/.git`))
+    throw cannotMove(move, `it is checked out at ${user.path}, which is missing`);
   const operation = operationUnderWay(gitDirOf(entry, user.path));
-  if (operation) throw refuse(`a ${operation} is under way in ${user.path}`, 'Finish or abort it first.');
-  if (users.length > 1) throw refuse(`it is checked out in ${someOf(users.map(({ path }) => path))}`);
-  const harmed = await filesInHarmsWay(context, gitInUsers(context, entry, user.path), user.path, move);
-  if (harmed.length === 0) return user.path;
-  throw refuse(
-    `that would overwrite ${someOf(harmed.map(fromRaw), 10)} in ${user.path}`,
-    'Stash or move those files first.',
-  );
+  if (operation)
+    throw cannotMove(move, `a ${operation} is under way in ${user.path}`, 'Finish or abort it first.');
+  if (users.length > 1)
+    throw cannotMove(move, `it is checked out in ${someOf(users.map(({ path }) => path))}`);
+  return user.path;
 }
 
-/** Moves the target and its checkout, for a merge or its undoing. The caller holds the merge queue. */
+/** Moves the target and its checkout, which it returns, for a merge or its undoing. The caller holds the merge queue. */
 export async function moveTarget(
   context: Context,
   entry: Entry,
   operation: MoveIntent['operation'],
   merge: LandedMerge,
-) {
-  for (let tries = 1; ; tries++) {
-    const checkout = await findCheckoutToMove(context, entry, moveOf(operation, merge));
-    const places = [entry.commonDir, entry.path];
-    const intent: MoveIntent = {
-      operation,
-      entry,
-      places,
-      merge: { ...merge, at: context.host.now() },
-      checkout,
-    };
-    context.journal.write(intent);
-    const failure = await withLock(moveLock(context, entry), (lock) => runGit(context, intent, lock)).catch(
-      messageOf,
-    );
-    if (await conclude(context, intent)) return;
-    // An editor that polls `git status` takes the index for a moment.
-    if (!failure?.includes('index.lock') || tries === MAX_TRIES) {
-      throw new CoppiceError(
-        'refused',
-        `${merge.into} was not moved: ${failure ?? 'something moved it back'}`,
-      );
-    }
-    await sleep(RETRY_MS * tries);
-  }
+  move: Move,
+): Promise<string | undefined> {
+  const checkout = await findCheckout(context, entry, move);
+  const intent: MoveIntent = {
+    operation,
+    entry,
+    places: [entry.commonDir, entry.path],
+    merge: { ...merge, at: context.host.now() },
+    checkout,
+    staging: checkout && stagingFor(checkout, gitDirOf(entry, checkout), entry.id),
+  };
+  context.journal.write(intent);
+  const failure = await withLock(moveLock(context, entry), (lock) =>
+    carryOut(context, intent, move, lock),
+  ).catch((error) => notMoved(intent, error));
+  if (await conclude(context, intent)) return checkout;
+  throw failure ?? notMoved(intent, 'something moved it back');
+}
+
+function notMoved({ entry, merge, checkout }: MoveIntent, error: unknown): Error {
+  if (error instanceof Error && hasCode(error, 'refused')) return error;
+  // Git does not always say why it could not write.
+  const full = [checkout ?? entry.commonDir, entry.commonDir].filter(exists).find((folder) => {
+    const { bavail, bsize } = fs.statfsSync(folder);
+    return bavail * bsize < NEARLY_FULL_BYTES;
+  });
+  const hint = full && `The disk that holds ${full} is full. Free some space, then try again.`;
+  return new CoppiceError('refused', `${merge.into} was not moved: ${messageOf(error)}`, hint);
 }
 
 export async function settleMove(context: Context, intent: MoveIntent): Promise<void> {
-  const { entry, merge, checkout } = intent;
+  const { entry, merge, checkout, staging } = intent;
   expectRepository(entry);
   const deadline = performance.now() + PATIENCE_MS;
   // Git may have outlived the process that started it. Once the branch has moved, only hooks are left to run.
@@ -104,31 +101,31 @@ export async function settleMove(context: Context, intent: MoveIntent): Promise<
   // Git takes the index's lock as it starts and fills it as it ends, so any other is someone else's.
   const indexLock = checkout && join(gitDirOf(entry, checkout), 'index.lock');
   const stats = indexLock ? lstat(indexLock) : undefined;
-  if (indexLock && stats?.size === 0 && Math.abs(stats.ctimeMs - merge.at) < PATIENCE_MS)
+  const startedAt = (staging ? lstat(planIn(staging))?.mtimeMs : undefined) ?? merge.at;
+  if (indexLock && stats?.size === 0 && Math.abs(stats.ctimeMs - startedAt) < PATIENCE_MS)
     await clearIfStale([indexLock]);
   await conclude(context, intent);
 }
 
 const moveLock = ({ layout }: Context, { commonDir }: Entry) => lockFile(layout, 'move', commonDir);
 
-async function runGit(
-  context: Context,
-  { operation, entry, merge, checkout }: MoveIntent,
-  lock: number,
-): Promise<undefined> {
-  const { branch, from, to } = moveOf(operation, merge);
+async function carryOut(context: Context, intent: MoveIntent, move: Move, lock: number): Promise<undefined> {
+  const { operation, entry, checkout, staging } = intent;
+  const { branch, from, to } = move;
   const why = `coppice ${operation} ${entry.name}`;
   const git = gitInUsers(context, entry, checkout).withEnv({ GIT_REFLOG_ACTION: why });
-  if (operation === 'undo') {
-    if (checkout) await refreshIndex(git).then(() => switchTrees(git, from, to, lock));
+  if (checkout && staging) {
+    await switchCheckout(context, git, { root: checkout, staging, gitDir: gitDirOf(entry, checkout) }, move);
+    await moveBranch(
+      git,
+      branch,
+      { from, to, why: operation === 'merge' ? `${why}: Fast-forward` : why },
+      lock,
+    );
+    const origHead = operation === 'merge' ? [{ ref: 'ORIG_HEAD', to: from }] : [];
+    await Promise.all([refreshIndex(git), changeRefs(git, origHead)]);
+  } else if (operation === 'undo') {
     await moveBranch(git, branch, { from, to, why }, lock);
-  } else if (checkout) {
-    const origHead = await resolveCommit(git, 'ORIG_HEAD');
-    await fastForwardCheckout(git, branch, to, lock).catch(async (error) => {
-      // Git overwrites this before it tries, and the user may need it to take back a reset.
-      await changeRefs(git, [{ ref: 'ORIG_HEAD', to: origHead, from }]).catch(() => {});
-      throw error;
-    });
   } else {
     await withRepository(context, entry.commonDir, () => fastForwardBranch(git, branch, to, lock));
   }
@@ -143,17 +140,23 @@ async function hasMoved(context: Context, { operation, entry, merge }: MoveInten
 
 /** The branch decides: if it moved, that is recorded; if not, the checkout is put back to match it. */
 async function conclude(context: Context, intent: MoveIntent): Promise<boolean> {
-  const { operation, entry, merge, checkout } = intent;
-  const move = moveOf(operation, merge);
+  const { operation, entry, merge, checkout, staging } = intent;
   const moved = await hasMoved(context, intent);
-  if (moved) {
-    await record(context, intent);
-  } else if (
-    checkout &&
-    exists(checkout) &&
-    (await branchTip(gitOf(context, entry), move.branch)) === move.from
-  ) {
-    await revertHalfMove(context, gitInUsers(context, entry, checkout).withoutHooks(), checkout, move);
+  try {
+    if (!moved && checkout && exists(checkout)) {
+      const git = gitInUsers(context, entry, checkout).withoutHooks();
+      const move = await moveOf(git, operation, merge);
+      if (staging) await switchBack(context, git, { root: checkout, staging }, move);
+      else await switchBackInPlace(context, git, checkout, move);
+    }
+    if (staging) fs.rmSync(staging, { recursive: true, force: true });
+    if (moved) await record(context, intent);
+  } catch (error) {
+    const state = moved
+      ? 'has moved, but that is not recorded yet'
+      : 'was not moved, and its checkout is not all put back yet';
+    const hint = 'Mend the cause; the next command settles it.';
+    throw new CoppiceError('system', `${merge.into} ${state}: ${messageOf(error)}`, hint);
   }
   context.journal.clear(entry.id);
   return moved;
@@ -174,7 +177,7 @@ function record({ registry, host }: Context, { operation, entry, merge }: MoveIn
 const gitDirOf = (entry: Entry, checkout: string) => linkedGitDir(checkout) ?? entry.commonDir;
 
 /** A merge can change hooks that are tracked files, so a sandboxed agent's merge runs none. */
-function gitInUsers({ git }: Context, entry: Entry, checkout: string | undefined) {
+export function gitInUsers({ git }: Context, entry: Entry, checkout: string | undefined) {
   const allowed = entry.confined ? git.withoutHooks() : git;
   return checkout ? allowed.in(checkout) : allowed.at(entry.commonDir);
 }

@@ -11,7 +11,8 @@ import { stage } from '../stage.ts';
 import { gitOf } from '../worktrees/checkout.ts';
 import { currentEntry, findEntry } from '../worktrees/lookup.ts';
 import { restoreHeld } from '../worktrees/restore.ts';
-import { findCheckoutToMove, moveOf, moveTarget } from './move-target.ts';
+import { type Move, moveOf } from './move.ts';
+import { expectMovable, moveTarget } from './move-target.ts';
 
 type Action = { at: number; byPerson: boolean; merge?: LandedMerge };
 
@@ -67,13 +68,13 @@ export function undo(context: Context, seen: Entry): Promise<UndoResult> {
     const { merge } = action;
     if (!merge) return { undone: 'removal', worktree: toRecord(await restoreHeld(context, entry)) };
     // Every refusal comes before the first change.
-    await expectUndoable(context, entry, merge);
+    const move = await expectUndoable(context, entry, merge);
     const restored = isLive(entry) ? entry : await restoreMerged(context, entry);
     await stage(
       context,
       'undo',
       entry,
-      () => moveTarget(context, restored, 'undo', merge),
+      () => moveTarget(context, restored, 'undo', merge, move),
       () => ({ detail: merge.into }),
     );
     await warnOfHeirs(context, entry, merge);
@@ -89,7 +90,7 @@ function restoreMerged(context: Context, entry: Entry): Promise<Entry> {
   });
 }
 
-async function expectUndoable(context: Context, entry: Entry, merge: LandedMerge): Promise<void> {
+async function expectUndoable(context: Context, entry: Entry, merge: LandedMerge): Promise<Move> {
   const git = gitOf(context, entry);
   const refuse = (cause: string) =>
     new CoppiceError(
@@ -97,13 +98,17 @@ async function expectUndoable(context: Context, entry: Entry, merge: LandedMerge
       `The merge of "${entry.name}" cannot be undone: ${cause}.`,
       `Use "git revert" on ${merge.into}. "coppice restore ${entry.id}" brings back the worktree alone.`,
     );
-  if ((await branchTip(git, merge.into)) !== merge.commit) throw refuse(`${merge.into} has moved since`);
+  const tip = await branchTip(git, merge.into);
+  if (tip !== merge.commit)
+    throw refuse(`${merge.into} has ${tip ? 'moved' : 'been renamed or deleted'} since`);
   // After a fast-forward the same commit may be on the worktree's own remote branch, which does no harm.
   const [remote] = (await remotesContaining(git, merge.commit)).filter(
     (name) => !name.endsWith(`/${entry.branch}`) && !name.endsWith('/HEAD'),
   );
   if (remote) throw refuse(`it has been pushed to ${remote}`);
-  await findCheckoutToMove(context, entry, moveOf('undo', merge));
+  const move = await moveOf(git, 'undo', merge);
+  await expectMovable(context, entry, move);
+  return move;
 }
 
 /** Worktrees that began on top of the merge still hold it. */
