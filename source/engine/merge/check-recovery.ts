@@ -1,6 +1,7 @@
 import { dirname } from 'node:path';
 import type { Entry } from '../../model/entry.ts';
 import { deleteCheckoutNotes } from '../../store/checkout-notes.ts';
+import { endDaemons } from '../../store/processes.ts';
 import { discard } from '../../store/trash.ts';
 import type { Context } from '../context.ts';
 import { withRepository } from '../exclusive.ts';
@@ -9,6 +10,7 @@ import { unregister } from '../worktrees/unregister.ts';
 
 /** Ends a check, or what a crash left of one. */
 export async function dropScratchCheckout(context: Context, scratch: Entry): Promise<void> {
+  await endDaemons(context.layout, scratch.id);
   await withRepository(context, scratch.commonDir, async () => {
     const adminDir = registrationOf(scratch) ?? scratch.adminDir;
     discard(context.layout, unregister({ ...scratch, adminDir }), dirname(scratch.path));

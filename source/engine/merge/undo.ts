@@ -9,7 +9,7 @@ import type { Context } from '../context.ts';
 import { withPlaces } from '../recovery.ts';
 import { stage } from '../stage.ts';
 import { gitOf } from '../worktrees/checkout.ts';
-import { currentEntry, findEntry } from '../worktrees/lookup.ts';
+import { currentEntry, findLastRemoved } from '../worktrees/lookup.ts';
 import { restoreHeld } from '../worktrees/restore.ts';
 import { type Move, moveOf } from './move.ts';
 import { expectMovable, moveTarget } from './move-target.ts';
@@ -30,10 +30,10 @@ function newestFirst(entries: readonly Entry[]): Entry[] {
 }
 
 /** A name may have gone to a new worktree, which has nothing to undo. */
-export function findUndoable({ registry }: Context, reference: string): Entry {
-  const entry = findEntry(registry, reference, 'any');
+export function findUndoable(context: Context, reference: string): Entry {
+  const entry = findLastRemoved(context, reference, 'any');
   if (lastAction(entry) || entry.name !== reference) return entry;
-  const namesakes = registry
+  const namesakes = context.registry
     .read()
     .worktrees.filter(({ name, commonDir }) => name === reference && commonDir === entry.commonDir);
   return newestFirst(namesakes)[0] ?? entry;

@@ -33,6 +33,8 @@ test.each([
   const { world, task, views } = await prepare({ merged });
   const seen = new Set();
   await atEveryStep(world, 'kill', args, async () => {
+    // Before anything has been settled.
+    expect(world.sh('cat a.txt')).toMatch(/^(one\ntwo\nthree|agent)$/);
     const [{ removedAt }] = await expectSettled(world);
     const view = usersView(world);
     expect(views).toContainEqual(view);
@@ -49,7 +51,19 @@ test.each([
   expect(seen.size).toBe(2);
 });
 
-test("if git too dies halfway through the user's checkout, the next command puts it back", async () => {
+/** Kills the merge, and git with it, when the files and index have moved and the branch has not. */
+async function killBeforeBranchMoves(world) {
+  const hook = `${world.repo}/.git/hooks/reference-transaction`;
+  const kill = 'until [ -s "$ROOT/pid" ]; do sleep 0.02; done; kill -9 $(cat "$ROOT/pid"); exit 1';
+  world.write(hook, `#!/bin/sh\ntest $1 = prepared && grep -q heads/main || exit 0\n${kill}\n`, 0o755);
+  const { child, finished } = world.start(['merge', 'task', '--no-check']);
+  world.write(`${world.root}/pid`, String(child.pid));
+  expect([(await finished).signal, world.sh('cat a.txt')]).toEqual(['SIGKILL', 'agent']);
+  await expect.poll(() => world.sh('find .git -name "*.lock"')).toBe('');
+  fs.rmSync(hook);
+}
+
+test('if git too dies while it writes the new files, the checkout has not been touched', async () => {
   const { world, views } = await prepare({ merged: false });
   world.write(
     `${world.root}/smudge`,
@@ -59,18 +73,37 @@ test("if git too dies halfway through the user's checkout, the next command puts
   world.sh('git config filter.x.smudge "$ROOT/smudge"; echo "*.slow filter=x" >.git/info/attributes');
   const { child, finished } = world.start(['merge', 'task', '--no-check']);
   world.write(`${world.root}/pid`, String(child.pid));
-  expect([(await finished).signal, fs.existsSync(`${world.repo}/d/n`)]).toEqual(['SIGKILL', true]);
+  expect([(await finished).signal, usersView(world)]).toEqual(['SIGKILL', views[0]]);
   await expectSettled(world);
   expect(usersView(world)).toEqual(views[0]);
 });
 
-test("a merge waits out another git's brief hold on the user's index", async () => {
-  const { world, task } = await prepare({ merged: false });
-  world.write(
-    `${world.repo}/.git/hooks/reference-transaction`,
-    '#!/bin/sh\ntest $1 = committed || exit 0\nif mkdir "$ROOT/once"; then touch .git/index.lock; elif mkdir "$ROOT/twice"; then rm .git/index.lock; fi\n',
-    0o755,
+test('what a person writes, empties or deletes between a crash and its recovery stays so', async () => {
+  const { world } = await prepare({ merged: false });
+  await killBeforeBranchMoves(world);
+  world.sh(': >a.txt; echo mine >b.txt; echo more >>d/n');
+  await expectSettled(world);
+  expect(world.sh('wc -c <a.txt; cat b.txt d/n; git status --porcelain')).toBe(
+    '0\nmine\nn\nmore\n M a.txt\n M b.txt\nA  s\n M src/c.txt\n?? d/',
   );
-  expect((await world.call('worktrees.merge', { id: task.id, noCheck: true })).outcome).toBe('merged');
-  expect(fs.existsSync(`${world.root}/twice`)).toBe(true);
+  expect(world.notices.join('\n')).toMatch(/not put back: d\/n, a.txt, b.txt/);
+});
+
+test('what a person commits between a crash and its recovery stays, and the rest goes back', async () => {
+  const { world } = await prepare({ merged: false });
+  await killBeforeBranchMoves(world);
+  world.sh('git commit -qm mine a.txt');
+  await expectSettled(world);
+  expect(world.sh('cat a.txt b.txt; git status --porcelain')).toBe('agent\nb\nA  s\n M src/c.txt');
+});
+
+test('an intent without a staging folder, as the first release wrote, is settled too', async () => {
+  const { world, task, views } = await prepare({ merged: false });
+  await killBeforeBranchMoves(world);
+  const file = `${world.state}/journal/${task.id}.json`;
+  const { staging, ...intent } = JSON.parse(fs.readFileSync(file, 'utf8'));
+  fs.rmSync(staging, { recursive: true });
+  world.write(file, JSON.stringify(intent));
+  await expectSettled(world);
+  expect(usersView(world)).toEqual(views[0]);
 });
