@@ -27,12 +27,14 @@ export type Exchange = { root: string; staging: string };
 /** One path of the checkout. It gets the file with this `digest`, or a submodule's empty folder, or nothing. */
 export type Step = { path: RawPath; isNew: boolean; digest?: string; submodule?: 'comes' | 'goes' };
 
+type Plan = { steps: Step[]; newFolders: RawPath[] };
+
 export const newFilesIn = (staging: string) => join(staging, 'new');
 export const planIn = (staging: string) => join(staging, 'plan.json');
 const oldFileIn = (staging: string, position: number) => join(staging, 'old', String(position));
 
 /** Writes down what is to be done with the new files. What goes comes first, as it may make room for the rest. */
-export async function planExchange({ staging }: Exchange, { changes }: Move): Promise<Step[]> {
+export async function planExchange({ root, staging }: Exchange, { changes }: Move): Promise<Step[]> {
   const steps: Step[] = [];
   for (const { path, mode, before, change } of changes) {
     await pace();
@@ -43,7 +45,9 @@ export async function planExchange({ staging }: Exchange, { changes }: Move): Pr
   }
   steps.sort((one, other) => Number(bringsSomething(one)) - Number(bringsSomething(other)));
   fs.mkdirSync(join(staging, 'old'));
-  replaceFile(planIn(staging), toVersioned({ steps }));
+  const folders = foldersOf(steps.filter(bringsSomething).map(({ path }) => path));
+  const newFolders = [...folders].filter((folder) => !lstat(onDisk(root, folder))?.isDirectory());
+  replaceFile(planIn(staging), toVersioned({ steps, newFolders } satisfies Plan));
   return steps;
 }
 
@@ -90,7 +94,7 @@ export async function exchangeFiles(
  * Returns the files that someone has written since they were exchanged, which stay as they are.
  */
 export async function exchangeBack({ root, staging }: Exchange, settled: ReadonlySet<RawPath>) {
-  const steps = readVersioned<{ steps: Step[] }>(planIn(staging))?.steps ?? [];
+  const { steps = [], newFolders = [] } = readVersioned<Plan>(planIn(staging)) ?? {};
   const needed = foldersOf(steps.filter((_, at) => exists(oldFileIn(staging, at))).map(({ path }) => path));
   const rewritten: RawPath[] = [];
   for (const [position, { path, isNew, digest, submodule }] of [...steps.entries()].reverse()) {
@@ -114,5 +118,7 @@ export async function exchangeBack({ root, staging }: Exchange, settled: Readonl
     } else if (submodule === 'comes') dropEmptyFolders(root, path, needed);
     if (submodule === 'goes' && !fileAt(root, path)) makeFolders(root, path);
   }
+  for (const folder of newFolders.sort().reverse())
+    dropEmptyFolders(root, folder, new Set([parentOf(folder)]));
   return rewritten;
 }
