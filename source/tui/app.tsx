@@ -1,10 +1,11 @@
 import { Box, useStdin } from 'ink';
 import { useLayoutEffect, useSyncExternalStore } from 'react';
+import { consequences, isAskingToQuit } from './actions/quit.ts';
 import { DialogBox, placeDialog } from './components/dialog-box.tsx';
 import { footerLines } from './components/footer.ts';
 import { headerLine } from './components/header.ts';
 import { Lines } from './components/lines.tsx';
-import { press } from './keymap/press.ts';
+import { isTooSmall, press } from './keymap/press.ts';
 import { Activity } from './screens/activity.tsx';
 import { Board } from './screens/board.tsx';
 import { Sessions } from './screens/sessions.tsx';
@@ -15,15 +16,16 @@ import { paragraph } from './text/wrap.ts';
 import type { Ui } from './ui.ts';
 
 const SCREENS = { Worktrees, Snapshots, Sessions, Board, Activity };
-const SMALLEST = { width: 60, height: 14 };
 
 export function App({ ui }: { ui: Ui }) {
   useSyncExternalStore(ui.redraw.subscribe, ui.redraw.version);
   useKeys(ui);
   const { width, height } = ui.terminal.size;
-  if (width < SMALLEST.width || height < SMALLEST.height) {
+  if (isTooSmall(ui.terminal.size)) {
     const plea = paragraph(
-      `The window is too small: ${width}x${height}. Coppice is made for 80x24 and up.`,
+      isAskingToQuit(ui)
+        ? `Press ctrl-c to quit. ${consequences(ui).join(' ')}`
+        : `The window is too small: ${width}x${height}. Coppice is made for 80x24 and up.`,
       width,
     );
     return <Lines lines={plea} width={width} height={height} />;

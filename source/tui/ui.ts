@@ -4,7 +4,7 @@ import type { Notice } from '../model/events.ts';
 import type { Command, Environment } from '../system/process.ts';
 import { Conflicts } from './data/conflicts.ts';
 import { Lists } from './data/lists.ts';
-import { Statuses } from './data/statuses.ts';
+import { isAway, Statuses } from './data/statuses.ts';
 import { report } from './dialogs/report.ts';
 import { nextSuggestion } from './dialogs/suggestion.ts';
 import { Dialogs } from './state/dialogs.ts';
@@ -28,7 +28,12 @@ export interface Terminal {
   quit(): void;
 }
 
-export type Message = { text: string; kind: 'done' | 'note' | 'failure' };
+export type Message = { text: string; kind: 'done' | 'note' | 'warning' | 'failure' };
+
+/** It waits for a key, since the user may be away or in a shell. */
+export const isSticky = ({ kind }: Message) => kind === 'warning' || kind === 'failure';
+
+const TITLES = { done: 'Done', note: 'Note', warning: 'Please note', failure: 'That did not work' };
 
 const POLL_MS = 5000;
 const CLOCK_MS = 60_000;
@@ -82,6 +87,7 @@ export class Ui {
     });
     await this.lists.load('worktrees');
     timers.push(setTimeout(() => this.reload()));
+    this.#warnOfConnection();
   }
 
   stop(): void {
@@ -91,6 +97,7 @@ export class Ui {
 
   async reload(): Promise<void> {
     this.statuses.expire();
+    this.conflicts.expire();
     await Promise.all([this.lists.loadAll(), this.statuses.survey(this.host.cwd)]);
   }
 
@@ -100,9 +107,12 @@ export class Ui {
     this.redraw.soon();
   }
 
-  say(text: string, kind: Message['kind'] = 'note'): void {
+  say(news: string, newsKind: Message['kind'] = 'note'): void {
+    const unread = this.message && isSticky(this.message) && this.message.text !== news && this.message;
+    const text = unread ? `${unread.text} ${news}` : news;
+    const kind = unread && newsKind !== 'failure' ? unread.kind : newsKind;
     const isLong = text.length > MESSAGE_LENGTH || text.includes('\n');
-    const title = kind === 'failure' ? 'That did not work' : 'Done';
+    const title = TITLES[kind];
     if (isLong)
       this.dialogs.queue({ ...report(title, text), passesOn: text.includes('u to undo') ? ['u'] : [] });
     this.message = isLong ? undefined : { text, kind };
@@ -111,8 +121,7 @@ export class Ui {
       this.message = undefined;
       this.redraw.soon();
     };
-    // A failure waits for a key: the user may be away, or in a shell.
-    if (kind !== 'failure') this.#messageTimer = setTimeout(expire, MESSAGE_MS).unref();
+    if (!isSticky({ text, kind })) this.#messageTimer = setTimeout(expire, MESSAGE_MS).unref();
     this.changed();
   }
 
@@ -137,7 +146,8 @@ export class Ui {
     const notable = remarks.filter(({ kind }) => kind === 'warning' || outcome.kind === 'done');
     const parts = [outcome.text ?? '', ...new Set(notable.map((remark) => remark.text))];
     const text = parts.join(parts.join(' ').length > MESSAGE_LENGTH ? '\n' : ' ').trim();
-    if (text) this.say(text, outcome.kind);
+    const warns = outcome.kind !== 'failure' && remarks.some(({ kind }) => kind === 'warning');
+    if (text) this.say(text, warns ? 'warning' : outcome.kind);
     this.changed();
   }
 
@@ -152,7 +162,13 @@ export class Ui {
     // It may say why a key did nothing while the gateway was away.
     if (this.message?.kind === 'note') this.message = undefined;
     this.statuses.expire();
+    this.#warnOfConnection();
     this.redraw.soon();
+  }
+
+  #warnOfConnection(): void {
+    const { connection } = this.client;
+    if (connection.warning && !isAway(this.client)) this.say(connection.warning, 'warning');
   }
 
   /** Nothing announces a turn whose process has died, a mended file, or a change on an OpenClaw gateway. */

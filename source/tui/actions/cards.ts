@@ -61,6 +61,7 @@ export function askForCard(ui: Ui, card?: Card): void {
         ? ui.client.call('workboard.cards.update', { ...fields, id: card.id }, options)
         : ui.client.call('workboard.cards.create', { ...fields, status: 'ready' }, options));
       await ui.lists.load('cards');
+      if (ui.view.screen === 'Board' && !ui.view.isFiltering) ui.view.show('Board');
       ui.view.cardId = saved.card.id;
       return card ? 'Saved the card.' : 'Added the card; D dispatches the ready ones.';
     },

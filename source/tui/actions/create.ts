@@ -5,14 +5,14 @@ import { Form } from '../dialogs/form.ts';
 import { agentField, placeFields } from '../dialogs/place-fields.ts';
 import { fullPath } from '../text/path.ts';
 import type { Ui } from '../ui.ts';
-import { arriveAt } from './jump.ts';
+import { arriveAt, arriveAtSession } from './jump.ts';
 
 /** One form for a worktree. An agent or a prompt makes it a session. */
 export function askToCreate(ui: Ui): void {
   const { client, host, view } = ui;
   const from = view.screen;
   const { repository, base } = placeFields(ui);
-  const name = new TextField('Name', { placeholder: 'made up if left empty' });
+  const name = new TextField('Name', { placeholder: 'if left empty, from the prompt or made up' });
   const offersSessions = !ui.lists.obstacle('sessions') && !client.obstacle('sessions.create');
   const agent =
     offersSessions &&
@@ -59,7 +59,8 @@ export function askToCreate(ui: Ui): void {
         options,
       );
       await ui.lists.load('sessions');
-      view.session.select(key);
+      if (from === 'Sessions') await arriveAtSession(ui, key, from);
+      else view.session.select(key);
       if (worktree && from === 'Worktrees') await arriveAt(ui, worktree.id, from);
       if (runStarted && from === 'Worktrees') view.tab = 'Output';
       return runStarted ? 'Started the session.' : 'Created the session.';

@@ -41,7 +41,8 @@ export function showOwner(ui: Ui, { id, name, ownerKind, ownerId }: WorktreeReco
 /** Selects a worktree that has just appeared, unless the user has moved on to something else. */
 export async function arriveAt(ui: Ui, id: string, from: ScreenName): Promise<void> {
   await ui.lists.load('worktrees');
-  if (ui.view.screen === from && !ui.view.isFiltering && !ui.dialogs.current) showWorktree(ui, id);
+  if (ui.view.screen === from && !ui.view.isFiltering && (from === 'Worktrees' || !ui.dialogs.current))
+    showWorktree(ui, id);
 }
 
 /** The same for a session. A further question may be open, since it takes the keys whatever lies under it. */

@@ -1,6 +1,7 @@
 import type { CallOptions } from '../../api/client.ts';
 import type { Params } from '../../api/methods.ts';
 import { describeError, type ErrorReport } from '../../model/errors.ts';
+import type { Notice } from '../../model/events.ts';
 import type { MergeResult } from '../../model/merge.ts';
 import { count, harmlessOutput } from '../../model/text.ts';
 import type { WorktreeRecord } from '../../model/worktree.ts';
@@ -28,6 +29,7 @@ class MergePreview implements Dialog {
   #refusal: ErrorReport | undefined;
   /** What the dry run said of the uncommitted work that is now to be committed first. */
   #uncommitted: string | undefined;
+  #warnings: string[] = [];
 
   constructor(ui: Ui, worktree: WorktreeRecord) {
     this.#ui = ui;
@@ -56,7 +58,7 @@ class MergePreview implements Dialog {
             width,
             'good',
           );
-    const warning = [this.#inUse(), this.#uncommitted].flatMap((text) =>
+    const warning = [this.#inUse(), this.#uncommitted, ...new Set(this.#warnings)].flatMap((text) =>
       text ? bullet('!', text, width, 'warning') : [],
     );
     return [...warning, ...verdict, ...[...conflicts, ...files].map((path) => `    ${path}`)];
@@ -116,8 +118,12 @@ class MergePreview implements Dialog {
     const request = { ...this.#request, ...changes };
     this.#request = request;
     this.#result = this.#refusal = undefined;
+    const warnings: string[] = [];
+    this.#warnings = warnings;
+    const onNotice = ({ kind, text }: Notice) =>
+      (kind === 'warning' || kind === 'info') && warnings.push(text);
     const answer = await this.#ui.client
-      .call('worktrees.merge', { ...request, id, dryRun: true })
+      .call('worktrees.merge', { ...request, id, dryRun: true }, { onNotice })
       .catch(describeError);
     if (this.#request !== request) return;
     if ('outcome' in answer) this.#result = answer;

@@ -25,7 +25,9 @@ export function quit(ui: Ui): void {
   );
 }
 
-function consequences({ client, jobs, lists, dialogs }: Ui): string[] {
+export const isAskingToQuit = ({ dialogs }: Ui) => dialogs.current?.title === TITLE;
+
+export function consequences({ client, jobs, lists, dialogs }: Ui): string[] {
   const suggestions = client.connection.mode === 'embedded' ? lists.suggestions.length : 0;
   return [
     client.ownTurns > 0 &&

@@ -26,7 +26,16 @@ export function askToRemove(ui: Ui, worktrees: WorktreeRecord[]): void {
     title: `Remove ${worktrees.length > 1 ? count(worktrees.length, 'worktree') : namesOf(worktrees)}?`,
     body: (width) => worktrees.flatMap((worktree) => describe(worktree, width)),
     foot: (width) =>
-      paragraph('A snapshot is taken first. Until it expires, it brings everything back.', width),
+      ui.client.restoresExactly
+        ? paragraph(
+            'A snapshot is taken first. Until it expires, it brings back everything but rebuildable caches.',
+            width,
+          )
+        : paragraph(
+            'A snapshot is taken first, but this gateway does not bring back ignored files, or what is staged.',
+            width,
+            'warning',
+          ),
     verb: 'remove',
     onYes: () => remove(ui, worktrees, false),
   });
@@ -70,7 +79,10 @@ function remove(ui: Ui, worktrees: WorktreeRecord[], force: boolean): Promise<vo
     return actOnEach(worktrees, options, removeOne, (removed) => {
       const restorable = removed.filter(({ id }) => !results.get(id)?.snapshotError);
       ui.undoable = restorable.length > 0 ? { what: 'removal', worktrees: restorable } : undefined;
-      const ending = ui.undoable ? '; u to undo.' : ', without a snapshot.';
+      const undo = ui.client.restoresExactly
+        ? '; u to undo.'
+        : '; u to undo, but for ignored and staged files.';
+      const ending = ui.undoable ? undo : ', without a snapshot.';
       return `Removed ${namesOf(removed)}${ending}`;
     });
   };
@@ -79,8 +91,9 @@ function remove(ui: Ui, worktrees: WorktreeRecord[], force: boolean): Promise<vo
 
 /** Its key is not `y`, which has just been pressed for something that could be undone. */
 function offerForce(ui: Ui, worktree: WorktreeRecord, cause = 'No reason was given.'): void {
-  const warning =
-    'Forcing removes it without a snapshot. Its branch is kept, but uncommitted and ignored files are lost for good.';
+  const warning = ui.client.restoresExactly
+    ? 'Forcing removes it without a snapshot. Its branch is kept, but uncommitted and ignored files are lost for good.'
+    : 'Forcing removes it without a snapshot. Uncommitted and ignored files are lost for good, and its branch may be too.';
   ui.dialogs.queue(
     confirm(ui, {
       title: `The snapshot of ${worktree.name} failed, so it was not removed`,

@@ -26,7 +26,8 @@ export function restore(ui: Ui, snapshots: Snapshot[]): Promise<void> {
       await arriveAt(ui, snapshot.id, from);
       return true;
     };
-    return actOnEach(snapshots, options, restoreOne, (restored) => `Restored ${namesOf(restored)}.`);
+    const less = ui.client.restoresExactly ? '' : ', without ignored and staged files';
+    return actOnEach(snapshots, options, restoreOne, (restored) => `Restored ${namesOf(restored)}${less}.`);
   });
 }
 

@@ -1,10 +1,10 @@
 import { CoppiceError } from '../../model/errors.ts';
-import type { PermissionRequest, SessionRow } from '../../model/session.ts';
+import type { SessionRow } from '../../model/session.ts';
 import { closing, confirm } from '../dialogs/confirm.ts';
 import { TextField } from '../dialogs/fields.ts';
 import { Form } from '../dialogs/form.ts';
 import { isBusy, sessionName } from '../state/rows.ts';
-import { accent, faint } from '../text/line.ts';
+import { accent, chosen, faint } from '../text/line.ts';
 import { paragraph, wrap } from '../text/wrap.ts';
 import type { Ui } from '../ui.ts';
 
@@ -29,29 +29,59 @@ export function askForReply(ui: Ui, session: SessionRow): void {
   );
 }
 
-export function askForPermission(
-  ui: Ui,
-  session: SessionRow,
-  { id: requestId, title, options }: PermissionRequest,
-): void {
-  const offered = options.slice(0, 9).map((option, index) => ({ ...option, key: String(index + 1) }));
-  const answer = (optionId: string) =>
+const KIND_KEYS = { allow_once: 'a', allow_always: 'A', reject_once: 'x', reject_always: 'X' };
+const MOST_OPTIONS = 6;
+
+export const obstacleToAnswer = (session: SessionRow | undefined) =>
+  session?.permission ? undefined : 'It is not asking for permission.';
+
+/** Allowing takes two keys, and neither is a digit, which may have been meant for a screen. */
+export function askForPermission(ui: Ui, session: SessionRow | undefined): void {
+  if (!session?.permission) return;
+  const { id: requestId, title, options } = session.permission;
+  const ofKind = (kind: string) => options.find((option) => option.kind === kind);
+  let selected = ofKind('reject_once') ?? ofKind('reject_always');
+  const select = (option = selected) => {
+    selected = option;
+  };
+  const position = () => (selected ? options.indexOf(selected) : -1);
+  const step = (by: number) => () => select(options.at((position() + by) % options.length));
+  const answer = () =>
     ui.work('Answering', async (callOptions) => {
-      await ui.client.call('sessions.answer', { requestId, optionId }, callOptions);
+      await ui.client.call('sessions.answer', { requestId, optionId: selected?.id ?? '' }, callOptions);
       return undefined;
     });
-  ui.dialogs.open({
+  ui.dialogs.openGuarded({
     title: `${session.agentId} asks for permission in ${sessionName(session)}`,
     body: (width) => wrap(title, width - 2).map((row) => [faint('│ '), row]),
     // The kind comes first, because the agent may call an option anything.
     foot: () =>
-      offered.map(({ key, kind, name }) => [accent(key), ` ${kind.replace('_', ' ')}`, faint(`: ${name}`)]),
-    choices: () =>
-      offered.map(({ key, kind, id }) => ({
+      options
+        .slice(Math.max(0, position() + 1 - MOST_OPTIONS))
+        .slice(0, MOST_OPTIONS)
+        .map((option) => {
+          const key = ofKind(option.kind) === option ? KIND_KEYS[option.kind] : ' ';
+          const kind = option.kind.replace('_', ' ');
+          return option === selected
+            ? chosen(`❯ ${key} ${kind}: ${option.name} `)
+            : [accent(`  ${key}`), ` ${kind}`, faint(`: ${option.name}`)];
+        }),
+    choices: () => [
+      ...Object.entries(KIND_KEYS).map(([kind, key]) => ({
         keys: [key],
-        label: kind.replace('_', ' '),
-        run: closing(ui, () => answer(id)),
+        label: '',
+        run: () => select(ofKind(kind)),
       })),
+      { keys: ['tab', 'right'], label: 'select', run: step(1) },
+      { keys: ['shift-tab', 'left'], label: '', run: step(-1) },
+      {
+        keys: ['enter'],
+        label: 'confirm',
+        obstacle: selected ? undefined : 'Select an answer first.',
+        run: closing(ui, answer),
+      },
+      { keys: ['esc'], label: 'later', run: () => ui.dialogs.close() },
+    ],
     isObsolete: () => !ui.lists.sessions.some(({ permission }) => permission?.id === requestId),
   });
 }

@@ -47,13 +47,18 @@ export async function visit(ui: Ui, worktree: WorktreeRecord, guest: Guest): Pro
   ui.changed();
 }
 
-async function runLocked({ client, terminal, host }: Ui, { id, name, path }: WorktreeRecord, guest: Guest) {
+async function runLocked(ui: Ui, { id, name, path }: WorktreeRecord, guest: Guest) {
+  const { client, terminal, host } = ui;
   if (!exists(path)) throw new CoppiceError('not-found', `${path} is missing, or on another machine.`);
-  const { visitId, env, agentCommand } = await client.call('worktrees.enter', {
-    id,
-    withAgent: guest === 'agent',
-    pid: process.pid,
-  });
+  const { visitId, env, agentCommand } = await client.call(
+    'worktrees.enter',
+    {
+      id,
+      withAgent: guest === 'agent',
+      pid: process.pid,
+    },
+    { onNotice: ({ kind, text }) => kind === 'warning' && ui.say(text, kind) },
+  );
   try {
     const [program = '', ...args] = agentCommand ?? commandFor(guest, host.env);
     const greeting =

@@ -1,10 +1,16 @@
 import { activeChoices } from '../keymap/press.ts';
 import type { Choice } from '../state/dialogs.ts';
+import { markedRows } from '../state/rows.ts';
 import { accent, faint, type Line, lineWidth, type Span, spansOf, toned } from '../text/line.ts';
 import { bullet } from '../text/wrap.ts';
 import type { Ui } from '../ui.ts';
 
-const MARKS = { done: ['✓', 'good'], note: ['·', 'warning'], failure: ['✗', 'bad'] } as const;
+const MARKS = {
+  done: ['✓', 'good'],
+  note: ['·', 'warning'],
+  warning: ['!', 'warning'],
+  failure: ['✗', 'bad'],
+} as const;
 const SPINNER = '|/-\\';
 
 /** The last message, the work under way, the filter and the keys. */
@@ -16,7 +22,7 @@ export function footerLines(ui: Ui, width: number): Line[] {
 function messageLines({ message, lists }: Ui, width: number): Line[] {
   if (message) return bullet(MARKS[message.kind][0], message.text, width, MARKS[message.kind][1]).slice(0, 4);
   // An empty screen says this itself.
-  const failure = lists.worktrees.length > 0 && lists.failures.get('worktrees');
+  const [, failure] = [...lists.failures].find(([list]) => lists[list].length > 0) ?? [];
   return failure ? bullet('✗', `${failure.message} ${failure.hint ?? ''}`, width, 'bad').slice(0, 3) : [];
 }
 
@@ -29,12 +35,14 @@ function jobLines({ jobs: { running } }: Ui): Line[] {
   });
 }
 
-function filterLines({ view }: Ui, width: number): Line[] {
+function filterLines(ui: Ui, width: number): Line[] {
+  const { view } = ui;
+  const marked = markedRows(ui).length;
   if (view.isFiltering)
     return view.filter.lines(width - 2, 1).map((line) => [accent('/ '), ...spansOf(line)]);
   const states = [
     view.filter.text && `filter: ${view.filter.text}`,
-    view.marked.size > 0 && `${view.marked.size} marked`,
+    marked > 0 && `${marked} marked`,
     view.isZoomed && 'zoomed',
   ].filter(Boolean);
   return states.length > 0 ? [[toned('special', states.join(' · ')), faint('  esc goes back')]] : [];

@@ -1,7 +1,7 @@
 import { useEffect, useMemo, useRef, useState } from 'react';
 import type { SessionRow } from '../../model/session.ts';
 import { useAnswer } from '../data/use-answer.ts';
-import { isBusy } from '../state/rows.ts';
+import { hasFailed, isBusy } from '../state/rows.ts';
 import { faint } from '../text/line.ts';
 import { transcriptLines } from '../text/transcript.ts';
 import type { Ui } from '../ui.ts';
@@ -17,7 +17,12 @@ const READ_MS = 700;
 /** The end of a session's transcript, live. It holds still while the reader has scrolled back. */
 export function OutputPane({ session, ...frame }: Frame & { session: SessionRow }) {
   const { ui, width } = frame;
-  useMarkSeen(ui, session.unseen && !ui.dialogs.current && !ui.isVisiting ? session.key : undefined);
+  // A failure is seen only by someone who is there, and has done more than move the cursor.
+  const isNoticed = !hasFailed(session) || ui.view.noticed.has(session.key);
+  useMarkSeen(
+    ui,
+    session.unseen && isNoticed && !ui.dialogs.current && !ui.isVisiting ? session.key : undefined,
+  );
   const subject = `output ${session.key}`;
   const latest = `${session.updatedAt} ${session.state} ${usePulse(ui, session)}`;
   const revision = useRef(latest);

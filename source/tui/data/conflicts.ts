@@ -8,6 +8,8 @@ type Conflict = { otherId?: string; files: string[] };
 const SETTLE_MS = 500;
 /** A forecast reads every worktree of a repository, so the next waits this many times as long as it took. */
 const REST = 10;
+/** A conflict may be mended where no status shows it, so one on record is checked again, with a longer rest. */
+const RECHECK = { leastMs: 5000, rest: 200 };
 
 /** Forecasts a repository's conflicts again whenever the work in one of its worktrees has changed. */
 export class Conflicts {
@@ -19,6 +21,7 @@ export class Conflicts {
   readonly #lastBegunAt = new Map<string, number>();
   readonly #closing: AbortSignal;
   #timer: NodeJS.Timeout | undefined;
+  #recheck: NodeJS.Timeout | undefined;
   #restUntil = 0;
 
   constructor(client: Client, onChange: () => void, closing: AbortSignal) {
@@ -49,6 +52,13 @@ export class Conflicts {
     this.#schedule();
   }
 
+  /** Checks again every conflict that is on record. */
+  expire(): void {
+    for (const [repoRoot, { pairs, withTarget }] of this.#forecasts)
+      if (pairs.length + withTarget.length > 0) this.#stale.add(repoRoot);
+    this.#schedule();
+  }
+
   #schedule(): void {
     if (this.#stale.size === 0 || this.#closing.aborted) return;
     this.#timer ??= setTimeout(
@@ -66,12 +76,15 @@ export class Conflicts {
       // A forecast is only advice: the merge itself finds every conflict.
       const forecast = await this.#client
         .call('worktrees.conflicts', { repoRoot }, { signal: this.#closing })
-        .catch(() => undefined);
-      if (!forecast || JSON.stringify(forecast) === JSON.stringify(this.#forecasts.get(repoRoot))) continue;
+        .catch(() => ({ pairs: [], withTarget: [] }));
+      if (JSON.stringify(forecast) === JSON.stringify(this.#forecasts.get(repoRoot))) continue;
       this.#forecasts.set(repoRoot, forecast);
       this.#onChange();
     }
-    this.#restUntil = performance.now() + (performance.now() - startedAt) * REST;
+    const tookMs = performance.now() - startedAt;
+    this.#restUntil = performance.now() + tookMs * REST;
+    clearTimeout(this.#recheck);
+    this.#recheck = setTimeout(() => this.expire(), Math.max(RECHECK.leastMs, tookMs * RECHECK.rest)).unref();
     this.#timer = undefined;
     this.#schedule();
   }

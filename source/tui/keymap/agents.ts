@@ -3,7 +3,13 @@ import { askForCard, askToDeleteCard, dispatch, moveCard } from '../actions/card
 import { askToCreate } from '../actions/create.ts';
 import { showSession, showWorktree } from '../actions/jump.ts';
 import { previewMerge } from '../actions/merge.ts';
-import { askForPermission, askForReply, askToDeleteSession, askToStop } from '../actions/sessions.ts';
+import {
+  askForPermission,
+  askForReply,
+  askToDeleteSession,
+  askToStop,
+  obstacleToAnswer,
+} from '../actions/sessions.ts';
 import { isBusy, selectedCard, selectedSession, sessionName } from '../state/rows.ts';
 import type { Ui } from '../ui.ts';
 import { type Binding, onRow } from './binding.ts';
@@ -36,13 +42,13 @@ export const SESSIONS: Binding[] = [
     run: askForReply,
   }),
   onSession({
-    keys: ['enter'],
+    keys: ['enter', 'P'],
     label: 'answer',
     help: 'Answer its permission request',
     needs: 'sessions.answer',
     obstacle: ({ permission }) =>
       permission ? undefined : 'It is not asking for permission. Press i to reply.',
-    run: (ui, row) => row.permission && askForPermission(ui, row, row.permission),
+    run: askForPermission,
   }),
   onSession({
     keys: ['x'],
@@ -113,6 +119,18 @@ export const BOARD: Binding[] = [
     label: 'output',
     help: 'Go to its session and output',
     run: (ui, row) => showSession(ui, row.sessionKey),
+  }),
+  onCard({
+    keys: ['P'],
+    help: 'Answer its permission request',
+    needs: 'sessions.answer',
+    obstacle: ({ sessionKey }, { lists }) =>
+      obstacleToAnswer(lists.sessions.find(({ key }) => key === sessionKey)),
+    run: (ui, { sessionKey }) =>
+      askForPermission(
+        ui,
+        ui.lists.sessions.find(({ key }) => key === sessionKey),
+      ),
   }),
   onCard({
     keys: ['x'],

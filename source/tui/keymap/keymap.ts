@@ -64,8 +64,9 @@ export const KEYMAP: Keymap = {
 };
 
 function show({ view, lists }: Ui, screen: ScreenName): void {
+  const isArriving = view.screen !== screen;
   view.show(screen);
-  if (screen === 'Sessions' && lists.sessions.some(needsYou)) view.session.select();
+  if (isArriving && screen === 'Sessions' && lists.sessions.some(needsYou)) view.session.select();
 }
 
 function goBack({ view }: Ui): void {

@@ -48,6 +48,7 @@ export const MOVING: Binding[] = [
 
 export function move(ui: Ui, rows: (page: number) => number): void {
   const { view } = ui;
+  if (!view.isZoomed) view.noticed.clear();
   if (view.isZoomed || view.screen === 'Activity') view.detail.by(rows(view.detail.page));
   else if (view.screen === 'Worktrees') view.worktree.move(worktreeRows(ui), rows(view.worktree.page));
   else if (view.screen === 'Snapshots') view.snapshot.move(snapshotRows(ui), rows(view.snapshot.page));
@@ -62,6 +63,7 @@ function sideways(ui: Ui, direction: 1 | -1): void {
     view.detail.sideways(direction * SIDEWAYS_CELLS);
     return;
   }
+  view.noticed.clear();
   selectedCard(ui);
   const columns = direction > 0 ? cardStatus.options : cardStatus.options.toReversed();
   const [next] = columns.slice(columns.indexOf(view.column) + 1).flatMap((column) => cardRows(ui, column));

@@ -1,15 +1,22 @@
 import { quit } from '../actions/quit.ts';
 import type { Choice, Dialog } from '../state/dialogs.ts';
+import { hasFailed } from '../state/rows.ts';
 import type { Key } from '../terminal/keys.ts';
-import type { Ui } from '../ui.ts';
+import { isSticky, type Size, type Ui } from '../ui.ts';
 import { KEYMAP } from './keymap.ts';
 import { move } from './moving.ts';
+
+export const isTooSmall = ({ width, height }: Size) => width < 60 || height < 14;
 
 /** Gives a key to the dialog, else to the filter, else to the screen. */
 export function press(ui: Ui, key: Key): void {
   const { dialogs, view } = ui;
   if (key.name === 'ctrl-c') {
     quit(ui);
+    return;
+  }
+  if (isTooSmall(ui.terminal.size)) {
+    if (key.name === 'q' && !dialogs.current && !view.isFiltering) quit(ui);
     return;
   }
   // In a field, taking Alt for Esc would close it, and the rest of the sentence would run as commands.
@@ -19,7 +26,10 @@ export function press(ui: Ui, key: Key): void {
   }
   if (dialogs.isGuarded || ui.isVisiting) return;
   if (dialogs.current?.passesOn?.includes(key.name)) dialogs.close();
-  if (!KEYMAP.Moving.some(({ keys }) => keys.includes(key.name))) ui.message = undefined;
+  const moving = KEYMAP.Moving.find(({ keys }) => keys.includes(key.name));
+  const isElsewhere = dialogs.current !== undefined || view.isFiltering;
+  if (!moving && ui.message && !(isElsewhere && isSticky(ui.message))) ui.message = undefined;
+  if (!isElsewhere) view.noticed = new Set(ui.lists.sessions.filter(hasFailed).map((row) => row.key));
   const choice = activeChoices(ui).find(({ keys }) => keys.includes(key.name));
   if (choice?.obstacle) ui.say(choice.obstacle);
   else if (choice) choice.run();

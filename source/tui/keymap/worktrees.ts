@@ -6,9 +6,16 @@ import { showOwner } from '../actions/jump.ts';
 import { previewMerge } from '../actions/merge.ts';
 import { askToRemove } from '../actions/remove.ts';
 import { askToPurge, renameForm, restore } from '../actions/restore.ts';
+import { askForPermission, obstacleToAnswer } from '../actions/sessions.ts';
 import { obstacleToUndo, undo } from '../actions/undo.ts';
 import { visit, visitWithAgent } from '../actions/visit.ts';
-import { markedOr, selectedSnapshot, selectedWorktree } from '../state/rows.ts';
+import {
+  markedOr,
+  obstacleToMany,
+  obstacleToOne,
+  selectedSnapshot,
+  selectedWorktree,
+} from '../state/rows.ts';
 import { TABS } from '../state/view.ts';
 import type { Ui } from '../ui.ts';
 import { type Binding, onRow } from './binding.ts';
@@ -18,7 +25,13 @@ const onWorktree = onRow('worktree', selectedWorktree);
 const onSnapshot = onRow('snapshot', selectedSnapshot);
 
 const MARK = { keys: ['space'], label: 'mark', help: 'Mark or unmark, to act on several', run: toggleMark };
-const OWNER = { keys: ['o'], label: 'owner', help: 'Go to the session or card that owns it', run: showOwner };
+const OWNER = {
+  keys: ['o'],
+  label: 'owner',
+  help: 'Go to the session or card that owns it',
+  obstacle: obstacleToOne,
+  run: showOwner,
+};
 const CLEAN_UP: Binding = {
   keys: ['c'],
   label: 'clean up',
@@ -49,6 +62,7 @@ export const WORKTREES: Binding[] = [
     label: 'shell',
     help: 'Open a shell in it',
     needs: 'worktrees.enter',
+    obstacle: obstacleToOne,
     run: (ui, row) => visit(ui, row, 'shell'),
   }),
   onWorktree({
@@ -56,6 +70,7 @@ export const WORKTREES: Binding[] = [
     label: 'agent',
     help: 'Open its agent in it, interactively',
     needs: 'worktrees.enter',
+    obstacle: obstacleToOne,
     run: visitWithAgent,
   }),
   onWorktree({
@@ -63,6 +78,7 @@ export const WORKTREES: Binding[] = [
     label: 'merge',
     help: 'Merge it, after a dry run',
     needs: 'worktrees.merge',
+    obstacle: obstacleToOne,
     run: previewMerge,
   }),
   onWorktree({
@@ -70,6 +86,7 @@ export const WORKTREES: Binding[] = [
     label: 'remove',
     help: 'Remove it or the marked ones, keeping a snapshot',
     needs: 'worktrees.remove',
+    obstacle: obstacleToMany,
     run: (ui, row) => askToRemove(ui, markedOr(ui, row)),
   }),
   UNDO,
@@ -85,7 +102,15 @@ export const WORKTREES: Binding[] = [
     label: 'editor',
     help: 'Open your editor in it',
     needs: 'worktrees.enter',
+    obstacle: obstacleToOne,
     run: (ui, row) => visit(ui, row, 'editor'),
+  }),
+  onWorktree({
+    keys: ['P'],
+    help: 'Answer its permission request',
+    needs: 'sessions.answer',
+    obstacle: (row, ui) => obstacleToOne(row, ui) ?? obstacleToAnswer(ui.lists.sessionIn(row.id)),
+    run: (ui, row) => askForPermission(ui, ui.lists.sessionIn(row.id)),
   }),
   onWorktree(MARK),
   onWorktree(OWNER),
@@ -93,6 +118,7 @@ export const WORKTREES: Binding[] = [
     keys: ['y'],
     label: 'copy path',
     help: 'Copy its path, or those of the marked ones',
+    obstacle: obstacleToMany,
     run: copyPaths,
   }),
   CLEAN_UP,
@@ -110,6 +136,7 @@ export const SNAPSHOTS: Binding[] = [
     label: 'restore',
     help: 'Restore it or the marked ones',
     needs: 'worktrees.restore',
+    obstacle: obstacleToMany,
     run: (ui, row) => restore(ui, markedOr(ui, row)),
   }),
   onSnapshot({
@@ -117,8 +144,10 @@ export const SNAPSHOTS: Binding[] = [
     label: 'restore as',
     help: 'Restore it under another name',
     needs: 'worktrees.restore',
-    obstacle: (_row, { client }) =>
-      client.obstacle('worktrees.status') && 'This gateway restores under the old name only.',
+    obstacle: (row, ui) =>
+      ui.client.obstacle('worktrees.status')
+        ? 'This gateway restores under the old name only.'
+        : obstacleToOne(row, ui),
     run: (ui, row) => ui.dialogs.open(renameForm(ui, row)),
   }),
   onSnapshot({
@@ -126,6 +155,7 @@ export const SNAPSHOTS: Binding[] = [
     label: 'purge',
     help: 'Drop it or the marked ones for good',
     needs: 'worktrees.purge',
+    obstacle: obstacleToMany,
     run: (ui, row) => askToPurge(ui, markedOr(ui, row)),
   }),
   onSnapshot(MARK),

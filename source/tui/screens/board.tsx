@@ -8,6 +8,7 @@ import { Split, splitScreen } from '../components/split.tsx';
 import { cardRows, selectedCard } from '../state/rows.ts';
 import { chosen, faint, type Line, pad, strong, type Tone, toned } from '../text/line.ts';
 import { shortPath } from '../text/path.ts';
+import { sessionAlert } from '../text/session.ts';
 import { bullet, facts } from '../text/wrap.ts';
 import type { Size, Ui } from '../ui.ts';
 
@@ -102,8 +103,9 @@ function CardDetail({ card, ...frame }: ScreenProps & { card: Card }) {
   const { ui, width } = frame;
   const { id, title, status, priority, agentId, workspace, reason, prompt, sessionKey } = card;
   const head = [[strong(title), faint(` · ${status} · ${id}`)]];
-  const foot = reason ? bullet('!', reason, width, 'warning') : [];
   const session = ui.lists.sessions.find(({ key }) => key === sessionKey);
+  const why = reason ? bullet('!', reason, width, 'warning') : [];
+  const foot = session?.permission ? sessionAlert(session, 'P', width) : why;
   if (session && status !== 'todo' && status !== 'ready')
     return <OutputPane {...frame} head={head} foot={foot} session={session} />;
   const source = workspace?.sourcePath ?? workspace?.path;

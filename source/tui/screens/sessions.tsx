@@ -5,10 +5,11 @@ import { Empty, type ScreenProps } from '../components/empty.tsx';
 import { type Column, Grid, type GridRow } from '../components/grid.tsx';
 import { OutputPane } from '../components/output-pane.tsx';
 import { Split, splitScreen } from '../components/split.tsx';
+import { isAway } from '../data/statuses.ts';
 import { needsYou, sessionName, sessionRows } from '../state/rows.ts';
-import { faint, type Line, strong, toned } from '../text/line.ts';
-import { margin, sessionState } from '../text/states.ts';
-import { bullet } from '../text/wrap.ts';
+import { faint, strong, toned } from '../text/line.ts';
+import { sessionAlert, usageText } from '../text/session.ts';
+import { margin, sessionState, UNKNOWN } from '../text/states.ts';
 import type { Ui } from '../ui.ts';
 
 const COLUMNS: Column[] = [
@@ -33,21 +34,26 @@ export function Sessions({ ui, ...size }: ScreenProps) {
   const panes = splitScreen(size, rows.length, { isZoomed: view.isZoomed || ui.dialogs.current?.isDocked });
   const shown = panes.list ? view.session.window(rows, rows.indexOf(selected), panes.list.height - 1) : [];
   const gridRows = shown.map((row) => toRow(ui, row, row === selected));
-  const head = [[strong(sessionName(selected)), faint(` · ${selected.worktree?.branch ?? 'no worktree'}`)]];
+  const head = [
+    [
+      strong(sessionName(selected)),
+      faint(` · ${selected.worktree?.branch ?? 'no worktree'}${usageText(selected)}`),
+    ],
+  ];
   return (
     <Split panes={panes} list={panes.list && <Grid columns={COLUMNS} rows={gridRows} {...panes.list} />}>
       <OutputPane
         ui={ui}
         session={selected}
         head={head}
-        foot={standing(selected, panes.detail.width)}
+        foot={sessionAlert(selected, 'enter', panes.detail.width)}
         {...panes.detail}
       />
     </Split>
   );
 }
 
-function toRow({ host }: Ui, session: SessionRow, isSelected: boolean): GridRow {
+function toRow({ host, client }: Ui, session: SessionRow, isSelected: boolean): GridRow {
   return {
     id: session.key,
     isSelected,
@@ -55,14 +61,9 @@ function toRow({ host }: Ui, session: SessionRow, isSelected: boolean): GridRow 
       [margin(isSelected), toned(needsYou(session) ? 'strong' : undefined, sessionName(session))],
       session.agentId,
       faint(basename(session.worktree?.repoRoot ?? '')),
-      sessionState(session),
+      isAway(client) ? UNKNOWN : sessionState(session),
       toned('warning', needsYou(session) ? '!' : ''),
       faint(formatSpan(host.now() - session.updatedAt)),
     ],
   };
-}
-
-function standing({ permission, reason, state }: SessionRow, width: number): Line[] {
-  if (permission) return bullet('◐', `Press enter to answer: ${permission.title}`, width, 'warning');
-  return reason && state !== 'running' ? bullet('!', reason, width, 'warning') : [];
 }

@@ -23,9 +23,9 @@ const COLUMNS: Column[] = [
   { title: 'LEFT' },
 ];
 
-const ADVICE = [
+const advice = (isExact: boolean) => [
   'No snapshots.',
-  'A worktree that is removed, merged or cleaned up leaves a snapshot here, from which enter brings it back exactly as it was.',
+  `A worktree that is removed, merged or cleaned up leaves a snapshot here, from which enter brings it back ${isExact ? 'exactly as it was' : 'without its ignored and staged files'}.`,
   'Press 1 for the worktrees.',
 ];
 
@@ -37,7 +37,8 @@ export function Snapshots({ ui, ...size }: ScreenProps) {
   const shown =
     panes.list && selected ? view.snapshot.window(rows, rows.indexOf(selected), panes.list.height - 1) : [];
   useStatuses(ui, { visible: shown.map(({ id }) => id), lively: [] });
-  if (!selected) return <Empty ui={ui} list="worktrees" advice={ADVICE} {...size} />;
+  if (!selected)
+    return <Empty ui={ui} list="worktrees" advice={advice(ui.client.restoresExactly)} {...size} />;
   const gridRows = shown.map((row) => toRow(ui, row, row === selected));
   return (
     <Split panes={panes} list={panes.list && <Grid columns={COLUMNS} rows={gridRows} {...panes.list} />}>

@@ -10,7 +10,8 @@ import { useAnswer } from '../data/use-answer.ts';
 import { TABS } from '../state/view.ts';
 import { chosen, faint, strong, toned } from '../text/line.ts';
 import { shortPath } from '../text/path.ts';
-import { type Fact, facts, paragraph } from '../text/wrap.ts';
+import { sessionAlert, usageText } from '../text/session.ts';
+import { bullet, type Fact, facts, paragraph } from '../text/wrap.ts';
 import type { Ui } from '../ui.ts';
 
 type Props = Frame & { worktree: WorktreeRecord };
@@ -19,16 +20,21 @@ export function WorktreeDetail({ ui, worktree, ...size }: ScreenProps & { worktr
   const { id, name, branch } = worktree;
   const { tab } = ui.view;
   const target = ui.statuses.of(id)?.target;
+  const session = ui.lists.sessionIn(id);
+  const problem = ui.statuses.problemOf(id) ?? ui.statuses.of(id)?.problem;
   const head = [
-    [strong(name), faint(` · ${branch}${target ? ` → ${target}` : ''}`)],
+    [strong(name), faint(` · ${branch}${target ? ` → ${target}` : ''}${usageText(session)}`)],
     TABS.map((title) => (title === tab ? chosen(`[${title}]`) : faint(` ${title} `))),
   ];
-  const foot = conflictsOf(ui, worktree).map((text) => toned('warning', `⚡ would conflict with ${text}`));
+  const foot = [
+    ...(session ? sessionAlert(session, 'P', size.width).slice(0, 3) : []),
+    ...(problem ? bullet('!', problem, size.width, 'warning').slice(0, 3) : []),
+    ...conflictsOf(ui, worktree).map((text) => toned('warning', `⚡ would conflict with ${text}`)),
+  ];
   const frame = { ui, head, foot, ...size };
   if (tab === 'Diff') return <DiffPane {...frame} id={id} />;
   if (tab === 'Commits') return <Commits {...frame} worktree={worktree} />;
   if (tab === 'Info') return <Info {...frame} worktree={worktree} />;
-  const session = ui.lists.sessionIn(id);
   if (session) return <OutputPane {...frame} session={session} />;
   const advice = paragraph(
     'No agent has taken a turn here. Press a to work with one yourself.',
@@ -71,6 +77,7 @@ function Info({ worktree, ...frame }: Props) {
     ['Path', shortPath(path, ui.host)],
     ...(answer.value ? statusFacts(answer.value.status, ui.host.now()) : []),
     ['Conflicts', conflictsOf(ui, worktree).join('\n')],
+    ['Last turn', ui.lists.sessionIn(id)?.reason],
     ['Size', sizeBytes !== undefined && formatSize(sizeBytes)],
     ['Repository', shortPath(repoRoot, ui.host)],
     ['Base', baseRef],

@@ -47,7 +47,17 @@ export function Worktrees({ ui, ...size }: ScreenProps) {
     : items.slice(at, at + 1);
   const visible = shown.flatMap((item) => (typeof item === 'string' ? [] : item.id));
   const running = lists.sessions.filter(isBusy).map(({ worktree }) => worktree?.id);
-  useStatuses(ui, { visible, lively: visible.filter((id) => id === selected?.id || running.includes(id)) });
+  // A conflict may be mended from its other side.
+  const rivals = selected
+    ? ui.conflicts
+        .of(selected)
+        .flatMap(({ otherId }) => otherId ?? [])
+        .slice(0, 10)
+    : [];
+  useStatuses(ui, {
+    visible: [...new Set([...visible, ...rivals])],
+    lively: visible.filter((id) => id === selected?.id || running.includes(id)),
+  });
 
   if (!selected) return <Empty ui={ui} list="worktrees" advice={[...ADVICE, ...note]} {...size} />;
   const gridRows = shown.map((item) =>

@@ -65,8 +65,11 @@ export class Dialogs {
   advance(fallback: () => Dialog | undefined): void {
     if (this.current?.isObsolete?.()) this.close();
     const next = this.current ? undefined : (this.#waiting.shift() ?? fallback());
-    if (!next) return;
-    this.open(next);
+    if (next) this.openGuarded(next);
+  }
+
+  openGuarded(dialog: Dialog): void {
+    this.open(dialog);
     this.#guard = setTimeout(() => {
       this.#guard = undefined;
       this.#redraw();

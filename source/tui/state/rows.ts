@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { byPriority, type Card, type CardStatus, cardStatus } from '../../model/card.ts';
 import { isLive } from '../../model/entry.ts';
 import type { SessionRow } from '../../model/session.ts';
+import { count } from '../../model/text.ts';
 import type { OwnerKind, WorktreeRecord } from '../../model/worktree.ts';
 import type { Lists } from '../data/lists.ts';
 import type { Ui } from '../ui.ts';
@@ -32,6 +33,8 @@ export const needsYou = ({ permission, unseen, state }: SessionRow) =>
   permission !== undefined || (unseen && state !== 'running');
 
 export const isBusy = ({ state }: SessionRow) => state === 'running' || state === 'waiting';
+
+export const hasFailed = ({ state }: SessionRow) => state === 'failed' || state === 'interrupted';
 
 export const sessionName = ({ label, worktree, key }: SessionRow) =>
   label ?? (worktree ? basename(worktree.path) : key);
@@ -68,10 +71,31 @@ export function selectedCard(ui: Ui): Card | undefined {
   return card;
 }
 
-/** The marked rows, or else the selected one. A marked row that the filter hides still counts. */
-export function markedOr({ lists, view }: Ui, selected: WorktreeRecord): WorktreeRecord[] {
-  const marked = lists.worktrees.filter((row) => view.marked.has(row.id) && isLive(row) === isLive(selected));
+export function markedRows({ lists, view }: Ui): WorktreeRecord[] {
+  const showsLive = view.screen === 'Worktrees';
+  return lists.worktrees.filter((row) => view.marked.has(row.id) && isLive(row) === showsLive);
+}
+
+/** The marked rows, or else the selected one. */
+export function markedOr(ui: Ui, selected: WorktreeRecord): WorktreeRecord[] {
+  const marked = markedRows(ui);
   return marked.length > 0 ? marked : [selected];
+}
+
+/** For a key that acts on the marked rows. */
+export function obstacleToMany(_selected: WorktreeRecord, ui: Ui): string | undefined {
+  const shown = ui.view.screen === 'Worktrees' ? worktreeRows(ui) : snapshotRows(ui);
+  const marked = markedRows(ui);
+  if (marked.length > 0 && ui.view.isZoomed) return 'The zoom hides the marked rows. Press esc to leave it.';
+  const hidden = marked.filter((row) => !shown.includes(row)).length;
+  return hidden > 0 ? `The filter hides ${count(hidden, 'marked row')}. Press esc to clear it.` : undefined;
+}
+
+/** For a key that acts on one row. */
+export function obstacleToOne(selected: WorktreeRecord, ui: Ui): string | undefined {
+  return markedRows(ui).some((row) => row !== selected)
+    ? 'That key acts on one row at a time, and others are marked. Press esc to clear the marks.'
+    : undefined;
 }
 
 /** Every key in the footer asks for the selected row, on every frame. */

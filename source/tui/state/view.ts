@@ -32,6 +32,8 @@ export class View {
   readonly marked = new Set<string>();
   /** Sessions that were read on this visit. They keep their place, so that the list holds still. */
   readonly justSeen = new Set<string>();
+  /** The sessions that had failed by the last key, unless that only moved the cursor. */
+  noticed = new Set<string>();
 
   show(screen: ScreenName): void {
     this.screen = screen;

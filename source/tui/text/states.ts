@@ -1,7 +1,8 @@
 import type { SessionRow, SessionState } from '../../model/session.ts';
 import { stateWord } from '../../model/status-text.ts';
 import type { WorktreeRecord } from '../../model/worktree.ts';
-import { isBusy } from '../state/rows.ts';
+import { isAway } from '../data/statuses.ts';
+import { hasFailed, isBusy } from '../state/rows.ts';
 import type { Ui } from '../ui.ts';
 import { faint, type Span, type Tone, toned } from './line.ts';
 
@@ -28,6 +29,8 @@ const WORKTREE_MARKS: Record<string, [string, Tone?]> = {
   broken: ['✗', 'bad'],
 };
 
+export const UNKNOWN = toned('warning', '? unknown');
+
 export function sessionState({ state, unseen }: SessionRow): Span {
   if (state === 'idle' && unseen) return toned('good', '✓ finished');
   const [mark, tone] = SESSION_MARKS[state];
@@ -36,7 +39,9 @@ export function sessionState({ state, unseen }: SessionRow): Span {
 
 export function worktreeState({ lists, statuses, client }: Ui, { id, ownerKind }: WorktreeRecord): Span {
   const session = lists.sessionIn(id);
-  if (session && isBusy(session)) return sessionState(session);
+  if (isAway(client)) return UNKNOWN;
+  if (session && (isBusy(session) || (hasFailed(session) && session.unseen))) return sessionState(session);
+  if (statuses.problemOf(id)) return UNKNOWN;
   const status = statuses.of(id);
   if (!status || status.state === 'removed') return faint(client.obstacle('worktrees.status') ? '' : '…');
   const own = stateWord(status);

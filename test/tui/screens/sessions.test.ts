@@ -62,10 +62,42 @@ test('a permission request is answered in a dialog', async () => {
   screen.press('3');
   await screen.sees(/1 needs you.*◐ waiting.*Press enter to answer: Run the tests/s);
   screen.press(ENTER);
-  await screen.sees(/1 allow once.*2 reject once/s);
-  screen.press('1');
+  screen.press('a', ENTER);
+  await screen.sees(/a allow once.*❯ x reject once.*enter confirm/s);
+  screen.press('1', 'a');
+  await screen.sees(/❯ a allow once.*enter confirm/s);
+  screen.press(ENTER);
   await screen.sees(/finished|○ idle/);
   expect(world.sh('cat after.txt', worktree.path)).toBe('yes');
+});
+
+test('a long request can be read to its end, a digit never allows it, and an answer elsewhere closes it', async () => {
+  const world = new World();
+  addScriptedAgent(world, 'acp');
+  const screen = await open(world);
+  const { key, worktree } = await start(
+    screen.client,
+    'asks',
+    `ask ${'word '.repeat(300)}the-end\nwrite a.txt no`,
+  );
+  await screen.sees('Press P to answer');
+  screen.press('P');
+  await screen.sees('enter confirm');
+  screen.press('G');
+  await screen.sees(/the-end.*❯ x reject/s);
+  screen.press('1', ENTER);
+  await screen.lacks('waiting');
+  await screen.client.call('sessions.send', { key, message: 'ask Again' });
+  await screen.sees('Press P to answer: Again');
+  expect(world.sh('git status --short', worktree.path)).toBe('');
+  screen.press('P');
+  await screen.sees('asks for permission');
+  const [{ permission }] = (await screen.client.call('sessions.list', {})).sessions;
+  await screen.client.call('sessions.answer', {
+    requestId: permission.id,
+    optionId: permission.options[1].id,
+  });
+  await screen.lacks('asks for permission');
 });
 
 test('quitting asks first only while a turn of its own runs', async () => {

@@ -1,0 +1,26 @@
+import type { SessionRow } from '../../model/session.ts';
+import { hasFailed } from '../state/rows.ts';
+import type { Line } from './line.ts';
+import { bullet } from './wrap.ts';
+
+/** What a session asks of the user, or why its last turn did not succeed. */
+export function sessionAlert(session: SessionRow, answerKey: string, width: number): Line[] {
+  const { permission, reason, state, agentId } = session;
+  if (permission) return bullet('◐', `Press ${answerKey} to answer: ${permission.title}`, width, 'warning');
+  if (hasFailed(session))
+    return bullet('✗', reason ?? `The last turn of ${agentId} did not finish.`, width, 'bad');
+  return reason && state !== 'running' ? bullet('!', reason, width, 'warning') : [];
+}
+
+/** " · 12.3k tokens in, 800 out · $0.41", as far as the agent has reported it. */
+export function usageText(session: SessionRow | undefined): string {
+  if (!session?.usage) return '';
+  const { inputTokens, outputTokens, costUsd } = session.usage;
+  const cost = costUsd === undefined ? '' : ` · $${costUsd.toFixed(costUsd > 0 && costUsd < 0.01 ? 4 : 2)}`;
+  return ` · ${tokens(inputTokens)} tokens in, ${tokens(outputTokens)} out${cost}`;
+}
+
+function tokens(amount: number): string {
+  if (amount < 1000) return String(amount);
+  return amount < 999_950 ? `${(amount / 1e3).toFixed(1)}k` : `${(amount / 1e6).toFixed(1)}M`;
+}
