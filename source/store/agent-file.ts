@@ -20,6 +20,7 @@ const agentFile = z.strictObject({
     permissions: permissionLevel,
     retry_codes: z.array(z.int().check(z.gte(1), z.lte(255))),
     timeout_seconds: seconds,
+    silence_seconds: seconds,
   }),
   container: table({
     worktree_enabled: z.boolean(),

@@ -1,36 +1,47 @@
 import type { ContentBlock, SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk';
 import * as z from 'zod/mini';
-import type { TranscriptItem } from '../../model/session.ts';
+import { type Call, updatedCall } from './acp-calls.ts';
 import type { Turn } from './driver.ts';
+import type { Silence } from './silence.ts';
 
 const MAX_TITLE = 2000;
 const MAX_OPEN_CALLS = 200;
+const MAX_CALL_TEXT = 100_000;
 
 const shown = z.object({
   update: z.object({
-    sessionUpdate: z.enum(['agent_message_chunk', 'tool_call', 'tool_call_update', 'plan', 'notice']),
+    sessionUpdate: z.enum([
+      'agent_message_chunk',
+      'tool_call',
+      'tool_call_update',
+      'plan',
+      'notice',
+      'usage_update',
+    ]),
   }),
 });
 
 export const isShown = (params: unknown): boolean => z.safeParse(shown, params).success;
 
-/** Turns an ACP agent's updates into transcript text. */
+/** Turns an ACP agent's updates into transcript text, and follows its tool calls. */
 export class UpdateReader {
-  readonly #say: Turn['say'];
-  readonly #titles = new Map<string, string>();
-  #midLine = false;
+  readonly #turn: Turn;
+  readonly #silence: Silence;
+  readonly #calls = new Map<string, Call>();
 
-  constructor(say: Turn['say']) {
-    this.#say = say;
+  constructor(turn: Turn, silence: Silence) {
+    this.#turn = turn;
+    this.#silence = silence;
   }
 
   show(update: SessionUpdate): void {
+    const { narration, conversation } = this.#turn;
     switch (update.sessionUpdate) {
       case 'agent_message_chunk':
-        this.text(textOf(update.content));
+        narration.text(textOf(update.content));
         break;
       case 'tool_call':
-        this.line('tool', this.titleOf(update));
+        narration.line('tool', shortTitle(this.callOf(update)));
         this.#follow(update);
         break;
       case 'tool_call_update':
@@ -38,42 +49,44 @@ export class UpdateReader {
         break;
       case 'plan':
         for (const { status, content } of update.entries)
-          this.line('tool', `[${status === 'completed' ? 'x' : ' '}] ${content}`);
+          narration.line('tool', `[${status === 'completed' ? 'x' : ' '}] ${content}`);
         break;
       case 'notice':
-        this.line('agent', [update.title, update.description].filter(Boolean).join(': '));
+        narration.line('agent', [update.title, update.description].filter(Boolean).join(': '));
+        break;
+      case 'usage_update':
+        if (update.cost?.currency === 'USD') conversation.reportCost(update.cost.amount);
     }
   }
 
-  /** Only a call's first message needs to carry its title. */
-  titleOf({ toolCallId, title }: ToolCallUpdate): string {
-    const full = title || this.#titles.get(toolCallId) || 'A tool call';
-    return full.length > MAX_TITLE ? `${full.slice(0, MAX_TITLE)}… (cut short)` : full;
+  callOf(update: ToolCallUpdate): Call {
+    return updatedCall(this.#calls.get(update.toolCallId), update);
   }
 
-  text(text: string): void {
-    if (text === '') return;
-    this.#say('agent', text);
-    this.#midLine = !text.endsWith('\n');
+  #follow(update: ToolCallUpdate): void {
+    const { toolCallId: id, status } = update;
+    if (id.length > MAX_TITLE) return;
+    const call = this.callOf(update);
+    const isOpen = status !== 'failed' && status !== 'completed';
+    if (status === 'failed') this.#turn.narration.line('tool', `${shortTitle(call)}: failed`);
+    this.#silence.excuse(id, isOpen && call.kind === 'execute');
+    if (!isOpen) this.#calls.delete(id);
+    else this.#calls.set(id, bounded(call));
+    const [oldest = ''] = this.#calls.keys();
+    if (this.#calls.size > MAX_OPEN_CALLS) this.#calls.delete(oldest);
   }
+}
 
-  line(role: TranscriptItem['role'], text: string): void {
-    this.endLine();
-    this.#say(role, `${text}\n`);
-  }
+/** What is cut is still too long for a person to be asked about. */
+function bounded(call: Call): Call {
+  const text = JSON.stringify(call);
+  return text.length > MAX_CALL_TEXT
+    ? { title: Buffer.from(text).toString('utf8', 0, MAX_CALL_TEXT), paths: [] }
+    : call;
+}
 
-  endLine(): void {
-    if (this.#midLine) this.text('\n');
-  }
-
-  #follow(call: ToolCallUpdate): void {
-    const { toolCallId, status } = call;
-    if (status === 'failed') this.line('tool', `${this.titleOf(call)}: failed`);
-    if (status === 'failed' || status === 'completed') this.#titles.delete(toolCallId);
-    else if (toolCallId.length < MAX_TITLE) this.#titles.set(toolCallId, this.titleOf(call));
-    const [oldest = ''] = this.#titles.keys();
-    if (this.#titles.size > MAX_OPEN_CALLS) this.#titles.delete(oldest);
-  }
+function shortTitle({ title = 'A tool call' }: Call): string {
+  return title.length > MAX_TITLE ? `${title.slice(0, MAX_TITLE)}… (cut short)` : title;
 }
 
 function textOf(content: ContentBlock): string {

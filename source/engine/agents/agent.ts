@@ -7,12 +7,13 @@ import { type AgentFile, readAgentFile } from '../../store/agent-file.ts';
 import { exists, expandHome, listFolder } from '../../system/files.ts';
 import { findProgram } from '../../system/process.ts';
 import type { Context } from '../context.ts';
+import { BUILT_IN } from './built-ins.ts';
 import { expectSandbox } from './sandbox-settings.ts';
 
 export type Agent = {
   id: string;
   command: readonly string[];
-  protocol: 'exec' | 'acp' | 'claude' | 'codex';
+  protocol: 'exec' | 'acp' | 'claude' | 'codex' | 'gemini' | 'opencode';
   builtIn: boolean;
   /** What a person runs to talk to it. */
   interactive: readonly string[];
@@ -20,19 +21,13 @@ export type Agent = {
   permissions?: PermissionLevel;
   retryCodes: readonly number[];
   timeoutMs: number;
+  silenceSeconds?: number;
   useWorktree: boolean;
   autoMerge: boolean;
   cleanup: boolean;
   copyFiles: readonly string[];
   sandbox?: { writable: readonly string[]; network: boolean };
 };
-
-const BUILT_IN = new Map<string, Pick<Agent, 'command' | 'protocol'>>([
-  ['claude', { command: ['claude'], protocol: 'claude' }],
-  ['codex', { command: ['codex'], protocol: 'codex' }],
-  ['gemini', { command: ['gemini', '--acp'], protocol: 'acp' }],
-  ['opencode', { command: ['opencode', 'acp'], protocol: 'acp' }],
-]);
 
 /** With `command`, that runs instead; `id` is then a mere label, though a file of that name still applies. */
 export function loadAgent(context: Context, wanted: { id?: string; command?: readonly string[] }): Agent {
@@ -149,6 +144,7 @@ function assemble(
     permissions: agent?.permissions,
     retryCodes: agent?.retry_codes ?? [75],
     timeoutMs: (agent?.timeout_seconds ?? config.runs.timeout_seconds) * 1000,
+    silenceSeconds: agent?.silence_seconds,
     useWorktree: container?.worktree_enabled ?? true,
     autoMerge: container?.worktree_auto_merge ?? false,
     cleanup: container?.worktree_cleanup_on_exit ?? false,

@@ -1,37 +1,36 @@
 import { randomUUID } from 'node:crypto';
-import type { Driver } from './driver.ts';
-import { driveJsonLines } from './json-lines.ts';
+import { ClaudeTurn } from './claude-turn.ts';
+import { holdDialogue } from './dialogue.ts';
+import { type Driver, type Launch, TOOL_NAMES, type Turn } from './driver.ts';
 
-type Block = { type: string; text?: string; name?: string; input?: Record<string, unknown> };
-type Event = {
-  type: string;
-  session_id?: string;
-  message?: { content: Block[] };
-  result?: string;
+export const driveClaude: Driver = async (turn) => {
+  const { conversation } = turn;
+  let claude: ClaudeTurn | undefined;
+  const attempt = () =>
+    holdDialogue(turn, launchOf(turn), (peer) => {
+      claude = new ClaudeTurn(turn, peer);
+      return claude;
+    });
+  const outcome = await attempt();
+  // When it cannot resume, it ends before its first step. If a new conversation fails too, the old one is kept.
+  const isLost = outcome.kind === 'failed' && claude?.hasEndedUnbegun && conversation.id !== undefined;
+  if (!isLost) return outcome;
+  conversation.lose(claude?.error ?? 'it could not resume it');
+  return attempt();
 };
 
-export const driveClaude: Driver = (turn) => {
-  const { conversation, tools } = turn;
-  const args = [
-    ...['-p', '--output-format', 'stream-json', '--verbose', '--permission-mode', 'acceptEdits'],
-    ...(conversation ? ['--resume', conversation] : ['--session-id', randomUUID()]),
-    ...(tools ? ['--mcp-config', tools.configFile] : []),
-    ...(tools ? ['--allowedTools', `mcp__${tools.name}__spawn_task,mcp__${tools.name}__dismiss_task`] : []),
-  ];
-  let lastText: string | undefined;
-  return driveJsonLines<Event>(turn, args, (event) => {
-    // Remembered only once Claude has used it, since resuming an id that it never saw fails.
-    if (typeof event.session_id === 'string') turn.rememberConversation(event.session_id);
-    if (event.type === 'result' && event.result && event.result !== lastText)
-      turn.say('agent', `${event.result}\n`);
-    for (const { type, text, name, input } of event.type === 'assistant'
-      ? (event.message?.content ?? [])
-      : []) {
-      if (type === 'text') turn.say('agent', `${text}\n`);
-      if (type === 'tool_use')
-        turn.say('tool', `${name} ${input?.command ?? input?.file_path ?? input?.pattern ?? ''}\n`);
-      lastText = text ?? lastText;
-    }
-    return ['assistant', 'user', 'system', 'result', 'rate_limit_event'].includes(event.type);
-  });
-};
+function launchOf({ conversation: { id }, level, tools }: Turn): Launch {
+  const ourTools = TOOL_NAMES.map((name) => `mcp__${tools?.name}__${name}`);
+  return {
+    args: [
+      ...['-p', '--input-format', 'stream-json', '--output-format', 'stream-json', '--verbose'],
+      ...['--permission-mode', level === 'ask' ? 'default' : 'acceptEdits'],
+      ...['--permission-prompt-tool', 'stdio'],
+      // Its dialog needs more than a yes or a no. Without it, Claude asks in its answer.
+      ...['--disallowedTools', 'AskUserQuestion'],
+      ...(id ? ['--resume', id] : ['--session-id', randomUUID()]),
+      ...(tools ? ['--mcp-config', tools.configFile, '--allowedTools', ourTools.join(',')] : []),
+    ],
+    env: { CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS: '1' },
+  };
+}

@@ -1,6 +1,10 @@
-import type { PermissionRequest, TranscriptItem } from '../../model/session.ts';
+import type { PermissionLevel, Usage } from '../../model/session.ts';
+import type { Environment } from '../../system/process.ts';
 import type { Ending, Supervised } from '../../system/supervise.ts';
 import type { Agent } from './agent.ts';
+import type { Conversation } from './conversation.ts';
+import type { Narration } from './narration.ts';
+import type { Permissions } from './permissions.ts';
 
 /** Our MCP server, as an agent must start it. `configFile` says the same in the `mcpServers` format. */
 export type Tools = {
@@ -11,22 +15,33 @@ export type Tools = {
   configFile: string;
 };
 
+export const TOOL_NAMES = ['spawn_task', 'dismiss_task'];
+
+/** What a driver adds to the agent's command and environment. */
+export type Launch = { args: readonly string[]; env?: Environment };
+
 /** One attempt at one prompt, as a driver sees it. */
 export type Turn = {
   agent: Agent;
-  prompt: string;
   cwd: string;
+  /** The top of the checkout that it works in, and of the source checkout. */
+  root: string;
+  sourceRoot: string;
+  home: string;
+  env: Environment;
   /** Aborted when a person stops the turn. */
   signal: AbortSignal;
-  /** The agent's own id for the conversation so far. */
-  conversation: string | undefined;
+  level: PermissionLevel;
   tools: Tools | undefined;
-  /** Starts the agent's command with these further arguments, in its folder, sandbox and time limit. */
-  start(args: readonly string[], options?: { stopItself?: boolean }): Supervised;
-  say(role: TranscriptItem['role'], text: string): void;
-  rememberConversation(id: string): void;
-  /** Resolves to the chosen option's id, or to nothing when there is nobody to ask. */
-  ask(request: Omit<PermissionRequest, 'id'>): Promise<string | undefined>;
+  conversation: Conversation;
+  narration: Narration;
+  permissions: Permissions;
+  /** Starts the agent's command in its folder, sandbox and time limit. */
+  start(launch: Launch, options?: { stopItself?: boolean }): Supervised;
+  /** Puts a question to the agent's program, with these arguments in place of its own. */
+  query(args: readonly string[]): Promise<{ stdout: string; stderr: string }>;
+  /** Adds to what this attempt has used. */
+  count(tokens: Omit<Usage, 'costUsd'>): void;
 };
 
 /** How the process ended, or why the agent's own protocol says that the turn failed. */
@@ -34,16 +49,3 @@ export type Outcome = Ending | { kind: 'failed'; reason: string };
 
 /** Speaks one agent's protocol. */
 export type Driver = (turn: Turn) => Promise<Outcome>;
-
-export async function driverFor({ protocol }: Agent): Promise<Driver> {
-  switch (protocol) {
-    case 'claude':
-      return (await import('./claude.ts')).driveClaude;
-    case 'codex':
-      return (await import('./codex.ts')).driveCodex;
-    case 'acp':
-      return (await import('./acp.ts')).driveAcp;
-    case 'exec':
-      return (await import('./exec.ts')).driveExec;
-  }
-}

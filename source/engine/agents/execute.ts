@@ -4,14 +4,16 @@ import type { Entry } from '../../model/entry.ts';
 import { messageOf } from '../../model/errors.ts';
 import type { PermissionLevel, RunExit, Session, Usage } from '../../model/session.ts';
 import { exists } from '../../system/files.ts';
-import type { Command } from '../../system/process.ts';
-import { describeEnding, supervise } from '../../system/supervise.ts';
+import { describeEnding } from '../../system/supervise.ts';
 import type { Context } from '../context.ts';
 import { logEvent, stage } from '../stage.ts';
-import { worktreeVariables } from '../worktrees/scripts.ts';
 import type { Agent } from './agent.ts';
-import { driverFor, type Outcome, type Tools, type Turn } from './driver.ts';
-import { CONFIG_VARIABLE } from './tool-calls.ts';
+import { drive, type Report } from './drive.ts';
+import type { Tools } from './driver.ts';
+import type { Say } from './narration.ts';
+import type { Ask, Denial } from './permissions.ts';
+
+export type { Denial };
 
 export type Execution = {
   agent: Agent;
@@ -21,15 +23,12 @@ export type Execution = {
   cwd: string;
   prompt: string;
   signal: AbortSignal;
-  say: Turn['say'];
+  say: Say;
   permissions?: PermissionLevel;
-  ask?: Turn['ask'];
+  ask?: Ask;
   /** The transcript so far in brief, for an agent that has lost its conversation. */
   summary?(): string;
 };
-
-/** A request that was refused because there was nobody to ask. `onlyCommits`: it was a plain `git add` or `git commit`. */
-export type Denial = { title: string; onlyCommits: boolean };
 
 /** `usage` is this attempt's own. */
 export type Attempt = { exit: RunExit; reason?: string; denied?: Denial[]; usage?: Usage };
@@ -39,12 +38,12 @@ export function execute(context: Context, execution: Execution): Promise<Attempt
   const { agent, entry } = execution;
   const subject = entry ?? { name: agent.id };
   const attempt = async (): Promise<Attempt> => {
-    const outcome = await withTools(context, execution, (tools) => confined(context, execution, tools)).catch(
-      asNotStarted,
-    );
+    const { outcome, ...facts } = await withTools(context, execution, (tools) =>
+      confined(context, execution, tools),
+    ).catch(asNotStarted);
     const exit = classifyExit(outcome.kind === 'exit' ? outcome.code : undefined, agent);
-    if (exit === 'success') return { exit };
-    return { exit, reason: `${agent.id} ${describeFailure(execution, outcome)}` };
+    if (exit === 'success') return { exit, ...facts };
+    return { exit, reason: `${agent.id} ${describeFailure(execution, outcome)}`, ...facts };
   };
   logEvent(context, 'execute-start', subject, { detail: agent.id });
   return stage(context, 'execute-end', subject, attempt, ({ exit, reason }) => ({
@@ -53,7 +52,7 @@ export function execute(context: Context, execution: Execution): Promise<Attempt
   }));
 }
 
-function describeFailure({ agent, entry, cwd }: Execution, outcome: Outcome): string {
+function describeFailure({ agent, entry, cwd }: Execution, outcome: Report['outcome']): string {
   if (outcome.kind === 'failed') return outcome.reason;
   const [program = ''] = agent.command;
   const isAbsent =
@@ -64,16 +63,12 @@ function describeFailure({ agent, entry, cwd }: Execution, outcome: Outcome): st
 }
 
 /** Node reports some failures to start by an event, and throws others. */
-function asNotStarted(error: NodeJS.ErrnoException): Outcome {
-  if (error.syscall === 'spawn') return { kind: 'not-started', error };
+function asNotStarted(error: NodeJS.ErrnoException): Report {
+  if (error.syscall === 'spawn') return { outcome: { kind: 'not-started', error } };
   throw error;
 }
 
-async function withTools(
-  context: Context,
-  { session }: Execution,
-  work: (tools?: Tools) => Promise<Outcome>,
-) {
+async function withTools(context: Context, { session }: Execution, work: (tools?: Tools) => Promise<Report>) {
   if (!context.live.isAttended) return work();
   const { offerTools } = await import('./tool-socket.ts');
   const tools = await offerTools(context, session).catch((error) => {
@@ -83,56 +78,11 @@ async function withTools(
   return work(tools).finally(tools?.close);
 }
 
-async function confined(context: Context, execution: Execution, tools: Tools | undefined): Promise<Outcome> {
+async function confined(context: Context, execution: Execution, tools: Tools | undefined): Promise<Report> {
   const { agent, entry } = execution;
   if (!agent.sandbox) return drive(context, execution, tools, (command) => command);
   const { withSandbox } = await import('./sandbox.ts');
   return withSandbox(context, { agent, entry, tools }, (confine) =>
     drive(context, execution, tools, confine),
   );
-}
-
-async function drive(
-  context: Context,
-  execution: Execution,
-  tools: Tools | undefined,
-  confine: (command: Command) => Command,
-): Promise<Outcome> {
-  const { agent, session, entry, cwd, prompt, signal, say } = execution;
-  const driver = await driverFor(agent);
-  if (signal.aborted) return { kind: 'stopped' };
-  const env = {
-    ...context.host.env,
-    ...(entry && worktreeVariables(entry)),
-    PWD: cwd,
-    COPPICE_GATEWAY_TOKEN: undefined,
-    [CONFIG_VARIABLE]: tools?.configFile,
-  };
-  let conversation = context.registry.get('sessions', session.id)?.conversation;
-  let saved: Promise<unknown> = Promise.resolve();
-  const outcome = await driver({
-    agent,
-    prompt,
-    cwd,
-    signal,
-    conversation,
-    tools,
-    say,
-    start(args, { stopItself } = {}) {
-      const [program = '', ...ownArgs] = agent.command;
-      const limits = { signal: stopItself ? undefined : signal, timeoutMs: agent.timeoutMs };
-      return supervise(confine({ program, args: [...ownArgs, ...args], cwd, env }), limits);
-    },
-    rememberConversation(id) {
-      // It may become an argument of the next turn's command.
-      if (id === conversation || !/^[^-\0][^\0]{0,1023}$/.test(id)) return;
-      conversation = id;
-      saved = context.registry
-        .update((change) => change.patch('sessions', session.id, { conversation: id }))
-        .catch(() => {});
-    },
-    ask: execution.ask ?? ((request) => context.live.ask(session.id, request, signal)),
-  });
-  await saved;
-  return outcome;
 }

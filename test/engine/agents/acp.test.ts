@@ -47,7 +47,7 @@ test('with nobody attached a permission request is rejected, and the transcript 
   const { session } = await start();
   const turn = await session.send('ask Delete it');
   expect(turn.agent).toBe('rejected\n');
-  expect(turn.system).toContain('Permission for "Delete it": rejected, because no UI is attached');
+  expect(turn.system).toContain('Permission for "Delete it": refused, because there was nobody to ask');
 });
 
 test('a permission request waits for the attached person', async () => {
