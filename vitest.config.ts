@@ -1,16 +1,9 @@
+import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
-import { INK_TABLE, inkTableAsModule } from './scripts/build/ink-table.js';
 
 export default defineConfig({
-  plugins: [
-    {
-      name: 'ink-table',
-      enforce: 'pre',
-      load: (path) => (INK_TABLE.test(path) ? inkTableAsModule(path) : null),
-    },
-  ],
   test: {
-    server: { deps: { inline: ['ink-table'] } },
+    alias: { 'ink-table': fileURLToPath(new URL('test/support/ink-table.ts', import.meta.url)) },
     include: ['test/**/*.test.{ts,tsx}'],
     // Generous, because no test measures time: a limit is only there to end a hang.
     testTimeout: 180_000,

@@ -4,11 +4,9 @@ import { fileURLToPath } from 'node:url';
 import { buildClient } from './build/client.js';
 import { buildCommand } from './build/command.js';
 import { writeLicences } from './build/licences.js';
-import { storeCompiledCode } from './build/stored-code.js';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
 fs.rmSync('dist', { recursive: true, force: true });
 await buildClient();
 writeLicences(await buildCommand());
-storeCompiledCode();

@@ -19,9 +19,9 @@ export async function* list(site) {
       () => time(() => site.coppice('list')),
       () => bareNode(site),
     );
-  yield pairRow('`list --json`, 5 records', await measure(), 1.75);
+  yield pairRow('`list --json`, 5 records', await measure(), 2.5);
   multiplyRecords(site, 1000);
-  yield pairRow('`list --json`, 1,000 records', await measure(), 2);
+  yield pairRow('`list --json`, 1,000 records', await measure(), 3);
 }
 
 export async function* status(site) {

@@ -1,13 +1,13 @@
-// Bundles the command as scripts, not modules, because only a script's compiled code can be stored.
+// Bundles the command as scripts, because Node 20 can store a script's compiled code but not a module's.
+// What the source imports with `import()` stays lazy: the bundle runs it on first use.
+import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { build } from 'esbuild';
-import { inkPackages } from './ink.js';
-import { lazyUnicode } from './lazy-unicode.js';
-import { leanMeow } from './meow.js';
+import { linkTo, withoutDevtools } from './links.js';
 
-/** Big packages get bundles of their own, which only the commands that use them read. */
+/** Big packages get bundles of their own, which only the commands that use them read. Each loads in order. */
 const SEPARATE = {
-  ink: ['ink', 'ink-table', 'react', 'react/jsx-runtime'],
+  ink: ['react', 'react/jsx-runtime', 'ink', 'ink-table'],
   mcp: ['@modelcontextprotocol/server', '@modelcontextprotocol/server/stdio'],
   acp: ['@agentclientprotocol/sdk'],
   ws: ['ws'],
@@ -17,12 +17,15 @@ const asScript = {
   bundle: true,
   platform: 'node',
   target: 'node20',
-  format: 'cjs',
-  minify: true,
-  supported: { 'dynamic-import': false },
-  define: { 'process.env.NODE_ENV': '"production"', 'import.meta': '__importMeta' },
-  banner: { js: '(function (module, require, __importMeta) {' },
+  // Only this format allows Ink's top-level await. With no import or export left, it fits in a function.
+  format: 'esm',
+  banner: { js: '(async function (require, __importMeta, __loadBundle, __exports) {"use strict";' },
   footer: { js: '})' },
+  define: { 'process.env.NODE_ENV': '"production"', 'import.meta': '__importMeta' },
+  minify: true,
+  legalComments: 'none',
+  sourcemap: 'external',
+  sourcesContent: false,
   logLevel: 'warning',
   metafile: true,
 };
@@ -30,43 +33,38 @@ const asScript = {
 /** Returns the files that went into the bundles. */
 export async function buildCommand() {
   const separate = Object.entries(SEPARATE).map(([name, packages]) => {
-    const contents = packages.map((id) => `export * as '${id}' from '${id}';`).join('\n');
+    const lines = packages.map((id, n) => `import * as _${n} from '${id}'; __exports['${id}'] = _${n};`);
     return build({
       ...asScript,
-      stdin: { contents, resolveDir: '.' },
+      stdin: { contents: lines.join('\n'), resolveDir: '.' },
       outfile: `dist/${name}.js`,
-      plugins: [inkPackages, lazyUnicode],
+      plugins: [linkTo({}), withoutDevtools],
     });
   });
   const main = build({
     ...asScript,
     entryPoints: ['source/cli.ts'],
     outfile: 'dist/main.js',
-    plugins: [leanMeow, lazyUnicode, fromSeparateBundles],
+    plugins: [linkTo(SEPARATE)],
   });
   const results = await Promise.all([main, ...separate]);
-  for (const name of ['main', ...Object.keys(SEPARATE)]) makeAscii(`dist/${name}.js`);
-  fs.writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
-  fs.writeFileSync('dist/cli.js', fs.readFileSync('scripts/build/launcher.cjs'), { mode: 0o755 });
+  await buildLauncher(['main', ...Object.keys(SEPARATE)]);
   return results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 }
 
-const fromSeparateBundles = {
-  name: 'separate-bundles',
-  setup(bundler) {
-    const bundleOf = (id) => Object.keys(SEPARATE).find((name) => SEPARATE[name].includes(id));
-    bundler.onResolve({ filter: /./, namespace: 'separate' }, ({ path }) => ({ path, external: true }));
-    bundler.onResolve({ filter: /^[^.]/ }, ({ path }) => bundleOf(path) && { path, namespace: 'separate' });
-    // An importer takes all of `module.exports` for the default export.
-    bundler.onLoad({ filter: /./, namespace: 'separate' }, ({ path }) => ({
-      contents: `const all = require('./${bundleOf(path)}')['${path}'];
-        module.exports = typeof all.default === 'function' ? Object.assign(all.default, all) : all;`,
-    }));
-  },
-};
-
-/** esbuild escapes all but regular expressions. One wide character would double the source's size in memory. */
-function makeAscii(path) {
-  const asEscape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  fs.writeFileSync(path, fs.readFileSync(path, 'utf8').replace(/[\x80-\uffff]/g, asEscape));
+async function buildLauncher(bundles) {
+  const hash = createHash('sha256');
+  for (const name of bundles) hash.update(fs.readFileSync(`dist/${name}.js`));
+  const { engines } = JSON.parse(fs.readFileSync('package.json', 'utf8'));
+  const facts = { id: hash.digest('hex'), oldestNode: /[\d.]+/.exec(engines.node)[0] };
+  fs.writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
+  await build({
+    entryPoints: ['scripts/build/launcher.cjs'],
+    outfile: 'dist/cli.js',
+    bundle: true,
+    platform: 'node',
+    // A Node that is too old must get as far as being told so.
+    target: 'node12',
+    define: { BUILD: JSON.stringify(facts) },
+  });
 }
