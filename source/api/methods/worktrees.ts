@@ -7,7 +7,7 @@ import { createWorktree } from '../../engine/worktrees/create.ts';
 import { showWorktree } from '../../engine/worktrees/details.ts';
 import { enterWorktree, leaveWorktree } from '../../engine/worktrees/enter.ts';
 import { collectGarbage } from '../../engine/worktrees/gc.ts';
-import { findEntry } from '../../engine/worktrees/lookup.ts';
+import { findEntry, findLastRemoved } from '../../engine/worktrees/lookup.ts';
 import { purgeSnapshot } from '../../engine/worktrees/purge.ts';
 import { removeWorktree } from '../../engine/worktrees/remove.ts';
 import { restoreWorktree } from '../../engine/worktrees/restore.ts';
@@ -84,7 +84,7 @@ export const worktreeMethods = {
     input: z.extend(byId, { name: z.optional(word) }),
     output: worktreeRecord,
     handler: async (context, { id, name }) =>
-      toRecord(await restoreWorktree(context, findEntry(context.registry, id, 'removed'), name)),
+      toRecord(await restoreWorktree(context, findLastRemoved(context, id, 'removed'), name)),
   }),
   'worktrees.purge': method({
     scope: 'operator.admin',
