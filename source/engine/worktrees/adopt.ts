@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
 import { branchHeldByOperation, linkedCheckout, originalOf } from '../../git/admin-folder.ts';
+import { splitRemoteBranch } from '../../git/counterpart.ts';
 import { readReflog } from '../../git/reflog.ts';
 import { currentBranch, HEADS, resolveCommit } from '../../git/refs.ts';
 import { findRepository, type Repository } from '../../git/repository.ts';
@@ -101,6 +102,8 @@ async function guessBase(
   return {
     baseRef: base.name,
     baseCommit,
-    target: base.kind === 'local' ? base.name : base.name.replace(/^origin\//, ''),
+    target: base.kind === 'local' ? base.name : splitRemoteBranch(repository.config, base.name).branch,
+    targetGuessed: true,
+    targetCommit: base.kind === 'local' ? tip : null,
   };
 }

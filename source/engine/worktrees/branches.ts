@@ -1,11 +1,13 @@
+import { remoteCounterpart, splitRemoteBranch } from '../../git/counterpart.ts';
 import { currentBranch, HEADS, REMOTES } from '../../git/refs.ts';
+import { defaultRemote } from '../../git/remote.ts';
 import { findRepository } from '../../git/repository.ts';
 import type { BranchList } from '../../model/history.ts';
 import type { Context } from '../context.ts';
 
 /** Reads existing refs and never fetches. Every name works as a base. */
 export async function listBranches(context: Context, folder: string): Promise<BranchList> {
-  const { commonDir, gitDir } = await findRepository(context.git, folder);
+  const { commonDir, gitDir, config } = await findRepository(context.git, folder);
   const reader = await context.openReader(commonDir);
   const refs = await reader.branches();
   const headBranch = await (gitDir === commonDir
@@ -16,20 +18,25 @@ export async function listBranches(context: Context, folder: string): Promise<Br
       .filter(({ name, pointsTo }) => name.startsWith(prefix) && !pointsTo)
       .map(({ name }) => name.slice(prefix.length));
   const local = new Set(under(HEADS));
-  const localName = (remote: string) => remote.slice(remote.indexOf('/') + 1);
+  const localName = (name: string) => splitRemoteBranch(config, name).branch;
   const remote = under(REMOTES);
 
-  const originHead = refs
-    .find(({ name }) => name === `${REMOTES}origin/HEAD`)
-    ?.pointsTo?.slice(REMOTES.length);
-  const remoteDefault = originHead ?? ['origin/main', 'origin/master'].find((name) => remote.includes(name));
+  const { name: home, known } = defaultRemote(config, refs) ?? { name: 'origin', known: undefined };
+  const remoteDefault = (known ? [known] : ['main', 'master'])
+    .map((branch) => `${home}/${branch}`)
+    .find((name) => remote.includes(name));
   const defaultBranch =
     remoteDefault && local.has(localName(remoteDefault)) ? localName(remoteDefault) : remoteDefault;
+  // A local branch stands for its counterpart on origin. Any other remote's is a branch in its own right.
+  const isListedAsLocal = (name: string) =>
+    name === `origin/${localName(name)}` &&
+    local.has(localName(name)) &&
+    remoteCounterpart(config, localName(name)) === REMOTES + name;
   const rank = (name: string) => (name === defaultBranch ? 0 : name === headBranch ? 1 : 2);
   const branches: BranchList['branches'] = [
     ...[...local].map((name) => ({ name, kind: 'local' as const })),
     ...remote
-      .filter((name) => !local.has(localName(name)))
+      .filter((name) => !local.has(name) && !isListedAsLocal(name))
       .map((name) => ({ name, kind: 'remote' as const })),
   ];
   return {
