@@ -14,8 +14,17 @@ export type Baseline = {
   conversion: string;
 };
 
-/** A file that we copied in, as it was then. */
-export type Provisioned = { path: RawPath; ctimeMs: number; mode: number; sha256?: string };
+/** A file or link that provisioning put in, as it was then. */
+export type Provisioned = {
+  path: RawPath;
+  ctimeMs: number;
+  mode: number;
+  sha256?: string;
+  /** Where a link leads. */
+  target?: RawPath;
+  /** The setup script made it, so it is no copy of the source's. */
+  bySetup?: boolean;
+};
 
 /** What we know about a live checkout that is too big or too private for the registry. */
 export type CheckoutNotes = { baseline?: Baseline; provisioned: Provisioned[] };

@@ -48,15 +48,18 @@ test.each([
   includeEnv(world);
   const path = await killedInSetup(world);
   world.sh(`echo mine >${file}; rm "$REPO/.openclaw/worktree-setup.sh"`, path);
-  const [record] = await expectSettled(world);
-  await world.call('worktrees.restore', { id: record.id });
-  expect(world.sh(`cat ${file}`, path)).toBe('mine');
+  const { stderr } = await world.cli(['list']);
+  const [, kept] = /is in (\S+) \(/.exec(stderr);
+  expect(world.sh(`ls -A; cat ${file}`, kept)).toBe(`${file}\nmine`);
+  expect(await expectSettled(world)).toEqual([]);
 });
 
-test('the branch of a half-made worktree stays if someone has committed to it since', async () => {
+test('a commit made in a half-made worktree since the crash is pinned', async () => {
   const world = new World();
   const path = await killedInSetup(world);
   world.sh('git commit -q --allow-empty -m mine; cd ..; rm -rf task', path);
-  await expectSettled(world, { branches: ['openclaw/task'] });
-  expect(world.sh('git log -1 --format=%s openclaw/task')).toBe('mine');
+  const { stderr } = await world.cli(['list']);
+  const [pin] = /refs\/coppice\/rescued\/\S+\w/.exec(stderr);
+  expect(world.sh(`git log -1 --format=%s ${pin}`)).toBe('mine');
+  expect(world.sh("git branch --format='%(refname:short)'")).toBe('main');
 });

@@ -8,8 +8,8 @@ import {
   writeGitFile,
   writeLock,
 } from '../../git/admin-folder.ts';
-import { setConfigIn } from '../../git/config.ts';
 import type { Git } from '../../git/git.ts';
+import { linkCheckout } from '../../git/submodules.ts';
 import type { Entry } from '../../model/entry.ts';
 import type { GitLink, Manifest } from '../../store/manifest.ts';
 import { exists, isWithin } from '../../system/files.ts';
@@ -64,8 +64,7 @@ export async function mendLinks(git: Git, entry: Entry, links: readonly GitLink[
       writeBackLink(gitDir, checkout);
       writeGitFile(checkout, gitDir);
     } else {
-      writeGitFile(checkout, relative(checkout, gitDir));
-      await setConfigIn(git, join(gitDir, 'config'), 'core.worktree', relative(gitDir, checkout));
+      await linkCheckout(git, { gitDir, checkout });
     }
   }
 }

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { writeGitFile } from '../../git/admin-folder.ts';
+import { mayHaveHook } from '../../git/checkout-hooks.ts';
 import { inParallelIfSafe, isAttributes } from '../../git/conversion.ts';
 import { withScratchIndex } from '../../git/index-file.ts';
 import { diffTrees } from '../../git/objects.ts';
@@ -9,6 +10,7 @@ import type { Repository } from '../../git/repository.ts';
 import { differsFromIndex } from '../../git/status.ts';
 import { checkOutHead, noteCheckout } from '../../git/worktrees.ts';
 import type { Entry } from '../../model/entry.ts';
+import { hasCode } from '../../model/errors.ts';
 import {
   readSpareFacts,
   readWarmth,
@@ -71,7 +73,7 @@ async function isFit(
   return !tampered && !changes.some(({ path }) => isAttributes(path));
 }
 
-/** Puts the spare in the place of an empty, registered worktree, and brings it to `commit`. */
+/** Puts the spare in the place of an empty, registered worktree, and brings it to `commit`. False if it is not empty. */
 export async function moveSpareIn(
   context: Context,
   repository: Repository,
@@ -81,14 +83,23 @@ export async function moveSpareIn(
 ) {
   const { files, index } = spareIn(spare.folder);
   writeGitFile(files, entry.adminDir);
-  await moveTree(index, join(entry.adminDir, 'index'));
   fs.unlinkSync(join(entry.path, '.git'));
-  fs.renameSync(files, entry.path);
+  try {
+    fs.renameSync(files, entry.path);
+  } catch (error) {
+    writeGitFile(entry.path, entry.adminDir);
+    if (hasCode(error, 'ENOTEMPTY', 'EEXIST', 'EXDEV')) return false;
+    throw error;
+  }
+  await moveTree(index, join(entry.adminDir, 'index'));
   const isComplete =
-    spare.commit === commit && !spare.partial && !exists(join(repository.hooksDir, 'post-index-change'));
+    spare.commit === commit &&
+    !spare.partial &&
+    !mayHaveHook(repository.hooksDir, repository.config, 'post-index-change');
   await (isComplete
     ? noteCheckout(gitIn(context, entry))
     : checkOutHead(inParallelIfSafe(gitIn(context, entry), repository.config), context.signal));
+  return true;
 }
 
 /** Starts the next spare, if the repository is kept warm. Returns whether it is. */

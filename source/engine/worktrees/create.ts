@@ -1,30 +1,24 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { findRepository, type Repository } from '../../git/repository.ts';
-import { changedPaths } from '../../git/status.ts';
 import { type Entry, isLive } from '../../model/entry.ts';
-import { CoppiceError, messageOf } from '../../model/errors.ts';
+import { CoppiceError, describeError, messageOf } from '../../model/errors.ts';
 import { branchFor, checkName } from '../../model/names.ts';
-import { someOf } from '../../model/text.ts';
 import type { OwnerKind } from '../../model/worktree.ts';
-import { exists, listFolder, lstat } from '../../system/files.ts';
-import { fromRaw } from '../../system/raw-path.ts';
+import { lstat } from '../../system/files.ts';
 import { type Context, uninterruptible } from '../context.ts';
 import { withPlaces } from '../recovery.ts';
 import { refillInBackground } from '../spares/claim.ts';
 import { whyNoSpare } from '../spares/settings.ts';
 import { stage } from '../stage.ts';
 import { type BaseRequest, chooseBase } from './base.ts';
-import { readChanges } from './changes.ts';
 import { registrationOf } from './checkout.ts';
-import { allowedCopyFiles } from './copy-files.ts';
 import { undoCreate } from './create-recovery.ts';
-import { includedFiles } from './include.ts';
+import { moveLeftoversAside } from './leftovers.ts';
 import { makeCheckout } from './make-checkout.ts';
-import { provision } from './provision.ts';
 import { readyToUse } from './ready.ts';
 import { type Admission, presentEntries, reserve } from './reserve.ts';
-import { findScript, runScript } from './scripts.ts';
+import { setUp } from './set-up.ts';
 
 export type CreateRequest = BaseRequest & {
   folder: string;
@@ -87,14 +81,15 @@ async function createNew(
 ) {
   const { name, path, owner, branch = branchFor(name) } = request;
   const { commonDir, sourceRoot } = repository;
-  if ((exists(path) && listFolder(path).length > 0) || registrationOf({ commonDir, path })) {
-    throw new CoppiceError(
-      'taken',
-      `${path} is in use by something that Coppice has no record of.`,
-      'Choose another name.',
-    );
+  const preferLocal = request.preferLocal ?? owner !== undefined;
+  const base = await chooseBase(context, repository, { ...request, preferLocal });
+  const isFree =
+    !registrationOf({ commonDir, path }) &&
+    (await moveLeftoversAside(context, { name, path, commonDir, baseCommit: base.baseCommit }));
+  if (!isFree) {
+    const message = `${path} is in use by something that Coppice has no record of.`;
+    throw new CoppiceError('taken', message, 'Choose another name.');
   }
-  const base = await chooseBase(context, repository, request);
   const now = context.host.now();
   const planned: Entry = {
     id: randomUUID(),
@@ -121,18 +116,12 @@ async function createNew(
   try {
     const began = performance.now();
     const checkOut = () => makeCheckout(context, repository, intent.entry, request.resumeBranch);
-    const { entry } = await stage(context, 'create', planned, checkOut, ({ fromSpare }) => ({
+    const { entry, config } = await stage(context, 'create', planned, checkOut, ({ fromSpare }) => ({
       detail: `from ${base.baseRef}${fromSpare ? ', with a spare checkout' : ''}`,
     }));
     const isLarge = (lstat(join(entry.adminDir, 'index'))?.size ?? 0) > LARGE_INDEX_BYTES;
     const wasSlow = isLarge && performance.now() - began > SLOW_CHECKOUT_MS;
-    const files = [
-      ...(await includedFiles(context, sourceRoot)),
-      ...allowedCopyFiles(context, sourceRoot, request.copyFiles ?? []),
-    ];
-    await provision(context, entry, files);
-    await runScript(context, 'setup', entry);
-    await warnOfSetupChanges(context, entry);
+    await setUp(context, entry, { ...repository, config }, request.copyFiles);
     context.signal?.throwIfAborted();
     await context.registry.update((change) => change.put('worktrees', entry));
     context.journal.clear(entry.id);
@@ -144,19 +133,16 @@ async function createNew(
     }
     return entry;
   } catch (error) {
-    await undoCreate(uninterruptible(context), intent.entry).catch((failure) => {
-      context.notify('warning', `The next command will finish cleaning up: ${messageOf(failure)}`);
-    });
-    throw error;
+    throw await rollBack(uninterruptible(context), intent.entry, error);
   }
 }
 
-async function warnOfSetupChanges(context: Context, entry: Entry): Promise<void> {
-  if (!findScript(context, entry.sourceRoot, 'setup')) return;
-  const changed = await readChanges(context, entry).then(changedPaths, () => []);
-  if (changed.length === 0) return;
-  context.notify(
-    'warning',
-    `The setup script changed ${someOf(changed.map(fromRaw))}, which will count as work unless git ignores it.`,
-  );
+/** Returns the error to report, which says where any work done meanwhile is. */
+async function rollBack(context: Context, entry: Entry, error: unknown): Promise<unknown> {
+  const kept = await undoCreate(context, entry).catch((failure) => {
+    context.notify('warning', `The next command will finish cleaning up: ${messageOf(failure)}`);
+  });
+  if (!kept) return error;
+  const { code, message, hint } = describeError(error);
+  return new CoppiceError(code, message, hint ? `${kept} ${hint}` : kept);
 }

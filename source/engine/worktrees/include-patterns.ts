@@ -2,7 +2,11 @@ import ignore from 'ignore';
 import { type RawPath, toRaw } from '../../system/raw-path.ts';
 
 /** The patterns of a `.worktreeinclude`, and what each says about where a match could lie. */
-export type IncludePatterns = { matches(file: RawPath): boolean; reaches: Reach[] };
+export type IncludePatterns = {
+  /** A folder ends with a slash. */
+  matches(path: RawPath): boolean;
+  reaches: Reach[];
+};
 
 export type Reach = {
   /** Whether something under `folder` could match. */

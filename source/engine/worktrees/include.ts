@@ -5,42 +5,79 @@ import { ignoredAmong } from '../../git/index-file.ts';
 import { CoppiceError, messageOf } from '../../model/errors.ts';
 import { lstat, readText } from '../../system/files.ts';
 import { pace } from '../../system/pace.ts';
-import { childOf, fromRaw, type RawPath } from '../../system/raw-path.ts';
+import { childOf, fromRaw, parentOf, type RawPath, splitAtNul } from '../../system/raw-path.ts';
 import { readFolder } from '../../system/trees.ts';
 import type { Context } from '../context.ts';
 import { cacheTest } from './caches.ts';
-import { parseIncludePatterns, type Reach } from './include-patterns.ts';
+import { followLink } from './copy-in.ts';
+import { type IncludePatterns, parseIncludePatterns, type Reach } from './include-patterns.ts';
 
 const MAX_BYTES = 64 * 1024;
 
-/** The ignored, untracked files of the source checkout that its `.worktreeinclude` selects. */
+/** What was asked for and is not copied, by the cause. */
+export type Skipped = Record<'link' | 'repository' | 'special' | 'unignored', RawPath[]>;
+
 export async function includedFiles(context: Context, sourceRoot: string): Promise<RawPath[]> {
+  return (await findIncluded(context, sourceRoot)).files;
+}
+
+/** The ignored, untracked files of the source checkout that its `.worktreeinclude` selects. */
+export async function findIncluded(context: Context, sourceRoot: string) {
+  const skipped: Skipped = { link: [], repository: [], special: [], unignored: [] };
   const text = readIncludeFile(join(sourceRoot, '.worktreeinclude'));
-  if (text === undefined) return [];
+  if (text === undefined) return { files: [], skipped };
   const git = context.git.in(sourceRoot);
   const patterns = parseIncludePatterns(text, (await readConfig(git)).isTrue('core.ignorecase'));
   const isCache = cacheTest(context.config);
   const found: RawPath[] = [];
 
+  const visitLink = (path: RawPath, reaches: Reach[]) => {
+    if (patterns.matches(path) && isPartOfFolder(patterns, sourceRoot, path)) found.push(path);
+    else if (patterns.matches(path) || reaches.some((reach) => reach.names(path) && reach.mayEnter(path)))
+      skipped.link.push(path);
+  };
   const search = async (folder: RawPath, arriving: Reach[], inCache: boolean): Promise<void> => {
     await pace();
     context.signal?.throwIfAborted();
     const items = listOrWarn(context, sourceRoot, folder);
-    // What lies in a submodule or another checkout is not this repository's.
-    if (folder && items.some(({ name }) => name === '.git')) return;
     const entersCache = folder !== '' && !inCache && isCache(folder, items);
     const reaches = entersCache ? arriving.filter((reach) => reach.names(folder)) : arriving;
     if (reaches.length === 0) return;
-    for (const item of items) {
+    // What lies in a submodule or another checkout is not this repository's.
+    if (folder && items.some(({ name }) => name === '.git')) {
+      const isAskedFor = items.some(({ name }) => patterns.matches(childOf(folder, name)));
+      if (isAskedFor || reaches.some((reach) => reach.names(folder))) skipped.repository.push(folder);
+      return;
+    }
+    for (const item of items.filter(({ name }) => name !== '.git')) {
       const path = childOf(folder, item.name);
-      if (item.isFile() && path !== '.git' && patterns.matches(path)) found.push(path);
-      const onward =
-        item.isDirectory() && path !== '.git' ? reaches.filter((reach) => reach.mayEnter(path)) : [];
-      if (onward.length > 0) await search(path, onward, inCache || entersCache);
+      if (item.isSymbolicLink()) visitLink(path, reaches);
+      else if (item.isDirectory()) {
+        const onward = reaches.filter((reach) => reach.mayEnter(path));
+        if (onward.length > 0) await search(path, onward, inCache || entersCache);
+      } else if (patterns.matches(path)) (item.isFile() ? found : skipped.special).push(path);
     }
   };
   await search('', patterns.reaches, false);
-  return ignoredAmong(git, found);
+  const files = await ignoredAmong(git, found);
+  if (files.length < found.length || skipped.link.length > 0) {
+    // What git tracks arrives with the checkout.
+    const arrives = new Set([...files, ...splitAtNul(await git.bytes(['ls-files', '-z']))]);
+    skipped.unignored = found.filter((path) => !arrives.has(path));
+    skipped.link = skipped.link.filter((path) => !arrives.has(path));
+  }
+  return { files, skipped };
+}
+
+/** A folder that is included brings all its links; `folder/*` brings those that stay in the checkout. */
+function isPartOfFolder(patterns: IncludePatterns, sourceRoot: string, link: RawPath): boolean {
+  const folder = parentOf(link);
+  if (folder === '') return false;
+  const anyName = '\x01';
+  return (
+    patterns.matches(`${folder}/`) ||
+    (patterns.matches(childOf(folder, anyName)) && followLink(sourceRoot, link).staysInside)
+  );
 }
 
 function readIncludeFile(path: string): string | undefined {

@@ -1,22 +1,24 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
+import { mayHaveHook } from '../../git/checkout-hooks.ts';
 import { readConfig } from '../../git/config.ts';
-import { inParallelIfSafe } from '../../git/conversion.ts';
+import { fillCheckout, shareEncryptionKeys } from '../../git/fill-checkout.ts';
 import { branchInTheWay, HEADS } from '../../git/refs.ts';
 import type { Repository } from '../../git/repository.ts';
-import { checkOutHead, registerWorktree, usersOfBranch } from '../../git/worktrees.ts';
+import { registerWorktree, usersOfBranch } from '../../git/worktrees.ts';
 import type { Entry } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
 import { discard } from '../../store/trash.ts';
-import { exists, isExecutable, makePrivateFolder } from '../../system/files.ts';
+import { exists, makePrivateFolder } from '../../system/files.ts';
 import type { Context } from '../context.ts';
 import { withRepository } from '../exclusive.ts';
 import { recordBaseline } from '../snapshots/baseline.ts';
 import { claimSpare, moveSpareIn } from '../spares/claim.ts';
 import { checkoutSettings } from '../spares/settings.ts';
 import { gitIn, gitOf } from './checkout.ts';
+import { runPostCheckout } from './hooks.ts';
+import { openSubmodules } from './open-submodules.ts';
 import { createSignedBranch } from './own-branch.ts';
-import { runInWorktree } from './scripts.ts';
 
 /** Does what `git worktree add -b` does, but holds the repository's lock only while registering. */
 export async function makeCheckout(
@@ -37,20 +39,20 @@ export async function makeCheckout(
     const isConditional = repository.config.entries.some(([key]) => key.startsWith('includeif.'));
     const config = isConditional ? await readConfig(git) : repository.config;
     // This hook runs before git has finished, and may change any file.
-    const isAsWritten = !exists(join(repository.hooksDir, 'post-index-change'));
+    const isAsWritten = !mayHaveHook(repository.hooksDir, config, 'post-index-change');
+    shareEncryptionKeys(entry);
     const spare = await claiming;
     const fromSpare =
-      spare !== undefined && spare.settings === checkoutSettings(context.host, { ...repository, config });
-    if (fromSpare) await moveSpareIn(context, repository, spare, entry, commit);
-    else await checkOutHead(inParallelIfSafe(git, config), context.signal);
+      spare !== undefined &&
+      spare.settings === checkoutSettings(context.host, { ...repository, config }) &&
+      (await moveSpareIn(context, repository, spare, entry, commit));
+    if (!fromSpare) await fillCheckout(git, entry.path, config, context.signal);
 
     const written = { folder: entry.path, indexFile: join(entry.adminDir, 'index'), commit, config };
     await recordBaseline(context, entry, isAsWritten ? written : undefined);
-    const hook = join(repository.hooksDir, 'post-checkout');
-    if (context.trusted && !entry.confined && isExecutable(hook)) {
-      await runInWorktree(context, entry, hook, ['0'.repeat(commit.length), commit, '1']);
-    }
-    return { entry, fromSpare };
+    await openSubmodules(context, entry, [entry.sourceRoot]);
+    await runPostCheckout(context, entry, { ...repository, config }, commit);
+    return { entry, fromSpare, config };
   } finally {
     const folder = (await claiming)?.folder;
     if (folder && exists(join(folder, 'files'))) discard(context.layout, folder);

@@ -2,7 +2,9 @@ import fs from 'node:fs';
 import { join, relative } from 'node:path';
 import type { Entry } from '../../model/entry.ts';
 import { CoppiceError, messageOf } from '../../model/errors.ts';
+import { processRecords } from '../../store/processes.ts';
 import { exists, isExecutable } from '../../system/files.ts';
+import type { Command } from '../../system/process.ts';
 import { describeEnding, supervise } from '../../system/supervise.ts';
 import type { Context } from '../context.ts';
 import { stage } from '../stage.ts';
@@ -50,10 +52,25 @@ export async function runInWorktree(context: Context, place: Place, program: str
   const name = relative(place.sourceRoot, program);
   const flaw = flawInFirstLine(program);
   if (flaw) throw new CoppiceError('script-failed', `${name} cannot run: ${flaw}.`);
+  await runNamed(context, place, name, { program, args });
+}
+
+export async function runNamed(
+  context: Context,
+  place: Place,
+  name: string,
+  { program, args }: Pick<Command, 'program' | 'args'>,
+): Promise<void> {
   context.notify('progress', `Running ${name}`);
   const running = supervise(
     { program, args, cwd: place.path, env: worktreeEnvironment(context, place) },
-    { signal: context.signal, timeoutMs: context.config.scripts.timeout_seconds * 1000, allowDaemons: true },
+    {
+      signal: context.signal,
+      timeoutMs: context.config.scripts.timeout_seconds * 1000,
+      allowDaemons: true,
+      records: processRecords(context.layout),
+      daemonOwner: place.id,
+    },
   );
   running.stdin.end();
   let tail = '';

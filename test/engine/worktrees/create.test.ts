@@ -127,11 +127,6 @@ test.each([
     'git config filter.x.process no-such-lfs; git config filter.x.required true; echo "a.txt filter=x" >.git/info/attributes',
     'no-such-lfs',
   ],
-  [
-    'a hook',
-    "printf '#!/bin/sh\\necho no way; exit 1' >.git/hooks/post-checkout; chmod +x .git/hooks/post-checkout",
-    'no way',
-  ],
 ])('%s that fails leaves nothing', async (_, arrange, cause) => {
   const world = new World();
   world.sh(arrange);
