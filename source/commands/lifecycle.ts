@@ -24,11 +24,11 @@ export const create: Handler = async ({ args, flags, call }) =>
 export const adopt: Handler = async ({ args, flags, call }) =>
   reportPlace('Adopted', await call('worktrees.adopt', { path: absolute(args[0]), name: flags.name }));
 
-export const restore: Handler = async ({ args, flags, call }) =>
-  reportPlace(
-    'Restored',
-    await call('worktrees.restore', { id: worktreeReference(args[0]), name: flags.name }),
-  );
+export const restore: Handler = async ({ args, flags, call }) => {
+  const json = await call('worktrees.restore', { id: worktreeReference(args[0]), name: flags.name });
+  // The record's branch need not be the one that HEAD is on.
+  return { json, text: () => `Restored ${json.name}\n${harmlessLine(json.path)}` };
+};
 
 export const remove: Handler = async ({ args, flags, call }) => {
   if (flags.force && flags['if-lossless'])

@@ -38,3 +38,25 @@ test('remove and restore on a disk that really fills up', { timeout: 900_000 }, 
   expect(code, output.join('') + fs.readFileSync(`${world.root}/told`, 'utf8').slice(-2000)).toBe(0);
   expect(output.join('')).toMatch(/^(remove failed\n)+remove done\n(restore failed\n)+(restore done\n)?$/);
 });
+
+const TWO_DISKS = `mkdir small own; mount -t tmpfs -o size=2m tmpfs small; mount -t tmpfs -o size=4m tmpfs own
+export COPPICE_STATE_DIR="$ROOT/small/state"
+coppice() { "$NODE" "$CLI" "$@" 2>&1; }
+cd "$REPO"; task="$ROOT/own/task"; git worktree add -q "$task"; coppice adopt "$task"
+head -c 3M /dev/urandom >"$task/big.log"; echo edit >"$task/a.txt"
+coppice remove task && exit 1
+test "$(git -C "$task" status -s --ignored | xargs)" = 'M a.txt !! big.log'; coppice doctor
+truncate -s 1M "$task/big.log"; before=$(cd "$task"; cksum *.*); coppice remove task
+until test -z "$(ls -A "$ROOT/own")"; do sleep 0.02; done
+head -c 3500K /dev/zero >"$ROOT/own/filler"
+coppice restore task && exit 1
+test ! -e "$task"; coppice list --json | grep -q removedAt; test -z "$(ls "$COPPICE_STATE_DIR/journal")"
+rm "$ROOT/own/filler"; coppice restore task; test "$(cd "$task"; cksum *.*)" = "$before"`;
+
+test('a removal or a restore whose files do not fit on the other disk is undone', async () => {
+  const world = new World();
+  const [NODE, CLI] = world.host.self;
+  Object.assign(world.env, { NODE, CLI, TWO_DISKS });
+  const told = world.sh('unshare -rm bash -ec "$TWO_DISKS"', world.root);
+  expect(told).toMatch(/do not fit on the disk of .*big\.log \(3\.0 MiB\).*do not fit on the disk of/s);
+});

@@ -3,7 +3,7 @@ import { atEveryStep, expectSettled, FAULTS, SWEEP } from '../support/crash.ts';
 import { expectWholeOrRestorable, includeEnv, withWork } from '../support/crash-scenes.ts';
 import { World } from '../support/world.ts';
 
-const MEDDLING = 'echo script >a.txt; echo script >.env; git add a.txt';
+const MEDDLING = 'echo script >b.txt; echo script >.env; git add b.txt';
 
 async function sweep(world, fault, options = []) {
   const task = withWork(world, await world.create());
@@ -30,14 +30,15 @@ test.each(FAULTS)('so does a restore whose setup script changes saved files: %s'
   return sweep(world, fault);
 });
 
-test('edits made in a half-restored worktree since the crash are rescued', async () => {
+test('edits made in a half-restored worktree since the crash are kept', async () => {
   const world = new World();
   world.addScript('setup', 'test ! -e notes || kill -9 $PPID');
   const task = withWork(world, await world.create());
   await world.call('worktrees.remove', { id: task.id });
   expect((await world.cli(['restore', 'task'])).signal).toBe('SIGKILL');
-  world.sh('echo later >a.txt; echo later >notes/idea', task.path);
+  world.sh('echo later | tee a.txt b.txt >notes/idea', task.path);
   await expectSettled(world);
+  expect(world.sh('cat a.txt; git checkout -q a.txt', task.path)).toBe('later');
   expect(await expectWholeOrRestorable(world, task)).toBe('whole');
-  expect(world.sh('cat rescued/*/a.txt rescued/*/notes/idea', world.state)).toBe('later\nlater');
+  expect(world.sh('cat rescued/*/b.txt rescued/*/notes/idea', world.state)).toBe('later\nlater');
 });

@@ -1,76 +1,47 @@
-import fs from 'node:fs';
 import { join } from 'node:path';
 import { renameHeldBranch, writeBackLink, writeLock } from '../../git/admin-folder.ts';
 import { readConfig, setBranchConfig } from '../../git/config.ts';
 import { literally, refreshIndex, trustingTimes } from '../../git/index-file.ts';
+import { matchRefFormat } from '../../git/ref-format.ts';
 import { readReflog, renameHeadBranch, writeReflog } from '../../git/reflog.ts';
-import { branchTip, changeRefs, currentBranch, HEADS } from '../../git/refs.ts';
+import { currentBranch, HEADS } from '../../git/refs.ts';
 import type { Entry } from '../../model/entry.ts';
 import type { RestoreIntent } from '../../store/journal.ts';
 import { type Manifest, storeOf } from '../../store/manifest.ts';
 import { discard } from '../../store/trash.ts';
-import { exists, listFolder } from '../../system/files.ts';
+import { exists } from '../../system/files.ts';
 import { copyTree } from '../../system/trees.ts';
 import type { Context } from '../context.ts';
 import { withRepository } from '../exclusive.ts';
 import { gitIn, gitOf } from '../worktrees/checkout.ts';
 import { lockReasonFor } from '../worktrees/holds.ts';
 import { isSignedFor } from '../worktrees/own-branch.ts';
-import { unlistedAdminDir } from '../worktrees/unregister.ts';
 import { mendLinks, unlockNestedWorktrees } from './links.ts';
 
 // HEAD, the index, reflog, operations under way, sparse settings and submodules all live in the admin
 // folder, which is kept and brought back whole.
 
-export async function copyGitState({ layout }: Context, entry: Entry, to: string): Promise<void> {
-  discard(layout, to);
-  await copyTree(storeOf(layout, entry.id).admin, to, { flush: true });
+export async function copyGitState(context: Context, entry: Entry, to: string): Promise<void> {
+  discard(context.layout, to);
+  await copyTree(storeOf(context.layout, entry.id).admin, to, { flush: true });
+  await matchRefFormat(gitOf(context, entry), to, entry.commonDir);
   writeBackLink(to, entry.path);
   writeLock(to, lockReasonFor(process.pid));
 }
 
-/** Undoes what a setup script did with git. The folder itself stays, so that no one else can take its name. */
-export async function resetGitState(context: Context, entry: Entry): Promise<void> {
-  const fresh = unlistedAdminDir(entry);
-  await copyGitState(context, entry, fresh);
-  const wanted = listFolder(fresh);
-  const isReplacedInOneStep = (name: string) =>
-    wanted.includes(name) && fs.lstatSync(join(fresh, name)).isFile();
-  const stale = listFolder(entry.adminDir).filter((name) => !isReplacedInOneStep(name));
-  discard(context.layout, ...stale.map((name) => join(entry.adminDir, name)));
-  for (const name of wanted) fs.renameSync(join(fresh, name), join(entry.adminDir, name));
+/** The name under which the branch that HEAD was on comes back. */
+export function headBranchAfter({ entry, branchNames }: RestoreIntent, manifest: Manifest) {
+  const { headBranch } = manifest;
+  if (!headBranch) return undefined;
+  return branchNames[headBranch] ?? (headBranch === manifest.entry.branch ? entry.branch : headBranch);
 }
 
-/** Takes back the commits that a setup script made, or the branch that it deleted. */
-export async function resetBranches(
-  context: Context,
-  { entry, branchNames }: RestoreIntent,
-  manifest: Manifest,
-) {
-  const saved = manifest.branches.find(({ name }) => name === manifest.headBranch);
-  if (!saved) return;
-  const git = gitOf(context, entry);
-  const name = branchNames[saved.name] ?? saved.name;
-  const now = await branchTip(git, name);
-  if (now === saved.tip) return;
-  await withRepository(context, entry.commonDir, async () => {
-    await changeRefs(git, [{ ref: HEADS + name, to: saved.tip, from: now }]);
-    await writeReflog(git, entry.commonDir, name, saved.tip, saved.reflog);
-  });
-  context.notify('info', `The setup script moved ${name}${now ? ` to ${now}` : ''}; it has been moved back.`);
-}
-
-/** Fits the git state to the restored worktree's branches and place. Repeatable. */
-export async function finishGitState(
-  context: Context,
-  { entry, branchNames }: RestoreIntent,
-  manifest: Manifest,
-) {
+/** Fits the git state to the restored worktree's branches. Repeatable. */
+export async function fitToBranches(context: Context, intent: RestoreIntent, manifest: Manifest) {
+  const { entry, branchNames } = intent;
   const git = gitIn(context, entry).withoutHooks();
   const { headBranch } = manifest;
-  const newHead =
-    headBranch &&
-    (branchNames[headBranch] ?? (headBranch === manifest.entry.branch ? entry.branch : headBranch));
+  const newHead = headBranchAfter(intent, manifest);
   if (headBranch && newHead && newHead !== headBranch) {
     if (await currentBranch(git)) await renameHeadBranch(git, entry.adminDir, newHead);
     renameHeldBranch(entry.adminDir, headBranch, newHead);
@@ -78,6 +49,11 @@ export async function finishGitState(
   await withRepository(context, entry.commonDir, () =>
     restoreBranchDetails(context, entry, manifest, branchNames),
   );
+}
+
+/** Fits the links and the index to the files, once those are all in place. Repeatable. */
+export async function fitToFiles(context: Context, entry: Entry, manifest: Manifest): Promise<void> {
+  const git = gitIn(context, entry).withoutHooks();
   if (entry.path !== manifest.entry.path || entry.adminDir !== manifest.entry.adminDir) {
     await mendLinks(git, entry, manifest.links);
   }

@@ -6,7 +6,6 @@ import { inParallelIfSafe, isAttributes, lineEndingSettings } from '../../git/co
 import type { Git } from '../../git/git.ts';
 import {
   checkOutFiles,
-  listUntracked,
   MODE,
   readTree,
   type TreeItem,
@@ -17,14 +16,10 @@ import { diffTrees, listTree, type TreeChange, writeBlobsTo } from '../../git/ob
 import type { Entry } from '../../model/entry.ts';
 import { type Manifest, storeOf } from '../../store/manifest.ts';
 import { withScratch } from '../../store/scratch.ts';
-import { exists, flush, lstat } from '../../system/files.ts';
-import { pace } from '../../system/pace.ts';
-import { foldersOf, onDisk, parentOf, prefixesOf, withinAny } from '../../system/raw-path.ts';
-import { makeFolderWritable } from '../../system/trees.ts';
+import { flush } from '../../system/files.ts';
+import { onDisk, parentOf, withinAny } from '../../system/raw-path.ts';
 import type { Context } from '../context.ts';
 import { gitIn, gitOf } from '../worktrees/checkout.ts';
-import { provisionedPaths } from '../worktrees/provision.ts';
-import { deleteIfEmpty, type Rescue } from '../worktrees/rescue.ts';
 import { recordBaseline } from './baseline.ts';
 import { restoreLfsObjects } from './lfs.ts';
 import { usualMode } from './modes.ts';
@@ -61,49 +56,18 @@ export async function unpack(
   });
 }
 
-/** Puts the commit's files back as they were at `since`, and returns them all. */
-export function undoChanges(
-  context: Context,
-  entry: Entry,
-  manifest: Manifest,
-  { since, rescue }: { since: number | undefined; rescue: Rescue },
-): Promise<TreeItem[]> {
-  const root = entry.path;
-  const place = { folder: root, tree: manifest.commit };
-  return withSnapshotIndex(context, entry, manifest, place, async (git, items) => {
-    if (since === undefined) return items;
-    const kept = manifest.kept.map(({ path }) => path);
-    const folders = foldersOf([
-      ...items.map(({ path }) => path),
-      ...kept,
-      ...manifest.folders.map((path) => `${path}/`),
-    ]);
-    for (const folder of [...folders].sort()) {
-      if (lstat(onDisk(root, folder))?.isDirectory() === false) await rescue(root, folder);
-      makeFolderWritable(onDisk(root, folder));
-    }
-    const changed: TreeItem[] = [];
-    for (const item of items) {
-      await pace();
-      const stats = lstat(onDisk(root, item.path));
-      if (stats && stats.ctimeMs < since) continue;
-      if (stats) await rescue(root, item.path);
-      changed.push(item);
-    }
-    const { untouched, verbatim } = byMethod(manifest, changed);
-    await checkOutFiles(git, untouched);
-    await writeVerbatim(git, root, manifest, verbatim);
-    // New ignored files are the caches that the script was run for. Others would show in `git status`.
-    const isExpected = withinAny([...kept, ...provisionedPaths(context.layout, entry)]);
-    for (const path of (await listUntracked(git)).map((listed) => listed.replace(/\/$/, ''))) {
-      if (isExpected(path) || folders.has(path)) continue;
-      await rescue(root, path);
-      for (const folder of prefixesOf(parentOf(path)).reverse())
-        if (!folders.has(folder)) deleteIfEmpty(onDisk(root, folder));
-    }
-    if (!exists(join(root, '.git'))) writeGitFile(root, entry.adminDir);
-    return items;
-  });
+/** Writes some of the commit's files, where nothing is in their way. */
+export async function writeItems(git: Git, root: string, manifest: Manifest, items: readonly TreeItem[]) {
+  const { untouched, verbatim } = byMethod(manifest, items);
+  await checkOutFiles(git, untouched);
+  await writeVerbatim(git, root, manifest, verbatim);
+}
+
+/** The files that come back from the snapshot commit. */
+export async function carriedItems(git: Git, manifest: Manifest): Promise<TreeItem[]> {
+  const isElsewhere = withinAny([...manifest.absent, ...manifest.kept.map(({ path }) => path)]);
+  const items = await listTree(git, manifest.commit);
+  return items.filter(({ path, mode }) => mode !== MODE.submodule && !isElsewhere(path));
 }
 
 /** The index's own tree saves reading a second one, if it has all that git must write, and the same attributes. */
@@ -115,7 +79,7 @@ async function treeToCheckOut(git: Git, { commit, indexTree, verbatim }: Manifes
   return (await diffTrees(git, indexTree, commit)).every(isHarmless) ? indexTree : commit;
 }
 
-function withSnapshotIndex<Result>(
+export function withSnapshotIndex<Result>(
   context: Context,
   entry: Entry,
   manifest: Manifest,
@@ -125,13 +89,8 @@ function withSnapshotIndex<Result>(
   return withScratch(context.layout, async (scratch) => {
     const settings = { ...manifest.conversion, 'core.symlinks': 'true' };
     const git = withScratchIndex(gitIn(context, entry, folder).withoutHooks().withConfig(settings), scratch);
-    const [items] = await Promise.all([listTree(git, manifest.commit), readTree(git, tree)]);
-    const isElsewhere = withinAny([...manifest.absent, ...manifest.kept.map(({ path }) => path)]);
-    return work(
-      git,
-      items.filter(({ path, mode }) => mode !== MODE.submodule && !isElsewhere(path)),
-      join(scratch, 'index'),
-    );
+    const [items] = await Promise.all([carriedItems(git, manifest), readTree(git, tree)]);
+    return work(git, items, join(scratch, 'index'));
   });
 }
 

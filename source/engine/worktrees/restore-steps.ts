@@ -3,23 +3,24 @@ import { basename, dirname, join } from 'node:path';
 import { freeAdminDir } from '../../git/admin-folder.ts';
 import { branchTip, HEADS } from '../../git/refs.ts';
 import { type Entry, isLive } from '../../model/entry.ts';
-import { messageOf } from '../../model/errors.ts';
+import { CoppiceError, hasCode, messageOf } from '../../model/errors.ts';
 import { deleteCheckoutNotes } from '../../store/checkout-notes.ts';
 import type { RestoreIntent } from '../../store/journal.ts';
 import { type Manifest, readManifest, storeOf } from '../../store/manifest.ts';
+import { areOnTwoDisks } from '../../store/other-disk.ts';
 import { discard } from '../../store/trash.ts';
 import { exists, makePrivateFolder } from '../../system/files.ts';
 import { type Context, uninterruptible } from '../context.ts';
 import { withRepository } from '../exclusive.ts';
-import { copyGitState, finishGitState, resetBranches, resetGitState } from '../snapshots/git-state.ts';
-import { copyKept, moveKept, refreshProvisioned, SETUP_NOT_BEGUN } from '../snapshots/kept-files.ts';
-import { applyModes } from '../snapshots/modes.ts';
-import { undoChanges, unpack } from '../snapshots/unpack.ts';
-import { expectRepository, gitOf, nextFileTime } from './checkout.ts';
+import { copyGitState } from '../snapshots/git-state.ts';
+import { copyKept } from '../snapshots/kept-files.ts';
+import { MEANWHILE } from '../snapshots/meanwhile.ts';
+import { unpack } from '../snapshots/unpack.ts';
+import { expectRepository, gitOf } from './checkout.ts';
 import { releaseOperationLock } from './holds.ts';
 import { clearIfStale, clearStaleRefLocks, createSignedBranch, takeBackBranch } from './own-branch.ts';
-import { FROM_SETUP, moveIntoPlace, type Rescue, rescuer } from './rescue.ts';
-import { findScript, runScriptOrWarn } from './scripts.ts';
+import { moveIntoPlace, rescuer } from './rescue.ts';
+import { land, rebuildCaches } from './restore-landing.ts';
 import { unlistedAdminDir, unregister } from './unregister.ts';
 
 // Building makes a checkout beside its place and only reads the private store, so a crash is undone.
@@ -38,6 +39,7 @@ export async function carryOutRestore(
     intent = await register(context, intent, manifest);
     makePrivateFolder(dirname(intent.entry.path));
     await unpack(context, intent.entry, manifest, stagingPath(intent.entry));
+    await copyFromOtherDisk(context, intent.entry, manifest);
     context.signal?.throwIfAborted();
     intent = { ...intent, stage: 'landing' };
     context.journal.write(intent);
@@ -46,12 +48,12 @@ export async function carryOutRestore(
     await undoRestore(context, { ...intent, entry: written.entry }).catch((failure) =>
       context.notify('warning', messageOf(failure)),
     );
-    throw error;
+    throw hasCode(error, 'ENOSPC', 'EDQUOT') ? noRoom(intent.entry, error) : error;
   }
   await moveIntoPlace(context, stagingPath(intent.entry), intent.entry);
   intent = await rebuildCaches(context, intent, manifest);
-  if (intent.setupAt !== undefined) await resetBranches(context, intent, manifest);
-  await land(uninterruptible(context), intent, manifest, rescuer(context, intent.entry.name, FROM_SETUP));
+  await land(uninterruptible(context), intent, manifest, rescuer(context, intent.entry.name, MEANWHILE));
+  tidyUp(context, intent.entry);
   return intent.entry;
 }
 
@@ -71,7 +73,23 @@ export async function settleRestore(context: Context, intent: RestoreIntent): Pr
   // Someone took the half-restored folder for rubbish.
   if (!exists(entry.path)) await unpack(context, entry, manifest, entry.path);
   await land(context, intent, manifest, rescuer(context, entry.name));
+  tidyUp(context, entry);
   context.notify('info', `"${entry.name}" is restored. Its setup script, if it has one, may not have run.`);
+}
+
+/** Now, while running out of room can still be undone. */
+async function copyFromOtherDisk(context: Context, entry: Entry, manifest: Manifest): Promise<void> {
+  const root = stagingPath(entry);
+  if (manifest.kept.length > 0 && areOnTwoDisks(storeOf(context.layout, entry.id).root, root))
+    await copyKept(context, entry, manifest, { root, flush: true });
+}
+
+function noRoom({ name, path }: Entry, error: unknown): CoppiceError {
+  return new CoppiceError(
+    'system',
+    `"${name}" was not restored: its files do not fit on the disk (${messageOf(error)}).`,
+    `The snapshot is intact. Make room for ${path}, and try again.`,
+  );
 }
 
 /** Makes the branches, and lists the worktree with git under its old admin folder's name if that is free. */
@@ -110,52 +128,6 @@ async function undoRestore(context: Context, { entry, branchNames }: RestoreInte
   });
   deleteCheckoutNotes(context.layout, entry.id);
   context.journal.clear(entry.id);
-}
-
-/** The setup script needs the saved files and may change them, so it works on copies. */
-async function rebuildCaches(
-  context: Context,
-  landing: RestoreIntent,
-  manifest: Manifest,
-): Promise<RestoreIntent> {
-  const { entry } = landing;
-  const script = findScript(context, entry.sourceRoot, 'setup');
-  if (script?.obstacle) await runScriptOrWarn(context, 'setup', entry);
-  if (!script || script.obstacle) return landing;
-  let intent = { ...landing, setupAt: SETUP_NOT_BEGUN };
-  context.journal.write(intent);
-  try {
-    await copyKept(context, entry, manifest);
-    await refreshProvisioned(context, entry, manifest);
-    await finishGitState(context, intent, manifest);
-    applyModes(entry.path, manifest, { keepWritable: true });
-    intent = { ...intent, setupAt: await nextFileTime(entry.path) };
-    context.journal.write(intent);
-    await runScriptOrWarn(context, 'setup', entry);
-  } catch (error) {
-    context.notify('warning', `The setup script did not run: ${messageOf(error)}`);
-  }
-  return intent;
-}
-
-async function land(
-  context: Context,
-  intent: RestoreIntent,
-  manifest: Manifest,
-  rescue: Rescue,
-): Promise<void> {
-  const { entry, setupAt } = intent;
-  if (setupAt !== undefined) await resetGitState(context, entry);
-  const everything = setupAt !== undefined || context.host.umask !== manifest.umask;
-  const items = everything
-    ? await undoChanges(context, entry, manifest, { since: setupAt, rescue })
-    : undefined;
-  await moveKept(context, entry, manifest, { setupAt, rescue });
-  await refreshProvisioned(context, entry, manifest);
-  await finishGitState(context, intent, manifest);
-  applyModes(entry.path, manifest, { items });
-  await context.registry.update((change) => change.put('worktrees', entry));
-  tidyUp(context, entry);
 }
 
 function tidyUp({ layout, journal }: Context, entry: Entry): void {

@@ -1,10 +1,11 @@
 import { join } from 'node:path';
-import { branchInTheWay, HEADS } from '../../git/refs.ts';
+import { branchInTheWay, HEADS, resolveCommit } from '../../git/refs.ts';
 import { usersOfBranch } from '../../git/worktrees.ts';
 import { type Entry, isLive } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
 import { branchFor, checkName } from '../../model/names.ts';
-import { type Manifest, readManifest } from '../../store/manifest.ts';
+import { type Manifest, readManifest, storeOf } from '../../store/manifest.ts';
+import { exists } from '../../system/files.ts';
 import type { Context } from '../context.ts';
 import { withPlaces } from '../recovery.ts';
 import { stage } from '../stage.ts';
@@ -12,6 +13,7 @@ import { expectSound, faultOf, gitOf, registrationOf } from './checkout.ts';
 import { moveLeftoversAside } from './leftovers.ts';
 import { currentEntry } from './lookup.ts';
 import { reserve } from './reserve.ts';
+import { describeBranchChanges } from './restore-branches.ts';
 import { carryOutRestore } from './restore-steps.ts';
 import { expectNotMoved } from './whereabouts.ts';
 
@@ -41,8 +43,14 @@ export function restoreHeld(context: Context, removed: Entry, renamed?: Partial<
       removal: undefined,
       lastActiveAt: context.host.now(),
     };
-    await freePlace(context, entry, manifest);
-    const branchNames = await chooseBranchNames(context, manifest, entry, renamed !== undefined);
+    expectFreeName(context, entry);
+    const [hasSnapshot, branchNames] = await Promise.all([
+      resolveCommit(gitOf(context, entry), manifest.commit),
+      chooseBranchNames(context, manifest, entry, renamed !== undefined),
+    ]);
+    if (!hasSnapshot) throw snapshotIsGone(context, entry);
+    await freePath(context, entry, manifest);
+    const changes = await describeBranchChanges(context, entry, manifest, branchNames);
     const places = [...new Set([removed.path, entry.path])];
     const intent = await reserve(context, {
       operation: 'restore',
@@ -51,7 +59,9 @@ export function restoreHeld(context: Context, removed: Entry, renamed?: Partial<
       places,
       branchNames,
     });
-    return carryOutRestore(context, intent, manifest);
+    const restored = await carryOutRestore(context, intent, manifest);
+    for (const change of changes) context.notify('info', change);
+    return restored;
   });
 }
 
@@ -60,14 +70,27 @@ function taken(entry: Entry, cause: string): CoppiceError {
   return new CoppiceError('taken', message, `coppice restore ${entry.id} --name NEW`);
 }
 
-async function freePlace(context: Context, entry: Entry, { commit }: Manifest): Promise<void> {
-  const { path, name, commonDir } = entry;
+function snapshotIsGone({ layout }: Context, { id, name, repoRoot }: Entry): CoppiceError {
+  const { files } = storeOf(layout, id);
+  const rest = exists(files) ? ` The files that git never held are in ${files}.` : '';
+  return new CoppiceError(
+    'broken-worktree',
+    `"${name}" cannot be restored: the repository at ${repoRoot} does not have its snapshot, and may have been cloned again.${rest}`,
+    'If the earlier repository has moved, run "coppice doctor --fix" in it.',
+  );
+}
+
+function expectFreeName(context: Context, entry: Entry): void {
+  const { name, commonDir } = entry;
   const rival = context.registry
     .read()
     .worktrees.some((other) => isLive(other) && other.name === name && other.commonDir === commonDir);
   if (rival) throw taken(entry, 'another worktree now has that name');
+}
+
+async function freePath(context: Context, entry: Entry, { commit }: Manifest): Promise<void> {
   if (registrationOf(entry) || !(await moveLeftoversAside(context, { ...entry, baseCommit: commit })))
-    throw taken(entry, `its path ${path} is in use`);
+    throw taken(entry, `its path ${entry.path} is in use`);
 }
 
 async function chooseBranchNames(context: Context, manifest: Manifest, entry: Entry, isRenamed: boolean) {

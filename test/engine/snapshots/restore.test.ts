@@ -17,14 +17,9 @@ async function removed(scripts) {
 }
 
 test.each([
-  [
-    'changes saved files and the index',
-    'echo script | tee a.txt src/c.txt notes/n >new; git add -A; chmod 700 src',
-  ],
-  ['deletes things', 'rm -rf src notes a.txt .git'],
-  ['puts a link where a folder was', 'rm -r src notes; ln -s "$REPO/src" src; ln -s "$REPO/src" notes'],
-  ['commits', 'git commit -qam script'],
-  ['switches branch', 'git checkout -qf --detach main'],
+  ['changes saved files and the index', 'echo script | tee a.txt >notes/n; git add -A; chmod 700 src'],
+  ['deletes saved files', 'rm -rf notes a.txt .git'],
+  ['puts a link where a folder was', 'rm -r notes; ln -s "$REPO/src" notes'],
   ['fails', 'echo script >a.txt; exit 1'],
 ])('a setup script that %s leaves no trace in a restore', async (_, script) => {
   const task = await worktreeWith({ work: WORK });
