@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { lstat, unlessMissing } from '../system/files.ts';
@@ -10,8 +11,6 @@ export type TreeItem = { path: RawPath; mode: string; id: string };
 
 export type IndexEntry = TreeItem & {
   stage: number;
-  /** The low 32 bits of what git last saw on disk. */
-  size: number;
   assumeUnchanged: boolean;
   skipWorktree: boolean;
   intentToAdd: boolean;
@@ -64,29 +63,35 @@ export async function trustingTimes<Result>(indexFile: string, work: () => Promi
   }
 }
 
-const ENTRY = /(\d+) (\w+) (\d)\t([^\0]*)\0.*\n.*\n.*\n.*\n {2}size: (\d+)\tflags: (\w+)\n/gy;
-
 export async function readIndex(git: Git): Promise<IndexEntry[]> {
-  const listing = (await git.bytes(['ls-files', '-z', '--stage', '--debug'])).toString('latin1');
-  const entries: IndexEntry[] = [];
-  let end = 0;
-  for (const match of listing.matchAll(ENTRY)) {
-    const flags = Number.parseInt(match[6] ?? '', 16);
-    end += match[0].length;
-    entries.push({
-      mode: match[1] ?? '',
-      id: match[2] ?? '',
-      stage: Number(match[3]),
-      path: match[4] ?? '',
-      size: Number(match[5]),
-      assumeUnchanged: (flags & 0x8000) !== 0,
-      intentToAdd: (flags & (1 << 29)) !== 0,
-      skipWorktree: (flags & (1 << 30)) !== 0,
-    });
-  }
-  if (end !== listing.length)
-    throw new Error('git ls-files --debug printed a format that Coppice cannot read.');
+  // Each row is "TAG MODE ID STAGE\tPATH". The tag is S for skip-worktree, and in lower case for assume-unchanged.
+  const entries = splitAtNul(await git.bytes(['ls-files', '-z', '--stage', '-v'])).map((row) => {
+    const tab = row.indexOf('\t');
+    return {
+      mode: row.slice(2, 8),
+      id: row.slice(9, tab - 2),
+      stage: Number(row[tab - 1]),
+      path: row.slice(tab + 1),
+      assumeUnchanged: row.charAt(0) >= 'a',
+      skipWorktree: row[0] === 'S' || row[0] === 's',
+      intentToAdd: false,
+    };
+  });
+  await markIntentsToAdd(git, entries);
   return entries;
+}
+
+/** `git add -N` stages an empty file that a diff can be told to leave out. */
+async function markIntentsToAdd(git: Git, entries: readonly IndexEntry[]): Promise<void> {
+  const hash = entries[0]?.id.length === 64 ? 'sha256' : 'sha1';
+  const emptyId = (type: string) => createHash(hash).update(`${type} 0\0`).digest('hex');
+  const emptyBlob = emptyId('blob');
+  const empty = entries.filter(({ id, stage }) => id === emptyBlob && stage === 0);
+  if (empty.length === 0) return;
+  const only = ['--cached', '--ita-invisible-in-index', `--find-object=${emptyBlob}`];
+  const listing = await git.bytes(['diff-index', '-z', '--name-only', ...only, emptyId('tree'), '--']);
+  const staged = new Set(splitAtNul(listing));
+  for (const entry of empty) entry.intentToAdd = !staged.has(entry.path);
 }
 
 /** The sides of conflicts that have been resolved, which `git checkout -m` can bring back. */

@@ -11,6 +11,7 @@ import {
   writeTree,
 } from '../../git/index-file.ts';
 import { diffTrees, rawBlobId } from '../../git/objects.ts';
+import { readStatus } from '../../git/status.ts';
 import { hasCode } from '../../model/errors.ts';
 import { pace } from '../../system/pace.ts';
 import { onDisk, type RawPath } from '../../system/raw-path.ts';
@@ -73,21 +74,24 @@ export async function writeSnapshotTree(context: Context, git: Git, inputs: Inpu
     !scan.files.has(path) && !skipWorktree && !(mode === MODE.submodule && folders.has(path));
   const remove = [...tracked.values()].filter((entry) => isGone(entry) || secret.has(entry.path));
   // Setting an entry afresh drops the flags and file details by which git would skip reading the file.
-  const mayBeSkipped = ({ path, size, assumeUnchanged, skipWorktree }: IndexEntry) =>
-    assumeUnchanged || skipWorktree || size === (changed.get(path)?.size ?? 0) % 2 ** 32;
-  const set = admitted.flatMap((path) => tracked.get(path) ?? []).filter(mayBeSkipped);
+  const set = admitted.flatMap((path) => tracked.get(path) ?? []);
   await editIndex(git, { remove, set });
   await stageFiles(requiringFilters(git, config), admitted, context.signal);
   const tree = remove.length + admitted.length > 0 ? await writeTree(git) : indexTree;
 
   const staged = new Map((await diffTrees(git, indexTree, tree)).map((item) => [item.path, item]));
-  let hasPhantomChange = false;
-  for (const [path, stats] of changed) {
-    await carryIfEqual(path, stats, staged.get(path));
-    hasPhantomChange ||= tracked.has(path) && !staged.has(path) && tracked.get(path)?.size !== stats.size;
-  }
+  for (const [path, stats] of changed) await carryIfEqual(path, stats, staged.get(path));
+  const sameToGit = [...changed.keys()].filter((path) => tracked.has(path) && !staged.has(path));
+  const hasPhantomChange = sameToGit.length > 0 && (await isAnyCalledModified(git, sameToGit));
   const newBlobBytes = [...staged.keys()].reduce((sum, path) => sum + (changed.get(path)?.size ?? 0), 0);
   return { tree, carried, verbatim, hasPhantomChange, newBlobBytes };
+}
+
+async function isAnyCalledModified(git: Git, paths: readonly RawPath[]): Promise<boolean> {
+  const onRealIndex = git.withEnv({ GIT_INDEX_FILE: undefined });
+  const status = await readStatus(onRealIndex, { intoSubmodules: false, trackedOnly: true }).catch(() => {});
+  const modified = new Set(status?.unstaged ?? paths);
+  return paths.some((path) => modified.has(path));
 }
 
 function gitModeOf(stats: Stats): string {
