@@ -12,7 +12,7 @@ import type { Context } from '../context.ts';
 import { cacheTest } from '../worktrees/caches.ts';
 import { hasChanged } from '../worktrees/provision.ts';
 import { findLinks } from './links.ts';
-import { choosePassedOver } from './pass-over.ts';
+import { choosePassedOver, vouchedFor } from './pass-over.ts';
 import { planFiles } from './plan.ts';
 import { emptyScan, type Scan, scanCheckout } from './scan.ts';
 import { writeSnapshotTree } from './tree.ts';
@@ -35,6 +35,8 @@ export async function snapshotFiles(context: Context, git: Git, entry: Entry, fo
     .filter(({ path }) => exists(onDisk(folder, path)))
     .map((file) => ({ path: file.path, changed: hasChanged(folder, file) }));
   const proof = await proveCheckout(context, git, { commonDir: entry.commonDir, root: folder }, known);
+  const isVouchedFor = vouchedFor(known.suspects);
+  const untouched = await findUntouched(git, proof, { ...known, root: folder, isVouchedFor });
   const look = async (passOver: Set<RawPath>): Promise<{ index: IndexEntry[]; scan: Scan }> => {
     for (const { path } of known.provisioned) passOver.delete(path);
     const index = known.index.filter(({ path }) => !passOver.has(path));
@@ -49,9 +51,9 @@ export async function snapshotFiles(context: Context, git: Git, entry: Entry, fo
     // One that is not where git says may have another spelling on this disk.
     return scan.passedOver === passOver.size ? { index, scan } : look(new Set());
   };
-  const { index, scan } = await look(choosePassedOver(known, known.suspects, proof));
+  const needNoLook = known.index.filter((item) => untouched.has(item.path) && isVouchedFor(item));
+  const { index, scan } = await look(choosePassedOver(needNoLook));
   const tracked = new Map(index.filter(({ stage }) => stage === 0).map((item) => [item.path, item]));
-  const untouched = await findUntouched(git, proof, { tracked, files: scan.files });
   const uncommitted = await notCommitted(
     git,
     known.provisioned.map(({ path }) => path),

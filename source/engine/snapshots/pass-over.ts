@@ -5,10 +5,8 @@ import { changedSince } from '../../system/changed-since.ts';
 import { parentOf, type RawPath } from '../../system/raw-path.ts';
 import { WELL_KNOWN_CACHES } from '../worktrees/caches.ts';
 import { usualMode } from './modes.ts';
-import type { CheckoutProof } from './untouched.ts';
 
-// Most of a big checkout is untouched, and Node is slow to find that out file by file. Here `find` and git
-// apply the same rule as untouched.ts, so that the snapshot need only look at the rest.
+// Most of a big checkout is untouched, and Node is slow to look at it file by file. `find` does that instead.
 
 /** What is newer than the checkout or has an unusual mode. */
 export async function findSuspects(
@@ -20,34 +18,27 @@ export async function findSuspects(
   return recent?.isComplete ? new Set(recent.paths) : undefined;
 }
 
-/** The tracked files that need no look. One in each folder is left to stand for its folder. */
-export function choosePassedOver(
-  { index, untracked }: { index: readonly IndexEntry[]; untracked: readonly RawPath[] },
-  suspects: ReadonlySet<RawPath> | undefined,
-  proof: CheckoutProof | undefined,
-): Set<RawPath> {
-  const passedOver = new Set<RawPath>();
-  if (!suspects || !proof || proof.doubtedFilters || [...untracked, ...proof.changed].some(isAttributes))
-    return passedOver;
-  let folder: RawPath | undefined;
-  let wasSearched = false;
-  for (const entry of index) {
+/** Gives a test of whether `find` has looked at an entry's file and found nothing to report. */
+export function vouchedFor(suspects: ReadonlySet<RawPath> | undefined) {
+  return (entry: IndexEntry): boolean => {
     const { path } = entry;
-    const isSure =
-      isOrdinary(entry) && !suspects.has(path) && !proof.changed.has(path) && !proof.replaced.has(path);
-    if (isAttributes(path)) {
-      if (!isSure || isInCache(path)) return new Set();
-    } else if (isSure && parentOf(path) !== folder) {
-      folder = parentOf(path);
-      wasSearched = !isInCache(path);
-    } else if (isSure && wasSearched) {
-      passedOver.add(path);
-    }
+    // Attributes bear on other files too, so they always get a look.
+    return suspects?.has(path) === false && isOrdinary(entry) && !isInCache(path) && !isAttributes(path);
+  };
+}
+
+/** Of the files that need no look, in the index's order, all but one in each folder, which stands for its folder. */
+export function choosePassedOver(entries: readonly IndexEntry[]): Set<RawPath> {
+  const passedOver = new Set<RawPath>();
+  let folder: RawPath | undefined;
+  for (const { path } of entries) {
+    if (parentOf(path) === folder) passedOver.add(path);
+    else folder = parentOf(path);
   }
   return passedOver;
 }
 
-const isOrdinary = ({ mode, stage, assumeUnchanged, skipWorktree, intentToAdd }: IndexEntry) =>
-  mode === MODE.file && stage === 0 && !assumeUnchanged && !skipWorktree && !intentToAdd;
+const isOrdinary = ({ mode, assumeUnchanged, skipWorktree }: IndexEntry) =>
+  mode === MODE.file && !assumeUnchanged && !skipWorktree;
 
 const isInCache = (path: RawPath) => WELL_KNOWN_CACHES.has(path.slice(0, path.indexOf('/')));

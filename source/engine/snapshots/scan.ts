@@ -106,7 +106,7 @@ export async function scanCheckout(root: string, rules: Rules): Promise<Scan> {
 
 const holdsRepository = (items: readonly Dirent[]) => items.some(({ name }) => name === '.git');
 
-function readable<Result>(path: RawPath, read: () => Result): Result | undefined {
+export function readable<Result>(path: RawPath, read: () => Result): Result | undefined {
   try {
     return unlessMissing(read);
   } catch (error) {

@@ -12,8 +12,10 @@ import { countUnshared } from '../../git/history.ts';
 import { type IndexEntry, MODE } from '../../git/index-file.ts';
 import { diffTrees } from '../../git/objects.ts';
 import type { Baseline } from '../../store/checkout-notes.ts';
-import type { RawPath } from '../../system/raw-path.ts';
+import { exists, lstat } from '../../system/files.ts';
+import { onDisk, type RawPath } from '../../system/raw-path.ts';
 import type { Context } from '../context.ts';
+import { readable } from './scan.ts';
 
 /** What lets a file's change time show that another checkout would write it again byte for byte. */
 export type CheckoutProof = {
@@ -56,29 +58,48 @@ export async function proveCheckout(
 }
 
 /**
- * The files that need not be read.
- * A file's change time cannot be set back, so this trusts neither git's flags nor modification times.
+ * Whether a file is still the one that git wrote. Without `stats`, `find` has vouched for its change time.
+ * That cannot be set back, so this trusts neither git's flags nor modification times.
  */
+export function isAsCheckedOut(
+  { at, replaced }: Pick<CheckoutProof, 'at' | 'replaced'>,
+  path: RawPath,
+  stats?: Stats,
+): boolean {
+  return !replaced.has(path) && (!stats || stats.ctimeMs < at);
+}
+
+type Files = {
+  root: string;
+  index: readonly IndexEntry[];
+  untracked: readonly RawPath[];
+  /** Whether `find` has seen a plain file there that is older than the checkout's end. */
+  isVouchedFor: (entry: IndexEntry) => boolean;
+};
+
+/** The files that need not be read, since another checkout would write them again. */
 export async function findUntouched(
   git: Git,
   proof: CheckoutProof | undefined,
-  { tracked, files }: { tracked: ReadonlyMap<RawPath, IndexEntry>; files: ReadonlyMap<RawPath, Stats> },
+  { root, index, untracked, isVouchedFor }: Files,
 ): Promise<Set<RawPath>> {
   const untouched = new Set<RawPath>();
-  if (!proof) return untouched;
-  const { changed, replaced, doubtedFilters } = proof;
-  for (const [path, stats] of files) {
-    const entry = tracked.get(path);
-    const sameFile = entry && !entry.intentToAdd && !replaced.has(path);
+  if (!proof || [...untracked, ...proof.changed].some(isAttributes)) return untouched;
+  const { changed, doubtedFilters } = proof;
+  const isUntouched = (entry: IndexEntry): boolean => {
+    const { path, mode } = entry;
+    if (entry.stage > 0 || entry.intentToAdd || changed.has(path)) return false;
+    if (isVouchedFor(entry)) return isAsCheckedOut(proof, path);
+    const stats = readable(path, () => lstat(onDisk(root, path)));
     // With core.symlinks off, git writes a link as a plain file.
-    const sameKind = stats.isSymbolicLink() === (entry?.mode === MODE.link);
-    if (sameFile && sameKind && stats.ctimeMs < proof.at && !changed.has(path)) untouched.add(path);
+    const isSameKind = mode === MODE.link ? stats?.isSymbolicLink() : stats?.isFile();
+    return isSameKind === true && isAsCheckedOut(proof, path, stats);
+  };
+  const isLeftOut = ({ path, skipWorktree }: IndexEntry) => skipWorktree && !exists(onDisk(root, path));
+  for (const entry of index) {
+    if (isUntouched(entry)) untouched.add(entry.path);
+    else if (isAttributes(entry.path) && !isLeftOut(entry)) return new Set();
   }
-
-  const attributeFiles = [...tracked.keys(), ...files.keys(), ...changed].filter(isAttributes);
-  const leftOut = (path: RawPath) =>
-    tracked.get(path)?.skipWorktree && !files.has(path) && !changed.has(path);
-  if (attributeFiles.some((path) => !untouched.has(path) && !leftOut(path))) return new Set();
 
   if (doubtedFilters) {
     for (const [path, filter] of await attributeValues(git, 'filter', [...untouched]))

@@ -12,6 +12,7 @@ import { exists, lstat } from '../../system/files.ts';
 import { onDisk, type RawPath } from '../../system/raw-path.ts';
 import type { Context } from '../context.ts';
 import { replacedSinceCheckout } from '../snapshots/baseline.ts';
+import { isAsCheckedOut } from '../snapshots/untouched.ts';
 import { withCopyOfIndex } from './changes.ts';
 
 /** Tracked files that have changed although `git status` does not list them among `visible`. */
@@ -54,14 +55,12 @@ async function behindFilters(context: Context, git: Git, entry: Entry, index: re
   // LFS keeps every byte, and its files are too big to read for nothing.
   const candidates = index.filter(({ path }) => (filtered.get(path) ?? 'lfs') !== 'lfs');
   if (candidates.length === 0) return [];
-  const checkedOutAt = entry.snapshotRef
-    ? 0
-    : (readCheckoutNotes(context.layout, entry.id).baseline?.at ?? 0);
+  const at = entry.snapshotRef ? 0 : (readCheckoutNotes(context.layout, entry.id).baseline?.at ?? 0);
   const replaced = await replacedSinceCheckout(context, git, entry);
   const stripped: RawPath[] = [];
   for (const { path, id } of candidates) {
     const stats = lstat(onDisk(entry.path, path));
-    if (!stats?.isFile() || (stats.ctimeMs < checkedOutAt && replaced?.has(path) === false)) continue;
+    if (!stats?.isFile() || (replaced && isAsCheckedOut({ at, replaced }, path, stats))) continue;
     const hash = createHash('sha256');
     for await (const chunk of fs.createReadStream(onDisk(entry.path, path))) hash.update(chunk);
     if (hash.digest('hex') !== (await checkedOutDigest(git, id, path))) stripped.push(path);
