@@ -9,27 +9,36 @@ import { editIndex, MODE, type TreeItem } from './index-file.ts';
 // in which git wrote the file, if the checkout lasts into a later second. The index has the nanoseconds,
 // though no command prints them in a fixed form; gitformat-index(5) describes the file.
 
-type Checkout = { folder: string; indexFile: string; commit: string };
+type Checkout = {
+  folder: string;
+  indexFile: string;
+  commit: string;
+  /** When anyone could first write in the folder. Files from an earlier second need no look. */
+  openSince?: number;
+};
 
 const HEADER_BYTES = 12;
 const STAT_BYTES = 40;
 const HAS_MORE_FLAGS = 0x4000;
+const FLAGS_AND_STAGE = 0xf000;
 const ROUNDING_MS = 0.001;
 
 /** Makes git see whatever was edited while it was writing a checkout. Returns whether anything was. */
 export async function revealEditsDuringCheckout(git: Git, checkout: Checkout): Promise<boolean> {
-  const { folder, indexFile, commit } = checkout;
+  const { indexFile } = checkout;
   const parts = listFolder(dirname(indexFile)).filter(
     (name) => name === basename(indexFile) || name.startsWith('sharedindex.'),
   );
   const edited = parts.flatMap((name) =>
-    findEdited(folder, fs.readFileSync(join(dirname(indexFile), name)), commit.length / 2),
+    findEdited(checkout, fs.readFileSync(join(dirname(indexFile), name))),
   );
   await editIndex(git.withoutHooks(), { set: edited });
   return edited.length > 0;
 }
 
-function findEdited(folder: string, index: Buffer, idBytes: number): TreeItem[] {
+function findEdited({ folder, commit, openSince = 0 }: Checkout, index: Buffer): TreeItem[] {
+  const idBytes = commit.length / 2;
+  const firstSecond = Math.floor(openSince / 1000);
   const sharesPrefixes = index.readUInt32BE(4) === 4;
   const edited: TreeItem[] = [];
   let path = '';
@@ -39,10 +48,12 @@ function findEdited(folder: string, index: Buffer, idBytes: number): TreeItem[] 
     const [dropped, restAt] = sharesPrefixes ? readVarint(index, nameAt) : [path.length, nameAt];
     const end = index.indexOf(0, restAt);
     path = path.slice(0, path.length - dropped) + index.toString('latin1', restAt, end);
-    const nanoseconds = index.readUInt32BE(at + 12);
-    // There are none for a file that was left out, or from a git that does not record them.
-    const now = path && nanoseconds ? lstat(onDisk(folder, path)) : undefined;
-    if (now && Math.abs(now.mtimeMs - index.readUInt32BE(at + 8) * 1000 - nanoseconds / 1e6) > ROUNDING_MS) {
+    const [seconds, nanoseconds] = [index.readUInt32BE(at + 8), index.readUInt32BE(at + 12)];
+    // Setting an entry afresh would drop its flags. Some builds of git record no nanoseconds.
+    const isPlain = path && nanoseconds && !(index.readUInt16BE(flagsAt) & FLAGS_AND_STAGE);
+    const now = isPlain && seconds >= firstSecond ? lstat(onDisk(folder, path)) : undefined;
+    const isSameSecond = now && Math.floor(now.mtimeMs / 1000) === seconds;
+    if (isSameSecond && Math.abs(now.mtimeMs - seconds * 1000 - nanoseconds / 1e6) > ROUNDING_MS) {
       const mode = index.readUInt32BE(at + 24).toString(8);
       if (mode !== MODE.submodule)
         edited.push({ path, mode, id: index.toString('hex', at + STAT_BYTES, flagsAt) });

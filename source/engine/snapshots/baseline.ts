@@ -1,3 +1,5 @@
+import { join } from 'node:path';
+import { revealEditsDuringCheckout } from '../../git/checkout-edits.ts';
 import type { GitConfig } from '../../git/config.ts';
 import { conversionDigest } from '../../git/conversion.ts';
 import type { Git } from '../../git/git.ts';
@@ -5,10 +7,10 @@ import { literally } from '../../git/index-file.ts';
 import { unlikeIndexDetails } from '../../git/status.ts';
 import type { Entry } from '../../model/entry.ts';
 import { keepCheckoutIndex, writeCheckoutNotes } from '../../store/checkout-notes.ts';
-import { exists } from '../../system/files.ts';
+import { exists, lstat } from '../../system/files.ts';
 import type { RawPath } from '../../system/raw-path.ts';
 import type { Context } from '../context.ts';
-import { nextFileTime } from '../worktrees/checkout.ts';
+import { gitIn, nextFileTime } from '../worktrees/checkout.ts';
 
 // A file is as git wrote it if it is the very file that git's index then described, and has not changed since.
 // The live index cannot say: git brings it up to date with whatever looks the same after conversion.
@@ -16,14 +18,22 @@ import { nextFileTime } from '../worktrees/checkout.ts';
 type Checkout = { folder: string; indexFile: string; commit: string; config: GitConfig };
 
 /** For a checkout that git has just written. Without `checkout`, a snapshot will read every file. */
-export async function recordBaseline({ layout, host }: Context, entry: Entry, checkout?: Checkout) {
+export async function recordBaseline(context: Context, entry: Entry, checkout?: Checkout) {
+  const { layout, host } = context;
   // With core.ignoreStat, git marks every entry as one never to compare.
   if (!checkout || checkout.config.isTrue('core.ignorestat') || !exists(checkout.indexFile))
     return writeCheckoutNotes(layout, entry.id, { provisioned: [] });
   const { folder, indexFile, commit, config } = checkout;
+  // Change times show what is edited after this moment, and the index what was edited before it.
+  const at = await nextFileTime(folder);
+  if (folder === entry.path) {
+    const git = gitIn(context, entry).withEnv({ GIT_INDEX_FILE: indexFile });
+    const openSince = lstat(join(entry.adminDir, 'commondir'))?.mtimeMs;
+    await revealEditsDuringCheckout(git, { ...checkout, openSince });
+  }
   keepCheckoutIndex(layout, entry.id, indexFile);
   const conversion = conversionDigest(host, { config, commonDir: entry.commonDir, root: folder });
-  const baseline = { at: await nextFileTime(folder), commit, conversion };
+  const baseline = { at, commit, conversion };
   writeCheckoutNotes(layout, entry.id, { baseline, provisioned: [] });
 }
 

@@ -1,11 +1,13 @@
 import { join } from 'node:path';
 import { renameHeldBranch, writeBackLink, writeLock } from '../../git/admin-folder.ts';
+import { revealEditsDuringCheckout } from '../../git/checkout-edits.ts';
 import { readConfig, setBranchConfig } from '../../git/config.ts';
 import { literally, refreshIndex, trustingTimes } from '../../git/index-file.ts';
 import { matchRefFormat } from '../../git/ref-format.ts';
 import { readReflog, renameHeadBranch, writeReflog } from '../../git/reflog.ts';
 import { currentBranch, HEADS } from '../../git/refs.ts';
 import type { Entry } from '../../model/entry.ts';
+import { readCheckoutNotes } from '../../store/checkout-notes.ts';
 import type { RestoreIntent } from '../../store/journal.ts';
 import { type Manifest, storeOf } from '../../store/manifest.ts';
 import { discard } from '../../store/trash.ts';
@@ -61,7 +63,11 @@ export async function fitToFiles(context: Context, entry: Entry, manifest: Manif
   const indexFile = join(entry.adminDir, 'index');
   // Otherwise git would clear the flag of every file that is there despite the sparse patterns.
   const keepingFlags = literally(git).withConfig({ 'sparse.expectFilesOutsideOfPatterns': 'true' });
-  if (exists(indexFile)) await trustingTimes(indexFile, () => refreshIndex(keepingFlags));
+  if (!exists(indexFile)) return;
+  await trustingTimes(indexFile, () => refreshIndex(keepingFlags));
+  const openSince = readCheckoutNotes(context.layout, entry.id).baseline?.at;
+  const checkout = { folder: entry.path, indexFile, commit: manifest.commit, openSince };
+  await revealEditsDuringCheckout(keepingFlags, checkout);
 }
 
 /** A branch that was never deleted still has its own settings and reflog. */

@@ -10,6 +10,9 @@ test.each(
   Object.entries({
     'an edit while the checkout is being written': `git config filter.slow.smudge 'echo work >>b.txt; cat'
       echo z >z; echo 'z filter=slow' >.gitattributes; ${commitAll}`,
+    // The filter outlasts the second in which b.txt was written, so git has no doubt of that file.
+    'an edit of the same size while the checkout is being written': `echo z >z; echo 'z filter=slow' >.gitattributes
+      git config filter.slow.smudge 'test -e "$ROOT/once" || { touch "$ROOT/once"; echo X >b.txt; sleep 1; }; cat'; ${commitAll}`,
     'an edit of the same size by the post-index-change hook': String.raw`hook=.git/hooks/post-index-change
       printf '#!/bin/sh\nrm "$0"; echo X >b.txt' >$hook; chmod +x $hook`,
   }),

@@ -46,6 +46,11 @@ test('a commit stays on its branch, with its files', async () => {
   expect(rescued('cat saved/a.txt')).toBe('saved');
 });
 
+test('git sees an edit that keeps the size, in the second of the restore', async () => {
+  const { here } = await restoredWhile('echo X >b.txt; sleep 1');
+  expect(here('git status -s b.txt')).toBe('M b.txt');
+});
+
 test('a switch to a new branch stays', async () => {
   const { here } = await restoredWhile('git switch -qc other');
   expect(here('git branch --show-current; cat a.txt')).toBe('other\nsaved');
