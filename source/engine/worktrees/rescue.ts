@@ -6,7 +6,7 @@ import { onDisk, parentOf, type RawPath } from '../../system/raw-path.ts';
 import { deleteTree, makeFolderWritable, moveTree } from '../../system/trees.ts';
 import type { Context } from '../context.ts';
 
-/** Marks what a setup script made and a restore replaced. It expires as snapshots do; other rescues stay. */
+/** Marks what a setup script made and a restore by 0.1 replaced. It expires as snapshots do; other rescues stay. */
 export const FROM_SETUP = '.setup';
 
 /** Takes something that is in the way, and may be somebody's work, to the state folder's `rescued`. */
