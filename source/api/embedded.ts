@@ -1,34 +1,32 @@
+import type { Asking } from '../model/session.ts';
 import type { Client } from './client.ts';
 import type { Service } from './service.ts';
 
-/**
- * A client with every scope that runs each method here.
- * `asUi` attends to suggestions, cleans up hourly, and dispatches for commands.
- */
-export function embeddedClient(service: Service, { asUi = false } = {}): Client {
+type Options = { asUi?: boolean; asking?: Asking; warning?: string };
+
+/** A client with every scope that runs each method here. `asUi` attends to suggestions, and cleans up hourly. */
+export function embeddedClient(service: Service, { asUi = false, asking, warning }: Options = {}): Client {
   const closing = new AbortController();
   const detach = asUi ? service.attachUi() : undefined;
   if (asUi) service.cleanUpHourly();
-  const dispatch = () => service.invoke('workboard.cards.dispatch', {}, { scopes: ['operator.admin'] });
-  // Loaded late, since every command comes through this file.
-  const offer = asUi
-    ? import('../engine/board/delegate.ts').then(({ offerToDispatch }) =>
-        offerToDispatch(service.layout, dispatch),
-      )
-    : undefined;
   return {
-    connection: { mode: 'embedded' },
+    connection: { mode: 'embedded', ...(warning && { warning }) },
     restoresExactly: true,
     get ownTurns() {
       return service.turnCount;
     },
     call: (name, params, options) =>
-      service.invoke(name, params, { ...options, scopes: ['operator.admin'], gone: closing.signal }),
+      service.invoke(name, params, {
+        ...options,
+        scopes: ['operator.admin'],
+        gone: closing.signal,
+        asking,
+        isLocal: true,
+      }),
     obstacle: () => undefined,
     subscribe: (listener) => service.subscribe(listener),
     async close() {
       detach?.();
-      (await offer)?.();
       closing.abort();
       await service.close();
     },

@@ -2,6 +2,8 @@ import * as z from 'zod/mini';
 import type { Context } from '../engine/context.ts';
 import type { Notice } from '../model/events.ts';
 import type { Scope } from '../model/scopes.ts';
+import type { Asking } from '../model/session.ts';
+import type { Environment } from '../system/process.ts';
 
 /** Who is calling. */
 export type Caller = {
@@ -11,6 +13,11 @@ export type Caller = {
   /** Aborted when the caller's connection ends. */
   gone?: AbortSignal;
   onNotice?(notice: Notice): void;
+  /** For its agents, scripts and git, in place of the service's own. */
+  env?: Environment;
+  asking?: Asking;
+  /** It is in this process. */
+  isLocal?: boolean;
 };
 
 export type Method<
@@ -25,6 +32,8 @@ export type Method<
   output: Output;
   /** It runs even when the registry or the configuration cannot be read. */
   worksOnDamage?: boolean;
+  /** Only an embedded client may call it. */
+  isLocal?: boolean;
   handler(
     context: Context,
     params: z.output<Input>,

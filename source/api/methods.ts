@@ -6,6 +6,8 @@ import { sessionMethods } from './methods/sessions.ts';
 import { stateMethods } from './methods/state.ts';
 import { statusMethods } from './methods/status.ts';
 import { suggestionMethods } from './methods/suggestions.ts';
+import { tokenMethods } from './methods/tokens.ts';
+import { turnMethods } from './methods/turns.ts';
 import { worktreeMethods } from './methods/worktrees.ts';
 
 /** Everything that a command, the UI or a gateway client can ask for. */
@@ -15,10 +17,17 @@ export const METHODS = {
   ...worktreeMethods,
   ...mergeMethods,
   ...sessionMethods,
+  ...turnMethods,
   ...suggestionMethods,
   ...cardMethods,
   ...stateMethods,
+  ...tokenMethods,
 };
+
+/** What a gateway offers. */
+export const SERVED_METHODS = Object.fromEntries(
+  Object.entries(METHODS).filter(([, { isLocal }]) => !isLocal),
+);
 
 export type MethodName = keyof typeof METHODS;
 export type Params<Name extends MethodName> = z.input<(typeof METHODS)[Name]['input']>;

@@ -1,9 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { Context, Host, StateFolder } from '../engine/context.ts';
 import { Live } from '../engine/sessions/live.ts';
-import { withoutGitLocation } from '../git/environment.ts';
-import { Git } from '../git/git.ts';
-import { readers } from '../git/reader.ts';
+import { type InboxCall, openInbox } from '../engine/sessions/ui-inbox.ts';
 import { CoppiceError, describeError } from '../model/errors.ts';
 import type { Broadcast } from '../model/events.ts';
 import { allows, type Scope } from '../model/scopes.ts';
@@ -13,10 +11,12 @@ import { Journal } from '../store/journal.ts';
 import { type Layout, openStateFolder } from '../store/layout.ts';
 import { Registry } from '../store/registry.ts';
 import { BoundedLog } from '../system/bounded-log.ts';
-import { listFolder } from '../system/files.ts';
+import type { Environment } from '../system/process.ts';
 import { findMethod } from './find-method.ts';
+import { finishUnfinished } from './finish-unfinished.ts';
 import type { Caller } from './method.ts';
 import type { MethodName, Result } from './methods.ts';
+import { type Surroundings, surroundingsOf } from './surroundings.ts';
 import { watchState } from './watch.ts';
 
 const EVENT_LOG_BYTES = 1024 * 1024;
@@ -24,17 +24,20 @@ const HOUR_MS = 3_600_000;
 /** Lets a UI draw, and a gateway answer, before the first cleanup. */
 const FIRST_CLEANUP_MS = 60_000;
 
+const UNLOGGED = new Set(['interrupted', 'forbidden', 'unknown-method', 'invalid-params']);
+
 /** Runs the method table on one state folder. A gateway has one for all its clients. */
 export class Service {
   readonly #state: StateFolder;
-  readonly #host: Host;
-  readonly #git: Git;
-  readonly #openReader: Context['openReader'];
+  readonly #own: Surroundings;
+  readonly #ofCallers = new WeakMap<Environment, Surroundings>();
+  readonly #longLived: boolean;
   readonly #live: Live;
   readonly #listeners = new Set<(broadcast: Broadcast) => void>();
   readonly #calls = new Set<Promise<unknown>>();
   readonly #closing = new AbortController();
   #unwatch: (() => void) | undefined;
+  #closeInbox: (() => void) | undefined;
   #cleanup: NodeJS.Timeout | undefined;
 
   constructor(host: Host, options = { longLived: false }) {
@@ -42,10 +45,9 @@ export class Service {
     const layout = openStateFolder(host.env, host.home);
     const events: StateFolder['events'] = new BoundedLog(layout.events, EVENT_LOG_BYTES);
     this.#state = { layout, events, registry: new Registry(layout), journal: new Journal(layout) };
-    this.#host = { ...host, env: withoutGitLocation(host.env) };
-    this.#git = Git.using(this.#host.env);
-    this.#openReader = readers(this.#git, options);
-    this.#live = new Live(this.#broadcast, host.now);
+    this.#longLived = options.longLived;
+    this.#own = surroundingsOf(host, layout, options);
+    this.#live = new Live(this.#broadcast);
   }
 
   get layout(): Layout {
@@ -56,7 +58,20 @@ export class Service {
     return this.#live.turnCount;
   }
 
-  /** Checks the scope and the parameters, settles interrupted operations, and calls the handler. */
+  /** Whether a call, or anything that outlasts one, is under way. */
+  get isBusy(): boolean {
+    return this.#calls.size > 0 || this.#live.isBusy;
+  }
+
+  get isAttended(): boolean {
+    return this.#live.isAttended;
+  }
+
+  get suggestions(): Live['suggestions'] {
+    return this.#live.suggestions;
+  }
+
+  /** Checks the scope and the parameters, finishes interrupted operations, and calls the handler. */
   invoke<Name extends MethodName>(name: Name, params: unknown, caller: Caller): Promise<Result<Name>>;
   invoke(name: string, params: unknown, caller: Caller): Promise<unknown>;
   async invoke(name: string, params: unknown, caller: Caller): Promise<unknown> {
@@ -71,6 +86,8 @@ export class Service {
       return await result;
     } catch (error) {
       const { code, message, hint } = describeError(error);
+      // A token that may do nothing must not be able to push real failures out of the log.
+      if (!UNLOGGED.has(code)) await this.#surroundings(caller).debug.failure(name, error);
       throw error instanceof CoppiceError
         ? error
         : Object.assign(new CoppiceError(code, message, hint), { cause: error });
@@ -83,13 +100,22 @@ export class Service {
   /** Hears this process's events, and the changes that any process makes to the state folder. */
   subscribe(listener: (broadcast: Broadcast) => void): () => void {
     this.#listeners.add(listener);
-    this.#unwatch ??= watchState(this.#state, this.#host.now, this.#broadcast);
+    this.#unwatch ??= watchState(this.#state, this.#live, this.#own.host.now, this.#broadcast);
     return () => this.#listeners.delete(listener);
   }
 
   /** Counts a UI that can answer suggestions and permission requests, until the result is called. */
   attachUi(): () => void {
-    return this.#live.attach();
+    const serve = ({ method, params, trusted }: InboxCall) =>
+      this.invoke(method, params, { scopes: [trusted ? 'operator.admin' : 'operator.write'] });
+    this.#closeInbox ??= openInbox(this.layout, serve);
+    const detach = this.#live.attach();
+    return () => {
+      detach();
+      if (this.#live.isAttended) return;
+      this.#closeInbox?.();
+      this.#closeInbox = undefined;
+    };
   }
 
   cleanUpHourly(delay = FIRST_CLEANUP_MS): void {
@@ -105,6 +131,7 @@ export class Service {
   /** Stops every turn and call, and waits until each has left its work whole. */
   async close(): Promise<void> {
     clearTimeout(this.#cleanup);
+    this.#closeInbox?.();
     this.#closing.abort();
     await this.#live.stop();
     await Promise.allSettled(this.#calls);
@@ -116,22 +143,36 @@ export class Service {
     for (const listener of this.#listeners) listener(broadcast);
   };
 
+  #surroundings({ env }: Caller): Surroundings {
+    if (!env) return this.#own;
+    const { host, git } = this.#own;
+    const options = { longLived: this.#longLived, like: git };
+    const known =
+      this.#ofCallers.get(env) ??
+      surroundingsOf({ ...host, env, home: env.HOME || host.home }, this.layout, options);
+    this.#ofCallers.set(env, known);
+    return known;
+  }
+
   async #run(name: string, rawParams: unknown, caller: Caller): Promise<unknown> {
     const method = await findMethod(name);
-    if (!method) throw new CoppiceError('unknown-method', `unknown method: ${name.slice(0, 100)}`);
+    if (!method || (method.isLocal && !caller.isLocal))
+      throw new CoppiceError('unknown-method', `unknown method: ${name.slice(0, 100)}`);
     expectScope(caller, method.scope);
     const params = validate(method.input, rawParams ?? {}, 'invalid-params', `Invalid ${name} parameters`);
     const loading = loadConfig(this.layout.config);
     const trusted = allows(caller.scopes, 'operator.admin');
+    const surroundings = this.#surroundings(caller);
     const context: Context = {
       ...this.#state,
-      host: this.#host,
+      ...surroundings,
       config: await (method.worksOnDamage ? loading.catch(() => DEFAULT_CONFIG) : loading),
-      git: trusted ? this.#git : this.#git.withoutHooks(),
-      openReader: this.#openReader,
+      git: trusted ? surroundings.git : surroundings.git.withoutHooks(),
       live: this.#live,
       trusted,
       signal: caller.signal,
+      gone: caller.gone,
+      asking: caller.asking ?? 'ui',
       notify: (kind, text) => caller.onNotice?.({ kind, text }),
       broadcast: this.#broadcast,
     };
@@ -141,13 +182,7 @@ export class Service {
         'operator.admin',
         "This token reaches only an agent's own workspace, as set in its agent.toml.",
       );
-    if (!method.worksOnDamage) {
-      context.registry.read();
-      if (context.journal.ids().length > 0)
-        await (await import('../engine/recovery.ts')).recoverInterrupted(context);
-      if (listFolder(this.layout.sandboxes()).length > 0)
-        await (await import('../engine/agents/sandbox-git.ts')).recoverSandboxes(context);
-    }
+    if (!method.worksOnDamage) await finishUnfinished(context);
     return method.handler(context, params, caller);
   }
 }

@@ -1,7 +1,9 @@
 import fs from 'node:fs';
 import type { StateFolder } from '../engine/context.ts';
+import type { Live } from '../engine/sessions/live.ts';
 import type { Broadcast } from '../model/events.ts';
 import type { RegistryData } from '../store/registry-file.ts';
+import { ChatRelay } from './relay.ts';
 
 const SETTLE_MS = 15;
 /** Some file systems never say that a file has changed. */
@@ -16,6 +18,7 @@ const EVENTS = {
 /** Turns what any process writes to the registry and the event log into broadcasts. */
 export function watchState(
   { layout, registry, events }: StateFolder,
+  { ownRuns }: Live,
   now: () => number,
   broadcast: (broadcast: Broadcast) => void,
 ) {
@@ -28,12 +31,15 @@ export function watchState(
     }
   };
   let seen: RegistryData | undefined = read();
+  const relay = new ChatRelay(layout, ownRuns, broadcast);
+  relay.follow(seen?.sessions ?? []);
   let { cursor } = events.tail(1);
   let timer: NodeJS.Timeout | undefined;
   const look = () => {
     timer = undefined;
     const [before, after] = [seen, read()];
     seen = after;
+    if (after) relay.follow(after.sessions);
     for (const collection of ['worktrees', 'sessions', 'cards'] as const) {
       const [old, current] = [before?.[collection], after?.[collection]];
       if (old !== current && JSON.stringify(old) !== JSON.stringify(current)) {
@@ -56,6 +62,7 @@ export function watchState(
   }
   return () => {
     watcher?.close();
+    relay.stop();
     clearInterval(poll);
     clearTimeout(timer);
   };

@@ -1,8 +1,10 @@
 import { cardPriority, cardStatus } from '../model/card.ts';
 import { count, harmless, harmlessLine } from '../model/text.ts';
 import { absolute, oneOf, shellFolder } from './arguments.ts';
+import { whileAnswering } from './ask.ts';
 import { columns } from './columns.ts';
 import type { Handler } from './command.ts';
+import { permissionsOf } from './session-arguments.ts';
 
 export const add: Handler = async ({ args: [title = ''], flags, call, host }) => {
   const json = await call('workboard.cards.create', {
@@ -11,6 +13,7 @@ export const add: Handler = async ({ args: [title = ''], flags, call, host }) =>
     prompt: flags.prompt,
     agentId: flags.agent,
     after: flags.after,
+    permissions: permissionsOf(flags),
     priority:
       flags.priority === undefined ? undefined : oneOf('--priority', flags.priority, cardPriority.options),
     workspace: flags.repo === undefined ? undefined : { kind: 'worktree', path: absolute(flags.repo) },
@@ -22,14 +25,15 @@ export const add: Handler = async ({ args: [title = ''], flags, call, host }) =>
 
 export const list: Handler = async ({ call }) => {
   const json = await call('workboard.cards.list', {});
-  const rows = json.cards.map(({ id, status, priority, after, title, reason }) => [
+  const rows = json.cards.map(({ id, status, priority, after, title, reason, workspace }) => [
     id,
     status,
     priority,
     after.join(' '),
+    workspace?.sourcePath ?? workspace?.path ?? '',
     reason ? `${title} (${reason.split('\n')[0]})` : title,
   ]);
-  const header = ['CARD', 'STATUS', 'PRIORITY', 'AFTER', 'TITLE'];
+  const header = ['CARD', 'STATUS', 'PRIORITY', 'AFTER', 'REPOSITORY', 'TITLE'];
   return {
     json,
     text: () =>
@@ -51,11 +55,16 @@ export const remove: Handler = async ({ args: [id = ''], call }) => {
   return { json, text: () => harmless(`Deleted the card.${kept ?? ''}`) };
 };
 
-export const dispatch: Handler = async ({ flags, call, connect }) => {
+export const dispatch: Handler = async (invocation) => {
+  const { flags, call, connect } = invocation;
   // The runs of an embedded dispatch would end with this process: a UI takes them, or else it waits.
   const wouldEnd = !flags.wait && (await connect()).connection.mode === 'embedded';
   const how = wouldEnd ? { wait: true, preferUi: !flags.embedded } : { wait: flags.wait };
-  const json = await call('workboard.cards.dispatch', how);
+  const start = () => call('workboard.cards.dispatch', how);
+  const isAsked = how.wait && invocation.isAtTerminal();
+  const json = await (isAsked
+    ? whileAnswering(invocation, ({ cardId }) => cardId !== undefined, start)
+    : start());
   const failures = json.startFailures.map(({ title, error }) =>
     harmlessLine(`Could not start ${title}: ${error}`),
   );

@@ -1,6 +1,7 @@
 import type { CallOptions, Client } from '../api/client.ts';
 import type { Host } from '../engine/context.ts';
 import { CoppiceError } from '../model/errors.ts';
+import type { Asking } from '../model/session.ts';
 import type { FlagName, Flags } from './flags.ts';
 
 export type Invocation = {
@@ -16,6 +17,8 @@ export type Invocation = {
   connect(): Promise<Client>;
   /** Calls a method, with its narration on stderr and Ctrl-C to cancel. */
   call: Client['call'];
+  /** Whether a person can be asked, on stdin and stderr. */
+  isAtTerminal(): boolean;
   narrate: NonNullable<CallOptions['onNotice']>;
 };
 
@@ -36,8 +39,10 @@ export type Command = {
   example: string;
   /** For our own shell functions, and left out of help. */
   hidden?: boolean;
-  /** Uses a local gateway if one is running. */
-  prefersGateway?: boolean;
+  /** When it uses this state folder's gateway. `always` starts one if need be. */
+  gateway?: 'if-running' | 'always';
+  /** When its turns wait for a person: with a terminal to ask at, and without. */
+  asking?: { atTerminal: Asking; otherwise: Asking };
   load(): Promise<Handler>;
 };
 

@@ -1,6 +1,7 @@
 import { cardPriority, cardStatus } from '../model/card.ts';
 import { isLive } from '../model/entry.ts';
 import { SCOPES } from '../model/scopes.ts';
+import { permissionLevel } from '../model/session.ts';
 import { harmlessLine } from '../model/text.ts';
 import { ownerKind } from '../model/worktree.ts';
 import { absolute } from './arguments.ts';
@@ -93,5 +94,7 @@ const FIXED: Record<string, readonly string[]> = {
   P: cardPriority.options,
   STATUS: cardStatus.options.filter((status) => status !== 'running'),
   SCOPE: SCOPES,
+  LEVEL: permissionLevel.options,
+  OPTION: ['allow', 'deny'],
   SHELL: SHELLS,
 };

@@ -2,26 +2,34 @@ import type { Client } from '../api/client.ts';
 import { embeddedClient } from '../api/embedded.ts';
 import { Service } from '../api/service.ts';
 import type { Host } from '../engine/context.ts';
+import { messageOf } from '../model/errors.ts';
+import type { Asking } from '../model/session.ts';
 import { openStateFolder } from '../store/layout.ts';
+import type { Command } from './command.ts';
 import type { Flags } from './flags.ts';
 
-type Wishes = { flags: Flags; prefersGateway?: boolean; asUi?: boolean };
+export type Wishes = Pick<Command, 'gateway'> & {
+  flags: Flags;
+  asking?: Asking;
+  asUi?: boolean;
+  signal?: AbortSignal;
+};
 
-/** The gateway that --gateway names, else this state folder's if it is wanted and running, else this process. */
-export async function connect(host: Host, { flags, prefersGateway, asUi = false }: Wishes): Promise<Client> {
-  const { gateway: url, embedded } = flags;
-  const layout = () => openStateFolder(host.env, host.home);
-  const isRunning = async () => (await import('../store/gateway-file.ts')).findGateway(layout());
-  if (url === undefined && (embedded || !prefersGateway || !(await isRunning()))) {
-    return embeddedClient(new Service(host, { longLived: asUi }), { asUi });
+/** The gateway that --gateway names, else this state folder's if the command wants it, else this process. */
+export async function connect(host: Host, wishes: Wishes): Promise<Client> {
+  const { flags, gateway, asking, asUi = false } = wishes;
+  const embed = (warning?: string) =>
+    embeddedClient(new Service(host, { longLived: asUi }), { asUi, asking, warning });
+  if (flags.gateway === undefined && (flags.embedded || !gateway)) return embed();
+  const layout = openStateFolder(host.env, host.home);
+  const isRunning = async () => (await import('../store/gateway-file.ts')).findGateway(layout);
+  if (flags.gateway === undefined && gateway === 'if-running' && !(await isRunning())) return embed();
+  const { connectLocal, connectNamed } = await import('./connect-gateway.ts');
+  if (flags.gateway !== undefined) return connectNamed(host, layout, flags.gateway, wishes);
+  try {
+    return (await connectLocal(host, layout, wishes)) ?? embed();
+  } catch (error) {
+    if (!asUi) throw error;
+    return embed(`No gateway, so turns stop when this UI closes: ${messageOf(error)}`);
   }
-  const [{ connectGateway }, { localAddress, namedAddress }] = await Promise.all([
-    import('../gateway/client.ts'),
-    import('../gateway/locate.ts'),
-  ]);
-  const locate = () =>
-    url === undefined
-      ? localAddress(layout())
-      : namedAddress(layout(), url, host.env.COPPICE_GATEWAY_TOKEN?.trim());
-  return connectGateway(locate, { reconnect: asUi, suggestions: asUi });
 }

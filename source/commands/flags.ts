@@ -4,7 +4,7 @@ export const FLAGS = {
   help: { about: 'Show this help' },
   version: { about: 'Show the version' },
   gateway: { value: 'URL', about: 'Use this gateway, with the token in $COPPICE_GATEWAY_TOKEN' },
-  embedded: { about: 'Work in this process, even if a gateway is running' },
+  embedded: { about: 'Work in this process: use no gateway, and start none' },
   repo: { value: 'PATH', about: 'The repository' },
   owner: { value: 'KIND', about: 'Only manual, workboard or session worktrees' },
   status: { about: 'Add changes, ahead and behind, locks and expiry' },
@@ -33,6 +33,9 @@ export const FLAGS = {
   port: { value: 'N', about: 'The port; 0 picks a free one' },
   host: { value: 'H', about: 'The address; any but loopback needs TLS' },
   detach: { about: 'Run in the background' },
+  headless: { about: 'Run the agent without its own interface, and keep a transcript' },
+  permissions: { value: 'LEVEL', about: 'What the agent may do unasked: ask (nothing), edits or all' },
+  timeout: { value: 'SECONDS', about: 'Give up after this long, and exit with 1' },
   scope: { value: 'SCOPE', about: 'operator.read, operator.write or operator.admin' },
 } as const;
 

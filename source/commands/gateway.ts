@@ -1,5 +1,5 @@
-import { once } from 'node:events';
-import { detachGateway, stopGateway } from '../gateway/daemon.ts';
+import { detachGateway, RETIRE_SIGNAL, stopGateways } from '../gateway/daemon.ts';
+import type { GatewayOptions } from '../gateway/server.ts';
 import { formatSpan } from '../model/text.ts';
 import { findGateway } from '../store/gateway-file.ts';
 import { type Layout, openStateFolder } from '../store/layout.ts';
@@ -17,16 +17,25 @@ export const serve: Handler = async (invocation) => {
     const json = await detachGateway(host, layout, options, signal);
     return { json, text: () => `The gateway is running at ${json.url}. "coppice gateway stop" ends it.` };
   }
+  return serveUntilStopped(invocation, { host: flags.host, port });
+};
+
+export const serveAutomatically: Handler = (invocation) => serveUntilStopped(invocation, { automatic: true });
+
+async function serveUntilStopped({ flags, host, signal }: Invocation, options: GatewayOptions) {
   const { startGateway } = await import('../gateway/server.ts');
-  const { url, close } = await startGateway(host, { host: flags.host, port });
+  const starting = startGateway(host, options);
+  // Its pid is known before it has started, and the signal's default would end it.
+  if (options.automatic) process.on(RETIRE_SIGNAL, () => void starting.then(({ retire }) => retire()));
+  const { url, close, closed } = await starting;
   const ready = flags.json
     ? JSON.stringify({ url, pid: process.pid })
     : `The gateway is running at ${url}. Ctrl-C ends it.`;
   process.stdout.write(`${ready}\n`);
-  if (!signal.aborted) await once(signal, 'abort');
-  await close();
+  signal.addEventListener('abort', close);
+  await (signal.aborted ? close() : closed);
   return undefined;
-};
+}
 
 export const status: Handler = async (invocation) => {
   const running = await findGateway(localStateFolder(invocation));
@@ -38,25 +47,31 @@ export const status: Handler = async (invocation) => {
   }
   const age = formatSpan(invocation.host.now() - running.startedAt);
   const since = age === 'now' ? 'just now' : `${age} ago`;
+  const { automatic = false, release: version, ...details } = running;
+  const how = automatic ? ' It started by itself, and ends a minute after its last use.' : '';
   return {
-    json: { running: true, ...running },
-    text: () => `The gateway is running at ${running.url} (pid ${running.pid}, started ${since}).`,
+    json: { running: true, ...details, automatic, version },
+    text: () => `The gateway is running at ${running.url} (pid ${running.pid}, started ${since}).${how}`,
   };
 };
 
 export const stop: Handler = async (invocation) => {
   const layout = localStateFolder(invocation);
-  const running = await findGateway(layout);
-  if (!running) return { json: { stopped: false }, text: () => 'No gateway is running.' };
   invocation.narrate({ kind: 'progress', text: 'Stopping the gateway and its runs' });
-  await stopGateway(layout, running, invocation.signal);
+  const stopped = await stopGateways(layout, invocation.signal);
+  if (!stopped) return { json: { stopped }, text: () => 'No gateway is running.' };
   return { json: { stopped: true }, text: () => 'Stopped the gateway. The work of its runs is kept.' };
 };
 
 /** With --gateway a person means another machine, so acting on this one would be a surprise. */
-export function localStateFolder({ flags, host }: Invocation): Layout {
-  if (flags.gateway === undefined) return openStateFolder(host.env, host.home);
-  throw usageError('This command takes no --gateway: run it where the gateway runs.', 'gateway');
+export function expectLocal({ flags }: Invocation): void {
+  if (flags.gateway !== undefined)
+    throw usageError('This command takes no --gateway: run it where the gateway runs.', 'gateway');
+}
+
+function localStateFolder(invocation: Invocation): Layout {
+  expectLocal(invocation);
+  return openStateFolder(invocation.host.env, invocation.host.home);
 }
 
 function toPort(text: string): number {

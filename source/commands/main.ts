@@ -1,16 +1,19 @@
 import { homedir } from 'node:os';
 import manifest from '../../package.json' with { type: 'json' };
 import type { Client } from '../api/client.ts';
+import { isDebugging } from '../api/surroundings.ts';
 import type { Host } from '../engine/context.ts';
 import { CoppiceError, describeError } from '../model/errors.ts';
 import { harmless } from '../model/text.ts';
+import { DebugLog } from '../store/debug-log.ts';
+import { openStateFolder } from '../store/layout.ts';
 import type { Environment } from '../system/process.ts';
 import { EXIT, type Invocation, type Report } from './command.ts';
 import { connect } from './connect.ts';
 import { Interrupts } from './interrupts.ts';
-import { Narrator } from './narrator.ts';
 import { print, tell, tryToPrint } from './output.ts';
 import { type Parsed, parse } from './parse.ts';
+import { Progress } from './progress.ts';
 
 /** Runs one command line, and returns its exit code. */
 export async function main(argv: string[], env: Environment): Promise<number> {
@@ -27,7 +30,8 @@ export async function main(argv: string[], env: Environment): Promise<number> {
     // Stdout itself may be what failed.
     if (!json || !tryToPrint(JSON.stringify(failure)))
       tell(harmless(`coppice: ${error.message}\n${error.hint ? `hint: ${error.hint}\n` : ''}`));
-    if (env.COPPICE_DEBUG) console.error(thrown);
+    if (isDebugging({ env })) console.error(thrown);
+    await logFailure(thrown, env);
     if (error.code === 'not-lossless') return EXIT.kept;
     return error.code === 'usage' || error.code === 'invalid-params' ? EXIT.usage : EXIT.failed;
   }
@@ -42,7 +46,19 @@ async function answer(parsed: Parsed, env: Environment): Promise<Report | undefi
   const { command, args, rest, flags } = parsed;
   const host = describeHost(env);
   const interrupts = new Interrupts();
-  const narrator = new Narrator();
+  const progress = new Progress();
+  const isAtTerminal = () => !flags.json && process.stdin.isTTY && process.stderr.isTTY;
+  const open = async () => {
+    const asking = command.asking?.[isAtTerminal() ? 'atTerminal' : 'otherwise'];
+    const client = await connect(host, {
+      flags,
+      gateway: command.gateway,
+      asking,
+      signal: interrupts.signal,
+    });
+    if (client.connection.warning) progress.show({ kind: 'warning', text: client.connection.warning });
+    return client;
+  };
   let connecting: Promise<Client> | undefined;
   const invocation: Invocation = {
     args,
@@ -51,8 +67,9 @@ async function answer(parsed: Parsed, env: Environment): Promise<Report | undefi
     host,
     signal: interrupts.signal,
     withOwnSignals: (work) => interrupts.without(work),
-    narrate: (notice) => narrator.narrate(notice),
-    connect: () => (connecting ??= connect(host, { flags, prefersGateway: command.prefersGateway })),
+    narrate: (notice) => progress.show(notice),
+    isAtTerminal,
+    connect: () => (connecting ??= open()),
     call: async (name, params, options) =>
       (await invocation.connect()).call(name, params, {
         signal: interrupts.signal,
@@ -61,7 +78,7 @@ async function answer(parsed: Parsed, env: Environment): Promise<Report | undefi
       }),
   };
   interrupts.signal.addEventListener('abort', () =>
-    narrator.narrate({ kind: 'progress', text: 'Stopping; a second Ctrl-C quits at once' }),
+    progress.show({ kind: 'progress', text: 'Stopping; a second Ctrl-C quits at once' }),
   );
   interrupts.listen();
   try {
@@ -71,7 +88,17 @@ async function answer(parsed: Parsed, env: Environment): Promise<Report | undefi
       (client) => client.close(),
       () => {},
     );
-    narrator.finish();
+    progress.finish();
+  }
+}
+
+/** A method's failure is logged where it ran, and is not logged twice. */
+async function logFailure(thrown: unknown, env: Environment): Promise<void> {
+  if (['usage', 'interrupted'].includes(describeError(thrown).code)) return;
+  try {
+    await new DebugLog(openStateFolder(env, describeHost(env).home), env).failure('A command', thrown);
+  } catch {
+    // The state folder itself may be what failed.
   }
 }
 

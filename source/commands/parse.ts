@@ -99,7 +99,7 @@ function valueAfter(name: FlagName, next: string | undefined): string {
 }
 
 export function subcommandsOf(word: string): string[] {
-  return COMMANDS.filter(({ name }) => name.startsWith(`${word} `)).map(({ name }) =>
+  return COMMANDS.filter(({ name, hidden }) => !hidden && name.startsWith(`${word} `)).map(({ name }) =>
     name.slice(word.length + 1),
   );
 }

@@ -1,16 +1,10 @@
-import { basename } from 'node:path';
 import { CoppiceError } from '../model/errors.ts';
 import { columns } from './columns.ts';
 import type { Handler, Invocation } from './command.ts';
 
 export const list: Handler = async ({ call, connect }) => {
   const json = await call('taskSuggestions.list', {});
-  const rows = json.suggestions.map(({ id, title, cwd, tldr }) => [
-    id.slice(0, 13),
-    title,
-    basename(cwd),
-    tldr,
-  ]);
+  const rows = json.suggestions.map(({ id, title, cwd, tldr }) => [id.slice(0, 13), title, cwd, tldr]);
   const none =
     (await connect()).connection.mode === 'embedded'
       ? 'No gateway is in use, and a UI without one keeps its suggestions to itself.'

@@ -1,30 +1,27 @@
 import { SCOPES } from '../model/scopes.ts';
 import { formatSpan } from '../model/text.ts';
-import { createToken, listTokens, revokeToken } from '../store/tokens.ts';
 import { oneOf } from './arguments.ts';
 import { columns } from './columns.ts';
 import { type Handler, usageError } from './command.ts';
-import { localStateFolder } from './gateway.ts';
+import { expectLocal } from './gateway.ts';
 
 export const create: Handler = async (invocation) => {
-  const { flags, host, narrate } = invocation;
+  const { flags, call, narrate } = invocation;
   if (flags.scope === undefined) {
     throw usageError('"coppice token create" needs --scope: read, write or admin.', 'token create');
   }
   const scope =
     SCOPES.find((full) => full === `operator.${flags.scope}`) ?? oneOf('--scope', flags.scope, SCOPES);
-  const json = await createToken(localStateFolder(invocation), scope, host.now());
+  expectLocal(invocation);
+  const json = await call('tokens.create', { scope });
   if (!flags.json)
     narrate({ kind: 'info', text: `Created ${json.id} with ${scope}. The token is shown only now.` });
   return { json, text: () => json.token };
 };
 
 export const list: Handler = async (invocation) => {
-  const tokens = listTokens(localStateFolder(invocation)).map(({ id, scope, createdAt }) => ({
-    id,
-    scope,
-    createdAt,
-  }));
+  expectLocal(invocation);
+  const { tokens } = await invocation.call('tokens.list', {});
   const rows = tokens.map(({ id, scope, createdAt }) => [
     id,
     scope,
@@ -41,6 +38,6 @@ export const list: Handler = async (invocation) => {
 
 export const revoke: Handler = async (invocation) => {
   const [id = ''] = invocation.args;
-  await revokeToken(localStateFolder(invocation), id);
-  return { json: { id, revoked: true }, text: () => `Revoked ${id}.` };
+  expectLocal(invocation);
+  return { json: await invocation.call('tokens.revoke', { id }), text: () => `Revoked ${id}.` };
 };

@@ -6,9 +6,10 @@ export const ui: Handler = async (invocation) => {
   const { flags, host, signal } = invocation;
   if (flags.json || !process.stdin.isTTY || !process.stdout.isTTY)
     return (await import('./inspect.ts')).list(invocation);
-  const client = await connect(host, { flags, prefersGateway: true, asUi: true });
+  // The gateway starts while the UI's code loads.
+  const connecting = connect(host, { flags, gateway: 'always', asking: 'always', asUi: true, signal });
+  const [client, { runUi }] = await Promise.all([connecting, import('../tui/run.tsx')]);
   try {
-    const { runUi } = await import('../tui/run.tsx');
     if (!signal.aborted)
       await invocation.withOwnSignals(() => runUi(client, { ...host, cwd: currentFolder() }));
   } finally {

@@ -1,7 +1,9 @@
 import type { Git } from '../git/git.ts';
 import type { OpenReader } from '../git/reader.ts';
 import type { Broadcast, LifecycleEvent, Notice } from '../model/events.ts';
+import type { Asking } from '../model/session.ts';
 import type { Config } from '../store/config.ts';
+import type { DebugLog } from '../store/debug-log.ts';
 import type { Journal } from '../store/journal.ts';
 import type { Layout } from '../store/layout.ts';
 import type { Registry } from '../store/registry.ts';
@@ -33,10 +35,14 @@ export type Context = StateFolder & {
   config: Config;
   git: Git;
   openReader: OpenReader;
+  debug: DebugLog;
   live: Live;
   /** Whether the repository's scripts and hooks may run. */
   trusted: boolean;
   signal?: AbortSignal;
+  /** Aborted when the caller's connection ends. */
+  gone?: AbortSignal;
+  asking: Asking;
   /** Tells the caller. */
   notify(kind: Notice['kind'], text: string): void;
   /** Tells every subscriber. */
@@ -46,4 +52,9 @@ export type Context = StateFolder & {
 /** For cleaning up after a call, which must go on even though the call was cancelled. */
 export function uninterruptible(context: Context): Context {
   return { ...context, signal: undefined };
+}
+
+/** For work that a caller without `operator.admin` asked for, even if an admin sets it going. */
+export function untrusted(context: Context): Context {
+  return { ...context, trusted: false, git: context.git.withoutHooks() };
 }

@@ -6,6 +6,8 @@ export type Address = {
   token: string;
   /** The SHA-256 fingerprint of the one TLS certificate to accept, in place of the system's authorities. */
   fingerprint?: string;
+  /** It is the gateway of the client's own state folder. */
+  isLocal?: boolean;
 };
 
 export function isLoopback(host: string): boolean {

@@ -1,41 +1,50 @@
 import { setMaxListeners } from 'node:events';
 import * as z from 'zod/mini';
-import { METHODS } from '../api/methods.ts';
-import type { Service } from '../api/service.ts';
+import type { Caller } from '../api/method.ts';
+import { SERVED_METHODS } from '../api/methods.ts';
 import { CoppiceError } from '../model/errors.ts';
 import { formatSize } from '../model/text.ts';
 import { validate } from '../model/validate.ts';
 import type { Grant } from './handshake.ts';
+import { readIntroduction } from './introduction.ts';
 import type { Outbox } from './outbox.ts';
-import { CANCEL_METHOD, type Limits, SCOPES_METHOD } from './protocol.ts';
+import { CANCEL_METHOD, INTRODUCE_METHOD, SCOPES_METHOD } from './protocol.ts';
 import type { Request } from './request.ts';
+import type { Served } from './served.ts';
 import { toWireError } from './wire-error.ts';
 
 const CONGESTED_RETRY_MS = 20;
 const cancelParams = z.strictObject({ id: z.string() });
-const SCOPE_OF_METHOD = Object.fromEntries(Object.entries(METHODS).map(([name, { scope }]) => [name, scope]));
+const SCOPE_OF_METHOD = Object.fromEntries(
+  Object.entries(SERVED_METHODS).map(([name, { scope }]) => [name, scope]),
+);
 
 type Call = Request & { bytes: number; cancel: AbortController };
 
 /** One connection's unanswered requests. One starts per turn of the event loop, so clients take turns. */
 export class Calls {
-  readonly #service: Service;
+  readonly #served: Served;
   readonly #grant: Grant;
   readonly #outbox: Outbox;
-  readonly #limits: Limits;
   readonly #gone = new AbortController();
   readonly #unanswered = new Map<string, Call>();
   readonly #waiting: Call[] = [];
+  #introduced: Pick<Caller, 'env' | 'asking'> = {};
+  #lastActiveAt = performance.now();
   #bytes = 0;
   #scheduled = false;
   #refusal: CoppiceError | undefined;
 
-  constructor(service: Service, grant: Grant, outbox: Outbox, limits: Limits) {
-    this.#service = service;
+  constructor(served: Served, grant: Grant, outbox: Outbox) {
+    this.#served = served;
     this.#grant = grant;
     this.#outbox = outbox;
-    this.#limits = limits;
     setMaxListeners(0, this.#gone.signal);
+  }
+
+  /** For how long there has been no call to answer. */
+  get quietMs(): number {
+    return this.#unanswered.size > 0 ? 0 : performance.now() - this.#lastActiveAt;
   }
 
   /** Throws if the request cannot be taken on. */
@@ -44,6 +53,10 @@ export class Calls {
     if (method === SCOPES_METHOD) {
       this.#expectRoom(id, bytes);
       this.#outbox.answer(id, { scopes: SCOPE_OF_METHOD });
+    } else if (method === INTRODUCE_METHOD) {
+      this.#expectRoom(id, bytes);
+      this.#introduced = readIntroduction(params, this.#grant.scopes, this.#served);
+      this.#outbox.answer(id, { ok: true });
     } else if (method === CANCEL_METHOD) {
       const target = validate(cancelParams, params, 'invalid-params', `Invalid ${method} parameters`);
       this.#unanswered.get(target.id)?.cancel.abort();
@@ -73,7 +86,7 @@ export class Calls {
   }
 
   #expectRoom(id: string, bytes: number): void {
-    const { unansweredCalls, unansweredBytes } = this.#limits;
+    const { unansweredCalls, unansweredBytes } = this.#served.limits;
     if (this.#refusal) throw this.#refusal;
     if (this.#unanswered.has(id)) {
       throw new CoppiceError(
@@ -105,7 +118,8 @@ export class Calls {
   async #run(call: Call): Promise<void> {
     const { id, method, params, cancel } = call;
     try {
-      const result = await this.#service.invoke(method, params, {
+      const result = await this.#served.service.invoke(method, params, {
+        ...this.#introduced,
         scopes: this.#grant.scopes,
         signal: cancel.signal,
         gone: this.#gone.signal,
@@ -122,5 +136,6 @@ export class Calls {
   #forget({ id, bytes }: Call): void {
     this.#unanswered.delete(id);
     this.#bytes -= bytes;
+    this.#lastActiveAt = performance.now();
   }
 }

@@ -1,8 +1,10 @@
+import manifest from '../../package.json' with { type: 'json' };
 import type { CallOptions, Client, ClientEvent, Connection } from '../api/client.ts';
 import type { MethodName, Params, Result } from '../api/methods.ts';
-import { CoppiceError, messageOf } from '../model/errors.ts';
+import { CoppiceError, hasCode, messageOf } from '../model/errors.ts';
 import type { Broadcast } from '../model/events.ts';
 import { allows } from '../model/scopes.ts';
+import { isOlder } from '../model/versions.ts';
 import type { Address } from './address.ts';
 import { greet, type Offer, type Wishes } from './greeting.ts';
 import { Link } from './link.ts';
@@ -49,7 +51,13 @@ class GatewayClient implements Client {
   }
 
   get connection(): Connection {
-    return { mode: 'gateway', url: this.#url, connected: this.#offer !== undefined };
+    const warning = this.#offer && warningOf(this.#offer);
+    return {
+      mode: 'gateway',
+      url: this.#url,
+      connected: this.#offer !== undefined,
+      ...(warning && { warning }),
+    };
   }
 
   get restoresExactly(): boolean {
@@ -59,7 +67,11 @@ class GatewayClient implements Client {
   async call<Name extends MethodName>(name: Name, params: Params<Name>, options?: CallOptions) {
     if (!this.#link || !this.#offer) throw new CoppiceError('unavailable', this.#trouble);
     const { isCoppice } = this.#offer;
-    const result = await this.#link.request(name, isCoppice ? params : toOpenClawParams(params), options);
+    const result = await this.#link
+      .request(name, isCoppice ? params : toOpenClawParams(params), options)
+      .catch((error) => {
+        throw explainedByAge(error, this.connection);
+      });
     if (!isCoppice && changesWorktrees(name))
       this.#emit({ event: 'worktrees.changed', payload: { ts: Date.now() } });
     return result as Result<Name>;
@@ -90,7 +102,7 @@ class GatewayClient implements Client {
     if (this.#closed) return;
     const link = new Link(address);
     this.#link = link;
-    const offer = await greet(link, address.token, this.#options).catch(async (error) => {
+    const offer = await greet(link, address, this.#options).catch(async (error) => {
       await link.close();
       throw error;
     });
@@ -124,4 +136,15 @@ class GatewayClient implements Client {
   #emit(event: ClientEvent): void {
     for (const listener of this.#listeners) listener(event);
   }
+}
+
+function warningOf({ isCoppice, version }: Offer): string | undefined {
+  if (!isCoppice || version === undefined || !isOlder(version, manifest.version)) return undefined;
+  return `The gateway runs Coppice ${version}, and this is ${manifest.version}. When its turns have ended, run "coppice gateway stop" and start it again.`;
+}
+
+function explainedByAge(error: unknown, { warning }: Connection): unknown {
+  if (!warning || !(error instanceof CoppiceError) || !hasCode(error, 'unknown-method', 'invalid-params'))
+    return error;
+  return new CoppiceError('unavailable', `The gateway may be too old for this: ${error.message}`, warning);
 }

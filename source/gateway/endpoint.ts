@@ -8,15 +8,15 @@ import { CoppiceError, hasCode, messageOf } from '../model/errors.ts';
 import { isLoopback } from './address.ts';
 import type { Limits } from './protocol.ts';
 
-export type Place = { host: string; port: number; certificateFile?: string; keyFile?: string };
+export type ListenOptions = { host: string; port: number; certificateFile?: string; keyFile?: string };
 export type Endpoint = Awaited<ReturnType<typeof openEndpoint>>;
 
 /** A gateway that listens everywhere is reached from this machine by loopback. */
 const LOOPBACK_FOR: Record<string, string> = { '0.0.0.0': '127.0.0.1', '::': '::1' };
 
 /** Listens for HTTP, or HTTPS, of which only upgrades to a WebSocket are of use. */
-export async function openEndpoint(place: Place, limits: Limits) {
-  const { server, fingerprint } = createServer(place, limits);
+export async function openEndpoint(options: ListenOptions, limits: Limits) {
+  const { server, fingerprint } = createServer(options, limits);
   const sockets = new Set<Socket>();
   server.setTimeout(limits.handshakeMs);
   // Twice the limit on clients leaves room to tell the others why they are refused.
@@ -27,10 +27,10 @@ export async function openEndpoint(place: Place, limits: Limits) {
       .writeHead(426, { Connection: 'close' })
       .end('This is a Coppice gateway. Connect by WebSocket.\n');
   });
-  await once(server.listen(place.port, place.host), 'listening').catch((error) => {
+  await once(server.listen(options.port, options.host), 'listening').catch((error) => {
     throw new CoppiceError(
       hasCode(error, 'EADDRINUSE') ? 'taken' : 'system',
-      `Cannot listen on ${place.host} port ${place.port}: ${messageOf(error)}`,
+      `Cannot listen on ${options.host} port ${options.port}: ${messageOf(error)}`,
       'Choose another --host or --port; --port 0 picks a free one.',
     );
   });
@@ -48,15 +48,15 @@ export async function openEndpoint(place: Place, limits: Limits) {
   };
 }
 
-function createServer({ host, certificateFile, keyFile }: Place, { handshakeMs }: Limits) {
-  const options = {
+function createServer({ host, certificateFile, keyFile }: ListenOptions, { handshakeMs }: Limits) {
+  const timeouts = {
     headersTimeout: handshakeMs,
     requestTimeout: handshakeMs,
     connectionsCheckingInterval: 5000,
   };
   const hint = 'Set both tls_cert and tls_key under [gateway] in config.toml.';
   if (certificateFile === undefined && keyFile === undefined) {
-    if (isLoopback(host)) return { server: http.createServer(options), fingerprint: undefined };
+    if (isLoopback(host)) return { server: http.createServer(timeouts), fingerprint: undefined };
     throw new CoppiceError('refused', `${host} is not a loopback address, so the gateway needs TLS.`, hint);
   }
   if (certificateFile === undefined || keyFile === undefined) {
@@ -64,7 +64,7 @@ function createServer({ host, certificateFile, keyFile }: Place, { handshakeMs }
   }
   try {
     const [cert, key] = [fs.readFileSync(certificateFile), fs.readFileSync(keyFile)];
-    const server: http.Server = https.createServer({ ...options, cert, key, handshakeTimeout: handshakeMs });
+    const server: http.Server = https.createServer({ ...timeouts, cert, key, handshakeTimeout: handshakeMs });
     return { server, fingerprint: new X509Certificate(cert).fingerprint256 };
   } catch (error) {
     throw new CoppiceError(

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import * as z from 'zod/mini';
 import manifest from '../../package.json' with { type: 'json' };
-import { METHODS } from '../api/methods.ts';
+import { SERVED_METHODS } from '../api/methods.ts';
 import { CoppiceError } from '../model/errors.ts';
 import { allows, SCOPES, type Scope } from '../model/scopes.ts';
 import { validate } from '../model/validate.ts';
@@ -11,6 +11,7 @@ import {
   BROADCASTS,
   CANCEL_METHOD,
   CLOSE,
+  INTRODUCE_METHOD,
   type Limits,
   NOTICE_EVENT,
   NOTICES_CAPABILITY,
@@ -35,7 +36,7 @@ const connectParams = z.object({
 });
 
 /** Judges a connection's first request. */
-export function admit({ method, params }: Request, keyring: Keyring): Grant | Refusal {
+export function authenticate({ method, params }: Request, keyring: Keyring): Grant | Refusal {
   if (method !== 'connect') throw new CoppiceError('invalid-params', 'The first request must be connect.');
   const where = 'Invalid connect parameters';
   // The version comes first, because another version's parameters may differ.
@@ -63,7 +64,7 @@ export function helloOk({ scopes }: Grant, limits: Limits) {
     protocol: PROTOCOL,
     server: { version: manifest.version, connId: randomUUID() },
     features: {
-      methods: [...Object.keys(METHODS), CANCEL_METHOD, SCOPES_METHOD],
+      methods: [...Object.keys(SERVED_METHODS), CANCEL_METHOD, SCOPES_METHOD, INTRODUCE_METHOD],
       events: ['connect.challenge', 'tick', 'shutdown', NOTICE_EVENT, ...BROADCASTS],
     },
     snapshot: {

@@ -7,7 +7,8 @@ import { type Address, parseGatewayUrl } from './address.ts';
 /** Where this state folder's gateway is now, with its admin token. */
 export async function localAddress(layout: Layout): Promise<Address> {
   const running = await findGateway(layout);
-  if (running) return { url: running.url, fingerprint: running.fingerprint, token: adminToken(layout) };
+  if (running)
+    return { url: running.url, fingerprint: running.fingerprint, token: adminToken(layout), isLocal: true };
   throw new CoppiceError(
     'unavailable',
     'The gateway is not running.',
@@ -20,7 +21,7 @@ export async function namedAddress(layout: Layout, url: string, token: string | 
   const { href } = parseGatewayUrl(url);
   const running = await findGateway(layout);
   if (running && new URL(running.url).href === href) {
-    return { url, fingerprint: running.fingerprint, token: token || adminToken(layout) };
+    return { url, fingerprint: running.fingerprint, token: token || adminToken(layout), isLocal: true };
   }
   if (token) return { url, token };
   throw new CoppiceError(

@@ -1,39 +1,37 @@
 import { randomUUID } from 'node:crypto';
 import type { Duplex } from 'node:stream';
 import type { WebSocket } from 'ws';
-import type { Service } from '../api/service.ts';
 import { CoppiceError } from '../model/errors.ts';
 import type { Broadcast } from '../model/events.ts';
 import { allows } from '../model/scopes.ts';
 import { Calls } from './calls.ts';
-import { admit, type Grant, helloOk, type Refusal } from './handshake.ts';
-import type { Keyring } from './keyring.ts';
+import { authenticate, type Grant, helloOk, type Refusal } from './handshake.ts';
 import { eventFrame, Outbox } from './outbox.ts';
-import { CLOSE, type Limits } from './protocol.ts';
+import { CLOSE } from './protocol.ts';
 import { guessId, type Request, readRequest } from './request.ts';
+import type { Served } from './served.ts';
 import { toWireError } from './wire-error.ts';
 
 const MISSED_PINGS = 2;
+/** A command makes its few calls one upon another. */
+const BETWEEN_CALLS_MS = 2000;
 
 /** One client's connection, as the gateway sees it. */
 export class Peer {
   readonly closed: Promise<void>;
   readonly #socket: WebSocket;
   readonly #outbox: Outbox;
-  readonly #service: Service;
-  readonly #keyring: Keyring;
-  readonly #limits: Limits;
+  readonly #served: Served;
   readonly #handshakeTimer: NodeJS.Timeout;
   #admitted: { grant: Grant; calls: Calls; detachUi?(): void } | undefined;
   #dropped = false;
   #refusals = 0;
   #unansweredPings = 0;
 
-  constructor(socket: WebSocket, stream: Duplex, service: Service, keyring: Keyring, limits: Limits) {
+  constructor(socket: WebSocket, stream: Duplex, served: Served) {
+    const { limits } = served;
     this.#socket = socket;
-    this.#service = service;
-    this.#keyring = keyring;
-    this.#limits = limits;
+    this.#served = served;
     this.#outbox = new Outbox(socket, stream, limits, () => this.drop(CLOSE.policy, 'slow consumer'));
     this.#handshakeTimer = setTimeout(() => this.drop(CLOSE.policy, 'handshake timeout'), limits.handshakeMs);
     this.closed = new Promise((resolve) => socket.on('close', () => resolve(this.#leave())));
@@ -75,8 +73,14 @@ export class Peer {
 
   dropIfRevoked(): void {
     const token = this.#admitted?.grant.token;
-    if (token && this.#keyring.isRevoked(token))
+    if (token && this.#served.keyring.isRevoked(token))
       this.drop(CLOSE.policy, 'unauthorized: the token has been revoked');
+  }
+
+  /** Sends the client on to the next gateway, at a moment when that costs it no call. A UI connects again. */
+  dropIfQuiet(reason: string): void {
+    const { calls, detachUi } = this.#admitted ?? {};
+    if (calls && calls.quietMs > (detachUi ? 0 : BETWEEN_CALLS_MS)) this.drop(CLOSE.goingAway, reason);
   }
 
   /** Calls that have begun are still answered. */
@@ -104,7 +108,7 @@ export class Peer {
     if (this.#dropped) return;
     let request: Request | undefined;
     try {
-      request = readRequest(frame, this.#limits);
+      request = readRequest(frame, this.#served.limits);
       if (this.#admitted) this.#admitted.calls.accept(request, frame.length);
       else this.#greet(request);
     } catch (thrown) {
@@ -117,20 +121,20 @@ export class Peer {
   }
 
   #greet(request: Request): void {
-    const grant = admit(request, this.#keyring);
+    const grant = authenticate(request, this.#served.keyring);
     if ('error' in grant) {
       this.#turnAway(request.id, grant);
       return;
     }
     clearTimeout(this.#handshakeTimer);
-    raiseFrameLimit(this.#socket, this.#limits.frameBytes);
+    raiseFrameLimit(this.#socket, this.#served.limits.frameBytes);
     const isUi = grant.suggestions && allows(grant.scopes, 'operator.admin');
     this.#admitted = {
       grant,
-      calls: new Calls(this.#service, grant, this.#outbox, this.#limits),
-      detachUi: isUi ? this.#service.attachUi() : undefined,
+      calls: new Calls(this.#served, grant, this.#outbox),
+      detachUi: isUi ? this.#served.service.attachUi() : undefined,
     };
-    this.#outbox.answer(request.id, helloOk(grant, this.#limits));
+    this.#outbox.answer(request.id, helloOk(grant, this.#served.limits));
   }
 
   #turnAway(id: string, { error, closeCode }: Refusal): void {
@@ -140,7 +144,8 @@ export class Peer {
   }
 
   #countRefusal(): void {
-    if (++this.#refusals > this.#limits.refusalsPerTick) this.drop(CLOSE.policy, 'flood: too many requests');
+    if (++this.#refusals > this.#served.limits.refusalsPerTick)
+      this.drop(CLOSE.policy, 'flood: too many requests');
   }
 
   #leave(): void {

@@ -9,6 +9,7 @@ export const NOTICES_CAPABILITY = 'call-notices';
 /** Our additions to the protocol. They concern the connection, so they are not in the method table. */
 export const CANCEL_METHOD = 'calls.cancel';
 export const SCOPES_METHOD = 'calls.scopes';
+export const INTRODUCE_METHOD = 'calls.introduce';
 export const NOTICE_EVENT = 'call.notice';
 
 export const BROADCASTS = Object.keys({
@@ -31,6 +32,8 @@ export const LIMITS = {
   jsonValues: 100_000,
   handshakeMs: 10_000,
   tickMs: 30_000,
+  /** How long an automatic gateway outlasts its last client and its last work. */
+  idleMs: 60_000,
   connections: 1000,
   /** Connections that have not yet shown a token. */
   strangers: 256,

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { permissionLevel } from './session.ts';
 
 export const cardStatus = z.enum(['todo', 'ready', 'running', 'review', 'blocked', 'done']);
 export type CardStatus = z.infer<typeof cardStatus>;
@@ -22,6 +23,9 @@ export const card = z.object({
   prompt: z.optional(z.string()),
   agentId: z.optional(z.string()),
   priority: cardPriority,
+  permissions: z.optional(permissionLevel),
+  /** A token without admin wrote it or made it ready, so it runs with that token's rights, whoever dispatches it. */
+  restricted: z.optional(z.boolean()),
   /** Ids of the cards that must be done first. */
   after: z.array(z.string()),
   status: cardStatus,
@@ -39,6 +43,7 @@ export type Card = z.infer<typeof card>;
 export const dispatchResult = z.object({
   started: z.array(z.object({ cardId: z.string(), title: z.string(), sessionKey: z.string() })),
   startFailures: z.array(z.object({ cardId: z.string(), title: z.string(), error: z.string() })),
+  denied: z.optional(z.array(z.object({ cardId: z.string(), title: z.string() }))),
 });
 export type DispatchResult = z.infer<typeof dispatchResult>;
 

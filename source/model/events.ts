@@ -34,11 +34,12 @@ export type LifecycleEvent = z.infer<typeof lifecycleEvent>;
 /** Narration for whoever made a call. `output` is a script's or agent's own text, in any pieces. */
 export type Notice = { kind: 'progress' | 'info' | 'warning' | 'output'; text: string };
 
-export type ChatEvent = { runId: string; sessionKey: string; agentId: string; seq: number } & (
+export type ChatContent =
   | { state: 'delta'; deltaText: string; message: { role: TranscriptItem['role'] } }
   | { state: 'final' }
-  | { state: 'aborted' | 'error'; errorMessage?: string }
-);
+  | { state: 'aborted' | 'error'; errorMessage?: string };
+
+export type ChatEvent = { runId: string; sessionKey: string; agentId: string; seq: number } & ChatContent;
 
 type SuggestionEvent =
   | { action: 'created'; suggestion: Suggestion }

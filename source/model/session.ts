@@ -16,8 +16,25 @@ export const usage = z.object({
 });
 export type Usage = z.infer<typeof usage>;
 
+export function addUsage(total: Usage | undefined, more: Usage | undefined): Usage | undefined {
+  if (!total || !more) return total ?? more;
+  const isPriced = (total.costUsd ?? more.costUsd) !== undefined;
+  return {
+    inputTokens: total.inputTokens + more.inputTokens,
+    outputTokens: total.outputTokens + more.outputTokens,
+    ...(isPriced && { costUsd: (total.costUsd ?? 0) + (more.costUsd ?? 0) }),
+  };
+}
+
+/**
+ * When a turn's permission requests wait for an answer, and are not refused: `always`; while its `caller` is
+ * connected or a UI is open; only while a `ui` is open; or `never`.
+ */
+export const asking = z.enum(['always', 'caller', 'ui', 'never']);
+export type Asking = z.infer<typeof asking>;
+
 /** The requests that were refused because there was nobody to ask. */
-const denied = z.optional(z.array(z.object({ title: z.string() })));
+export const denied = z.optional(z.array(z.object({ title: z.string() })));
 
 export const runResult = z.object({
   exit: runExit,
@@ -106,6 +123,13 @@ export type Session = {
   oneOff?: boolean;
   /** The agent's own id for the conversation. */
   conversation?: string;
+  /** What the agent last said that the whole conversation had cost. */
+  conversationCostUsd?: number;
+  /** Chosen for this session, over the agent's own setting. */
+  permissions?: PermissionLevel;
+  /** The running turn's open requests, oldest first. Any process may write the `answer`, once. */
+  requests?: (PermissionRequest & { answer?: string })[];
+  usage?: Usage;
   state: Exclude<SessionState, 'waiting'>;
   runId?: string;
   reason?: string;

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { CoppiceError } from '../model/errors.ts';
 import { validate } from '../model/validate.ts';
-import { exists } from '../system/files.ts';
+import { exists, listFolder } from '../system/files.ts';
 import { isLocked, tryLock, withLock } from '../system/locks.ts';
 import type { Layout } from './layout.ts';
 import { readVersioned, writeVersioned } from './versioned.ts';
@@ -14,8 +14,13 @@ const runningGateway = z.object({
   startedAt: z.number(),
   /** Of its TLS certificate, by which clients on this machine know it under any name. */
   fingerprint: z.optional(z.string()),
+  automatic: z.optional(z.boolean()),
+  /** The version of Coppice. The first did not say. */
+  release: z.optional(z.string()),
 });
 export type RunningGateway = z.infer<typeof runningGateway>;
+
+const RETIRED = 'retired-gateway-';
 
 const detailsFile = (layout: Layout) => join(layout.root, 'gateway.json');
 const gatewayLock = (layout: Layout) => layout.locks('gateway');
@@ -31,19 +36,50 @@ export function isGatewayClaimed(layout: Layout): Promise<boolean> {
   return inTurn(layout, () => isLocked(gatewayLock(layout)));
 }
 
-/** Makes this process the state folder's only gateway, until `release`. */
+export async function expectNoGateway(layout: Layout, { exceptAutomatic }: { exceptAutomatic: boolean }) {
+  const running = await findGateway(layout);
+  if (running && !(running.automatic && exceptAutomatic)) throw alreadyRunning(layout);
+}
+
+/** Held from the decision to start a gateway until it serves, so that only one is started. */
+export function withStartLock<Result>(layout: Layout, work: () => Promise<Result>, signal?: AbortSignal) {
+  return withLock(layout.locks('gateway-start'), work, { signal });
+}
+
+/** Makes this process the state folder's only gateway, until `retire` or `release`. */
 export function claimGateway(layout: Layout) {
-  const withdraw = () => fs.rmSync(detailsFile(layout), { force: true });
-  const announce = (details: RunningGateway) => writeVersioned(detailsFile(layout), details);
   return inTurn(layout, () => {
-    const release = tryLock(gatewayLock(layout));
-    if (!release) throw alreadyRunning(layout);
+    let held = tryLock(gatewayLock(layout));
+    if (!held) throw alreadyRunning(layout);
+    let isRetired = false;
+    const withdraw = () => isRetired || fs.rmSync(detailsFile(layout), { force: true });
     withdraw();
-    return { announce, withdraw, release };
+    return {
+      announce: (details: RunningGateway) => writeVersioned(detailsFile(layout), details),
+      withdraw,
+      release: () => held?.(),
+      /** Returns false if it has retired already. */
+      retire(): boolean {
+        if (isRetired) return false;
+        const serving = held;
+        held = tryLock(layout.locks(RETIRED + process.pid));
+        withdraw();
+        isRetired = true;
+        serving?.();
+        return true;
+      },
+    };
   });
 }
 
-/** Testing a lock takes it for a moment, which another process must not mistake for a gateway. */
+/** The processes of gateways that have made way for another, and are finishing their turns. */
+export function retiredGateways(layout: Layout): number[] {
+  return listFolder(layout.locks())
+    .filter((name) => name.startsWith(RETIRED) && isLocked(layout.locks(name)))
+    .map((name) => Number(name.slice(RETIRED.length)));
+}
+
+/** The first release tests a lock by taking it for a moment, which must not be mistaken for a gateway. */
 function inTurn<Result>(layout: Layout, work: () => Result): Promise<Result> {
   return withLock(layout.locks('gateway-turn'), work);
 }

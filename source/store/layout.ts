@@ -17,6 +17,7 @@ export function layoutOf(root: string) {
     registry: join(root, 'registry.json'),
     config: join(root, 'config.toml'),
     events: join(root, 'events.jsonl'),
+    debugLog: join(root, 'debug.log'),
     agents: under('agents'),
     worktrees: under('worktrees'),
     snapshots: under('snapshots'),

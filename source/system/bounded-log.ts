@@ -19,6 +19,11 @@ export class BoundedLog<Item> {
   }
 
   append(item: Item): void {
+    this.appendText(`${JSON.stringify(item)}\n`);
+  }
+
+  /** For a log that people read, and `tail` does not. */
+  appendText(text: string): void {
     makePrivateFolder(dirname(this.#path));
     if (this.#isFull()) {
       const release = tryLock(`${this.#path}.lock`);
@@ -28,7 +33,7 @@ export class BoundedLog<Item> {
         release?.();
       }
     }
-    fs.appendFileSync(this.#path, `${JSON.stringify(item)}\n`, { mode: 0o600 });
+    fs.appendFileSync(this.#path, text, { mode: 0o600 });
   }
 
   /** The newest items, as many as fit in `bytes`, oldest first. */

@@ -1,8 +1,9 @@
 import * as z from 'zod/mini';
 import { addCard, deleteCard, editCard, listCards, moveCard } from '../../engine/board/cards.ts';
-import { askUiToDispatch } from '../../engine/board/delegate.ts';
 import { dispatch } from '../../engine/board/dispatch.ts';
+import { callUi } from '../../engine/sessions/ui-inbox.ts';
 import { card, cardPriority, cardStatus, dispatchResult } from '../../model/card.ts';
+import { permissionLevel } from '../../model/session.ts';
 import { absolutePath, flag, message, method, word } from '../method.ts';
 import { preservedWorktree } from './sessions.ts';
 
@@ -13,6 +14,7 @@ const fields = {
   prompt: z.optional(z.union([z.literal(''), message])),
   agentId: z.optional(word),
   priority: z.optional(cardPriority),
+  permissions: z.optional(permissionLevel),
   after: z.optional(z.array(word).check(z.maxLength(1000))),
   workspace: z.optional(
     z.strictObject({ kind: z.literal('worktree'), path: absolutePath, branch: z.optional(word) }),
@@ -64,7 +66,9 @@ export const cardMethods = {
     scope: 'operator.admin',
     input: z.strictObject({ wait: flag, preferUi: flag }),
     output: dispatchResult,
-    handler: async (context, { wait = false, preferUi }) =>
-      (preferUi && (await askUiToDispatch(context))) || dispatch(context, { wait }),
+    async handler(context, { wait = false, preferUi }) {
+      const byUi = preferUi ? await callUi(context, 'workboard.cards.dispatch', {}) : undefined;
+      return byUi ? dispatchResult.parse(byUi) : dispatch(context, { wait });
+    },
   }),
 };

@@ -1,16 +1,16 @@
 import * as z from 'zod/mini';
 import { listAgents, loadAgent } from '../../engine/agents/agent.ts';
-import { chooseFolder, createSession } from '../../engine/sessions/create.ts';
+import { chooseFolder, createSession, createSessionWithFreeName } from '../../engine/sessions/create.ts';
 import { deleteSession, PRESERVED_REASONS } from '../../engine/sessions/delete.ts';
-import { findSession, listSessions } from '../../engine/sessions/list.ts';
+import { findSession } from '../../engine/sessions/find.ts';
+import { listSessions } from '../../engine/sessions/list.ts';
 import { runOnce } from '../../engine/sessions/run.ts';
-import { stopSession } from '../../engine/sessions/stop.ts';
-import { sendInBackground, takeTurn } from '../../engine/sessions/turn.ts';
-import { agentSummary, runResult, sessionRow, transcriptItem, turnResult } from '../../model/session.ts';
-import { transcriptOf } from '../../store/transcript.ts';
+import { sendInBackground } from '../../engine/sessions/turn.ts';
+import { nameFromPrompt, numbered } from '../../model/prompt-names.ts';
+import { agentSummary, permissionLevel, runResult, sessionRow } from '../../model/session.ts';
 import { absolutePath, argument, flag, message, method, word } from '../method.ts';
 
-const byKey = z.strictObject({ key: word });
+export const byKey = z.strictObject({ key: word });
 const place = z.object({ id: z.string(), path: z.string(), branch: z.string() });
 export const preservedWorktree = z.extend(place, { reason: z.enum(PRESERVED_REASONS) });
 
@@ -26,6 +26,7 @@ const createParams = z
     worktree: flag,
     worktreeBaseRef: z.optional(word),
     worktreeName: z.optional(word),
+    permissions: z.optional(permissionLevel),
   })
   .check(
     z.refine(
@@ -53,6 +54,8 @@ export const sessionMethods = {
         baseRef: z.optional(word),
         merge: flag,
         cleanup: flag,
+        permissions: z.optional(permissionLevel),
+        runId: z.optional(z.uuid()),
       })
       .check(
         z.refine(({ prompt, command }) => (prompt ?? command) !== undefined, 'needs a prompt or a command'),
@@ -75,17 +78,14 @@ export const sessionMethods = {
       worktree: z.optional(place),
     }),
     async handler(context, params) {
-      const { label, worktreeName: name, worktreeBaseRef: baseRef } = params;
+      const { label, worktreeName: name, worktreeBaseRef: baseRef, permissions, message: prompt } = params;
       const configured = loadAgent(context, { id: params.agentId });
       const agent = { ...configured, useWorktree: configured.useWorktree && params.worktree === true };
-      const session = await createSession(context, {
-        agent,
-        folder: chooseFolder(agent, params),
-        label,
-        name,
-        baseRef,
-      });
-      const runId = params.message && sendInBackground(context, session, params.message);
+      const request = { agent, folder: chooseFolder(agent, params), label, name, baseRef, permissions };
+      const session = await (prompt && name === undefined && agent.useWorktree
+        ? createSessionWithFreeName(context, request, numbered(nameFromPrompt(prompt)))
+        : createSession(context, request));
+      const runId = prompt && sendInBackground(context, session, prompt);
       const worktree = session.worktree && {
         id: session.worktree.id,
         path: session.worktree.path,
@@ -112,30 +112,14 @@ export const sessionMethods = {
       };
     },
   }),
-  'sessions.send': method({
+  'sessions.rename': method({
     scope: 'operator.write',
-    input: z.extend(byKey, { message, wait: flag, idempotencyKey: z.optional(word) }),
-    output: z.partial(turnResult, { exit: true }),
-    async handler(context, { key, message: prompt, wait, idempotencyKey }) {
-      const session = findSession(context.registry, key);
-      if (!wait)
-        return {
-          runId: context.live.once(session.id, idempotencyKey, () =>
-            sendInBackground(context, session, prompt),
-          ),
-        };
-      const runId = crypto.randomUUID();
-      const { exit, reason } = await takeTurn(context, session, { prompt, runId, watched: true });
-      return { runId, exit, reason };
-    },
-  }),
-  'sessions.transcript': method({
-    scope: 'operator.read',
-    input: z.extend(byKey, { maxBytes: z.optional(z.int().check(z.gte(1))) }),
-    output: z.object({ key: z.string(), items: z.array(transcriptItem) }),
-    handler({ registry, layout }, { key, maxBytes }) {
-      const { id, sessionId } = findSession(registry, key);
-      return { key: id, items: transcriptOf(layout, sessionId).tail(maxBytes).items };
+    input: z.extend(byKey, { label: word.check(z.trim(), z.minLength(1), z.maxLength(200)) }),
+    output: z.object({ key: z.string(), label: z.string() }),
+    async handler({ registry }, { key, label }) {
+      const { id } = findSession(registry, key);
+      await registry.update((change) => change.patch('sessions', id, { label }));
+      return { key: id, label };
     },
   }),
   'sessions.seen': method({
@@ -146,24 +130,6 @@ export const sessionMethods = {
       const { id, unseen } = findSession(registry, key);
       if (unseen) await registry.update((change) => change.patch('sessions', id, { unseen: false }));
       return { key: id };
-    },
-  }),
-  'sessions.answer': method({
-    scope: 'operator.admin',
-    input: z.strictObject({ requestId: word, optionId: word }),
-    output: z.object({ ok: z.literal(true) }),
-    handler({ live }, { requestId, optionId }) {
-      live.answer(requestId, optionId);
-      return { ok: true as const };
-    },
-  }),
-  'sessions.stop': method({
-    scope: 'operator.write',
-    input: byKey,
-    output: z.object({ key: z.string(), stopped: z.boolean() }),
-    async handler(context, { key }) {
-      const session = findSession(context.registry, key);
-      return { key: session.id, stopped: await stopSession(context, session) };
     },
   }),
   'sessions.delete': method({

@@ -47,8 +47,11 @@ export const suggestionMethods = {
   }),
   'taskSuggestions.dismiss': method({
     scope: 'operator.write',
-    input: z.strictObject({ taskId: word, reason: z.optional(word) }),
+    input: z.strictObject({ taskId: word, reason: z.optional(word), sessionKey: z.optional(word) }),
     output: z.object({ taskId: z.string(), dismissed: z.boolean() }),
-    handler: ({ live }, { taskId }) => ({ taskId, dismissed: live.suggestions.dismiss(taskId) }),
+    handler: ({ live }, { taskId, sessionKey }) => ({
+      taskId,
+      dismissed: live.suggestions.dismiss(taskId, sessionKey),
+    }),
   }),
 };

@@ -12,6 +12,13 @@ export const GATEWAY: Command[] = [
     load: gateway('serve'),
   },
   {
+    name: 'gateway automatic',
+    hidden: true,
+    summary: 'Be the gateway that the UI and "coppice new" start',
+    example: 'coppice gateway automatic',
+    load: gateway('serveAutomatically'),
+  },
+  {
     name: 'gateway status',
     summary: 'Say whether a gateway is running, and where',
     example: 'coppice gateway status',

@@ -7,7 +7,7 @@ export const SCREEN: Command[] = [
     name: '',
     summary: 'Open the full-screen UI; a plain list when not a terminal',
     example: 'coppice',
-    prefersGateway: true,
+    gateway: 'if-running',
     load: screen('ui'),
   },
 ];

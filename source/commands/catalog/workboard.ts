@@ -6,17 +6,17 @@ export const WORKBOARD: Command[] = [
   {
     name: 'card add',
     args: ['TITLE'],
-    flags: ['prompt', 'repo', 'branch', 'agent', 'priority', 'after'],
+    flags: ['prompt', 'repo', 'branch', 'agent', 'priority', 'after', 'permissions'],
     summary: 'Add a card that is ready to dispatch',
     example: 'coppice card add "Add the client" --after 3f9a12c4',
-    prefersGateway: true,
+    gateway: 'if-running',
     load: cards('add'),
   },
   {
     name: 'card list',
     summary: 'List cards',
     example: 'coppice card list',
-    prefersGateway: true,
+    gateway: 'if-running',
     load: cards('list'),
   },
   {
@@ -24,7 +24,7 @@ export const WORKBOARD: Command[] = [
     args: ['CARD', 'STATUS'],
     summary: 'Make a card todo, ready, review, blocked or done',
     example: 'coppice card move 3f9a12c4 ready',
-    prefersGateway: true,
+    gateway: 'if-running',
     load: cards('move'),
   },
   {
@@ -32,7 +32,7 @@ export const WORKBOARD: Command[] = [
     args: ['CARD'],
     summary: 'Delete a card, and its worktree if that is lossless',
     example: 'coppice card delete 3f9a12c4',
-    prefersGateway: true,
+    gateway: 'if-running',
     load: cards('remove'),
   },
   {
@@ -40,7 +40,8 @@ export const WORKBOARD: Command[] = [
     flags: ['wait'],
     summary: 'Start the ready cards, by priority and dependency',
     example: 'coppice card dispatch --wait',
-    prefersGateway: true,
+    gateway: 'if-running',
+    asking: { atTerminal: 'caller', otherwise: 'ui' },
     load: cards('dispatch'),
   },
 ];

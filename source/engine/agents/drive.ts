@@ -2,7 +2,7 @@ import type { Session, Usage } from '../../model/session.ts';
 import type { Context } from '../context.ts';
 import type { Agent } from './agent.ts';
 import { Conversation } from './conversation.ts';
-import type { Driver, Outcome, Tools } from './driver.ts';
+import type { Driver, Outcome } from './driver.ts';
 import type { Execution } from './execute.ts';
 import { type Confine, launcher } from './launch.ts';
 import { Narration } from './narration.ts';
@@ -11,15 +11,8 @@ import { type Denial, Permissions } from './permissions.ts';
 export type Report = { outcome: Outcome; denied?: Denial[]; usage?: Usage };
 
 /** Hands one attempt to the agent's driver, and gathers what came of it. */
-export async function drive(
-  context: Context,
-  execution: Execution,
-  tools: Tools | undefined,
-  confine: Confine,
-): Promise<Report> {
-  const { agent, session, entry, cwd, prompt, signal, summary = () => '' } = execution;
-  const { permissions: level = 'edits', ask = (request) => context.live.ask(session.id, request, signal) } =
-    execution;
+export async function drive(context: Context, execution: Execution, confine: Confine): Promise<Report> {
+  const { agent, session, entry, cwd, prompt, signal, summary, permissions: level, ask, tools } = execution;
   const driver = await driverFor(agent);
   if (signal.aborted) return { outcome: { kind: 'stopped' } };
   const root = entry?.path ?? cwd;

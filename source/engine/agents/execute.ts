@@ -1,7 +1,6 @@
 import { resolve } from 'node:path';
 import { classifyExit } from '../../model/decision.ts';
 import type { Entry } from '../../model/entry.ts';
-import { messageOf } from '../../model/errors.ts';
 import type { PermissionLevel, RunExit, Session, Usage } from '../../model/session.ts';
 import { exists } from '../../system/files.ts';
 import { describeEnding } from '../../system/supervise.ts';
@@ -24,10 +23,11 @@ export type Execution = {
   prompt: string;
   signal: AbortSignal;
   say: Say;
-  permissions?: PermissionLevel;
-  ask?: Ask;
+  permissions: PermissionLevel;
+  ask: Ask;
+  tools?: Tools;
   /** The transcript so far in brief, for an agent that has lost its conversation. */
-  summary?(): string;
+  summary(): string;
 };
 
 /** `usage` is this attempt's own. */
@@ -38,9 +38,7 @@ export function execute(context: Context, execution: Execution): Promise<Attempt
   const { agent, entry } = execution;
   const subject = entry ?? { name: agent.id };
   const attempt = async (): Promise<Attempt> => {
-    const { outcome, ...facts } = await withTools(context, execution, (tools) =>
-      confined(context, execution, tools),
-    ).catch(asNotStarted);
+    const { outcome, ...facts } = await confined(context, execution).catch(asNotStarted);
     const exit = classifyExit(outcome.kind === 'exit' ? outcome.code : undefined, agent);
     if (exit === 'success') return { exit, ...facts };
     return { exit, reason: `${agent.id} ${describeFailure(execution, outcome)}`, ...facts };
@@ -68,21 +66,9 @@ function asNotStarted(error: NodeJS.ErrnoException): Report {
   throw error;
 }
 
-async function withTools(context: Context, { session }: Execution, work: (tools?: Tools) => Promise<Report>) {
-  if (!context.live.isAttended) return work();
-  const { offerTools } = await import('./tool-socket.ts');
-  const tools = await offerTools(context, session).catch((error) => {
-    context.notify('warning', `The agent cannot suggest tasks in this turn: ${messageOf(error)}`);
-    return undefined;
-  });
-  return work(tools).finally(tools?.close);
-}
-
-async function confined(context: Context, execution: Execution, tools: Tools | undefined): Promise<Report> {
-  const { agent, entry } = execution;
-  if (!agent.sandbox) return drive(context, execution, tools, (command) => command);
+async function confined(context: Context, execution: Execution): Promise<Report> {
+  const { agent, entry, tools } = execution;
+  if (!agent.sandbox) return drive(context, execution, (command) => command);
   const { withSandbox } = await import('./sandbox.ts');
-  return withSandbox(context, { agent, entry, tools }, (confine) =>
-    drive(context, execution, tools, confine),
-  );
+  return withSandbox(context, { agent, entry, tools }, (confine) => drive(context, execution, confine));
 }

@@ -5,20 +5,20 @@ import { createServer, type Socket } from 'node:net';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { CoppiceError, messageOf } from '../../model/errors.ts';
-import type { Session } from '../../model/session.ts';
 import { validate } from '../../model/validate.ts';
 import { realPath } from '../../system/files.ts';
 import type { Context } from '../context.ts';
-import { suggestTask } from '../sessions/suggest.ts';
 import type { Tools } from './driver.ts';
-import { CONFIG_VARIABLE, type ToolAnswer, toolRequest, turnFiles } from './tool-calls.ts';
+import { CONFIG_VARIABLE, type ToolAnswer, type ToolRequest, toolRequest, turnFiles } from './tool-calls.ts';
 
 const MAX_REQUEST_BYTES = 256 * 1024;
 const MAX_CONNECTIONS = 32;
 const IDLE_MS = 10_000;
 
-/** Lets one turn's agent suggest tasks for its own session, and do nothing else, until `close`. */
-export async function offerTools(context: Context, session: Session): Promise<Tools & { close(): void }> {
+export type ToolHandler = (request: ToolRequest) => Promise<ToolAnswer>;
+
+/** Lets one turn's agent, and nobody else, reach `handle` until `close`. */
+export async function offerTools(context: Context, handle: ToolHandler): Promise<Tools & { close(): void }> {
   // Not TMPDIR: a socket's path must be short, and a sandbox hides only /tmp from other agents.
   const folder = fs.mkdtempSync('/tmp/coppice-turn-');
   const configFile = join(folder, 'mcp.json');
@@ -31,7 +31,7 @@ export async function offerTools(context: Context, session: Session): Promise<To
   const sockets = new Set<Socket>();
   const server = createServer({ allowHalfOpen: true }, (socket) => {
     sockets.add(socket.on('close', () => sockets.delete(socket)));
-    serve(socket, (request) => carryOut(context, session, credential, request));
+    serve(socket, (request) => handle(admit(credential, request)));
   });
   server.maxConnections = MAX_CONNECTIONS;
   const close = () => {
@@ -51,7 +51,7 @@ export async function offerTools(context: Context, session: Session): Promise<To
   return { name: 'coppice', ...launch, configFile, close };
 }
 
-function serve(socket: Socket, handle: (request: unknown) => ToolAnswer): void {
+function serve(socket: Socket, handle: (request: unknown) => Promise<ToolAnswer>): void {
   const chunks: Buffer[] = [];
   const reply = (answer: ToolAnswer) => socket.writable && socket.end(JSON.stringify(answer));
   socket.on('error', () => {}).setTimeout(IDLE_MS, () => socket.destroy());
@@ -60,31 +60,20 @@ function serve(socket: Socket, handle: (request: unknown) => ToolAnswer): void {
     reply({ error: 'The request is larger than 256 KiB.' });
     socket.destroySoon();
   });
-  socket.on('end', () => {
+  socket.on('end', async () => {
     try {
-      if (socket.writable) reply(handle(JSON.parse(Buffer.concat(chunks).toString())));
+      if (socket.writable) reply(await handle(JSON.parse(Buffer.concat(chunks).toString())));
     } catch (error) {
       reply({ error: messageOf(error) });
     }
   });
 }
 
-function carryOut(context: Context, session: Session, credential: string, request: unknown): ToolAnswer {
+function admit(credential: string, request: unknown): ToolRequest {
   const offered = Buffer.from(
     z.safeParse(z.object({ credential: z.string() }), request).data?.credential ?? '',
   );
   if (offered.length !== credential.length || !timingSafeEqual(offered, Buffer.from(credential)))
     throw new CoppiceError('forbidden', "That is not this turn's credential.");
-  const call = validate(toolRequest, request, 'invalid-params', 'Invalid tool call');
-  if (!context.live.isAttended)
-    throw new CoppiceError(
-      'unavailable',
-      'Nobody is attached to act on suggestions. Mention it in your answer.',
-    );
-  if (call.tool === 'dismiss_task') {
-    const { task_id } = call.input;
-    return { result: { task_id, dismissed: context.live.suggestions.dismiss(task_id, session.id) } };
-  }
-  const { cwd = session.workspace, ...task } = call.input;
-  return { result: { task_id: suggestTask(context, { ...task, cwd, sessionKey: session.id }).id } };
+  return validate(toolRequest, request, 'invalid-params', 'Invalid tool call');
 }

@@ -1,16 +1,18 @@
 import { randomBytes } from 'node:crypto';
 import type { Card, CardStatus } from '../../model/card.ts';
+import { isLive } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
 import type { Layout } from '../../store/layout.ts';
 import { isLocked } from '../../system/locks.ts';
 import { findDefaultId, loadAgent } from '../agents/agent.ts';
 import type { Context } from '../context.ts';
 import { lockFile } from '../exclusive.ts';
-import { deleteSession } from '../sessions/delete.ts';
+import { deleteSession, type Preserved } from '../sessions/delete.ts';
+import { expectWithinReach } from '../sessions/reach.ts';
 import { warnOfBadWorkspace, workspaceAt } from './workspace.ts';
 
 export type CardFields = Partial<
-  Pick<Card, 'title' | 'prompt' | 'agentId' | 'priority' | 'after' | 'workspace'>
+  Pick<Card, 'title' | 'prompt' | 'agentId' | 'priority' | 'after' | 'workspace' | 'permissions'>
 >;
 
 /** Held from a card's claim to its last status. A running card without it has lost its dispatcher. */
@@ -48,6 +50,7 @@ export async function addCard(
   if (fields.agentId !== undefined) loadAgent(context, { id: fields.agentId });
   const workspace =
     path === undefined ? undefined : workspaceAt(context, path, fields.workspace?.branch ?? baseRef);
+  const rights = rightsOver(context, { ...fields, workspace });
   const card = await context.registry.update((change) => {
     const now = context.host.now();
     const after = resolveAll(change.data.cards, fields.after ?? []);
@@ -55,6 +58,7 @@ export async function addCard(
     return change.put('cards', {
       id,
       ...fields,
+      ...rights,
       workspace,
       priority: fields.priority ?? 'normal',
       after,
@@ -79,7 +83,10 @@ export async function editCard(context: Context, reference: string, fields: Card
     const after = fields.after ? resolveAll(cards, fields.after) : card.after;
     expectNoCycle(cards, card, after);
     const given = Object.entries({ ...fields, workspace }).filter(([, value]) => value !== undefined);
-    return { ...Object.fromEntries(given), after };
+    const changes = { ...Object.fromEntries(given), after };
+    // An admin who gives the prompt has read it, and makes the card their own.
+    const adopted = fields.prompt !== undefined && { restricted: undefined };
+    return { ...changes, ...adopted, ...rightsOver(context, { ...card, ...changes }) };
   });
   if (workspace) await warnOfBadWorkspace(context, edited);
   return edited;
@@ -87,10 +94,23 @@ export async function editCard(context: Context, reference: string, fields: Card
 
 export function moveCard(context: Context, reference: string, status: CardStatus): Promise<Card> {
   expectSettable(status);
-  return changeCard(context, reference, () => ({ status, reason: undefined }));
+  return changeCard(context, reference, (card) => ({
+    status,
+    reason: undefined,
+    ...(status === 'ready' && rightsOver(context, card)),
+  }));
 }
 
-/** Its worktree goes too if that is lossless. Cards that waited for it wait no more. */
+/** A caller without admin may ask only for what it could start itself, and the card keeps to its rights. */
+function rightsOver(
+  context: Context,
+  { agentId, workspace, permissions }: CardFields,
+): Pick<Card, 'restricted'> {
+  expectWithinReach(context, { agentId, permissions, folder: workspace?.sourcePath ?? workspace?.path });
+  return context.trusted ? {} : { restricted: true };
+}
+
+/** For an admin, its session goes too, and its worktree if that is lossless. Cards that waited for it wait no more. */
 export async function deleteCard(context: Context, reference: string) {
   await listCards(context);
   const card = await context.registry.update((change) => {
@@ -102,7 +122,16 @@ export async function deleteCard(context: Context, reference: string) {
     return found;
   });
   const session = context.registry.get('sessions', card.sessionKey ?? '');
-  return { card, deleted: true, worktreePreserved: session && (await deleteSession(context, session)) };
+  const worktreePreserved = context.trusted
+    ? session && (await deleteSession(context, session))
+    : leftToAnAdmin(context, card);
+  return { card, deleted: true, worktreePreserved };
+}
+
+function leftToAnAdmin({ registry }: Context, { worktreeId = '' }: Card): Preserved | undefined {
+  const entry = registry.get('worktrees', worktreeId);
+  if (!entry || !isLive(entry)) return undefined;
+  return { id: entry.id, branch: entry.branch, path: entry.path, reason: 'missing-scope' };
 }
 
 async function changeCard(

@@ -34,7 +34,11 @@ async function keepDispatching(
     const started = await startCard(context, card, release);
     if ('error' in started) return void result.startFailures.push({ cardId, title, error: started.error });
     result.started.push({ cardId, title, sessionKey: started.sessionKey });
-    const finished = started.finished.finally(() => running.delete(finished));
+    const finished = started.finished
+      .then((denied) => {
+        if (denied) result.denied = [...(result.denied ?? []), ...denied.map((one) => ({ ...one, cardId }))];
+      })
+      .finally(() => running.delete(finished));
     running.add(finished);
   };
   try {

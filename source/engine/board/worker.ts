@@ -2,36 +2,44 @@ import type { Card } from '../../model/card.ts';
 import { messageOf } from '../../model/errors.ts';
 import type { RunResult, Session } from '../../model/session.ts';
 import { type Agent, expectRunnable, loadAgent } from '../agents/agent.ts';
-import type { Context } from '../context.ts';
+import { type Context, untrusted } from '../context.ts';
 import { chooseFolder, createSession } from '../sessions/create.ts';
+import { expectWithinReach } from '../sessions/reach.ts';
 import { takeTurn } from '../sessions/turn.ts';
 import { prepareWorkplace } from '../sessions/workplace.ts';
 import { baseFor } from './base.ts';
 
-type Started = { sessionKey: string; finished: Promise<void> } | { error: string };
+type Started = { sessionKey: string; finished: Promise<RunResult['denied']> } | { error: string };
 
 /** Readies a claimed card's worktree and starts its agent. A failure blocks this card and no other. */
-export async function startCard(context: Context, card: Card, release: () => void): Promise<Started> {
+export async function startCard(caller: Context, card: Card, release: () => void): Promise<Started> {
+  const context = card.restricted ? untrusted(caller) : caller;
   const end = async (changes: Partial<Card>) => {
     await patchCard(context, card, changes).catch((error) => context.notify('warning', messageOf(error)));
     release();
     context.notify('info', `${card.title}: ${changes.status}${changes.reason ? ` (${changes.reason})` : ''}`);
+  };
+  const fail = async (error: unknown) => {
+    await context.debug.failure(`The card ${card.id}`, error);
+    await end({ status: 'blocked', reason: messageOf(error) });
   };
   try {
     const agent = loadAgent(context, { id: card.agentId });
     const session = await prepareSession(context, card, agent);
     // Several agents' output at once would be noise: it is in each card's session.
     const notify: Context['notify'] = (kind, text) => kind === 'warning' && context.notify(kind, text);
-    const settings = { autoMerge: agent.autoMerge, cleanup: agent.cleanup };
-    const finished = takeTurn({ ...context, notify }, session, {
-      prompt: card.prompt || card.title,
-      settings,
-    })
-      .then(statusAfter, (error): Partial<Card> => ({ status: 'blocked', reason: messageOf(error) }))
-      .then(end);
+    const settings = {
+      autoMerge: agent.autoMerge && context.trusted,
+      cleanup: agent.cleanup && context.trusted,
+    };
+    const turn = takeTurn({ ...context, notify }, session, { prompt: card.prompt || card.title, settings });
+    const finished = turn.then(
+      (result) => end(statusAfter(result)).then(() => result.denied),
+      (error) => fail(error).then(() => undefined),
+    );
     return { sessionKey: session.id, finished };
   } catch (error) {
-    await end({ status: 'blocked', reason: messageOf(error) });
+    await fail(error);
     return { error: messageOf(error) };
   }
 }
@@ -53,6 +61,9 @@ async function prepareSession(context: Context, card: Card, agent: Agent): Promi
     ? { path: workspace.sourcePath, branch: workspace.sourceBranch }
     : workspace;
   const folder = chooseFolder(agent, { cwd: source?.path });
+  const { permissions } = card;
+  // The default agent, or an agent's workspace, may have changed since the card was written.
+  expectWithinReach(context, { agentId: agent.id, folder, permissions });
   expectRunnable(context, agent);
   // Another agent cannot go on with this one's conversation.
   const earlier = context.registry
@@ -63,16 +74,19 @@ async function prepareSession(context: Context, card: Card, agent: Agent): Promi
       agent.useWorktree && !card.worktreeId
         ? await baseFor(context, card, folder, source?.branch)
         : undefined;
-    const place = { folder, name: `wb-${card.id}`, base, baseRef: source?.branch, preferLocal: true };
+    const place = { folder, name: `wb-${card.id}`, base, baseRef: source?.branch };
     return createSession(context, {
       ...place,
       agent,
       label: card.title,
+      permissions,
       cardId: card.id,
       resumeBranch: card.worktreeId !== undefined,
     });
   };
   const session = earlier ?? (await create());
+  if (session.permissions !== permissions)
+    await context.registry.update((change) => change.patch('sessions', session.id, { permissions }));
   const { entry } = await prepareWorkplace(context, session, agent);
   const written = entry && {
     kind: 'worktree' as const,
@@ -86,5 +100,5 @@ async function prepareSession(context: Context, card: Card, agent: Agent): Promi
     worktreeId: entry?.id,
     workspace: written ?? workspace,
   });
-  return session;
+  return { ...session, permissions };
 }

@@ -3,9 +3,10 @@ import { findRepository } from '../../git/repository.ts';
 import { isLive } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
 import { slug } from '../../model/names.ts';
+import { numbered } from '../../model/prompt-names.ts';
 import type { Suggestion } from '../../model/suggestion.ts';
 import { loadAgent } from '../agents/agent.ts';
-import type { Context } from '../context.ts';
+import { type Context, untrusted } from '../context.ts';
 import { captureWork } from '../merge/commit-work.ts';
 import type { Base } from '../worktrees/base.ts';
 import { readChanges } from '../worktrees/changes.ts';
@@ -15,21 +16,17 @@ import { createSessionWithFreeName } from './create.ts';
 import { sendInBackground } from './turn.ts';
 
 /** Starts the task in a new session and worktree, and returns the session's key. */
-export function acceptSuggestion(
-  context: Context,
-  taskId: string,
-  from: 'base' | 'session',
-): Promise<string> {
-  return context.live.suggestions.accept(taskId, async (suggestion) => {
+export function acceptSuggestion(caller: Context, taskId: string, from: 'base' | 'session'): Promise<string> {
+  const { suggestions } = caller.live;
+  return suggestions.accept(taskId, async (suggestion) => {
+    const context = suggestions.isTrusted(suggestion) ? caller : untrusted(caller);
     const agent = { ...loadAgent(context, { id: suggestion.agentId }), useWorktree: true };
     const folder = inSourceCheckout(context.registry, suggestion.cwd);
     const base = from === 'session' ? await workOfSession(context, suggestion, folder) : undefined;
-    const stem = slug(suggestion.title, 56) || 'task';
-    const nameFor = (tries: number) => ({ name: tries === 1 ? stem : `${stem}-${tries}` });
     const session = await createSessionWithFreeName(
       context,
       { agent, folder, label: suggestion.title, base },
-      nameFor,
+      numbered(slug(suggestion.title, 56) || 'task'),
     );
     sendInBackground(context, session, suggestion.prompt);
     return session.id;

@@ -21,10 +21,13 @@ export async function conclude(
   settings: RunSettings,
   message: string,
 ) {
-  const steps = await takeSteps(context, entry, ran, settings, message).catch((error) => ({
-    reason: [ran.reason, messageOf(error)].filter(Boolean).join('. '),
-    refused: ran.exit === 'success' || undefined,
-  }));
+  const steps = await takeSteps(context, entry, ran, settings, message).catch(async (error) => {
+    await context.debug.failure(`The end of the run in ${entry.name}`, error);
+    return {
+      reason: [ran.reason, messageOf(error)].filter(Boolean).join('. '),
+      refused: ran.exit === 'success' || undefined,
+    };
+  });
   return {
     ...ran,
     ...steps,

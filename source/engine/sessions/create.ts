@@ -10,18 +10,21 @@ import { type Agent, expectRunnable } from '../agents/agent.ts';
 import type { Context } from '../context.ts';
 import { type CreateRequest, createWorktree } from '../worktrees/create.ts';
 import { findScript } from '../worktrees/scripts.ts';
+import { expectWithinReach } from './reach.ts';
 
-export type SessionRequest = Omit<CreateRequest, 'copyFiles' | 'owner'> &
-  Pick<Session, 'label' | 'command' | 'cardId' | 'oneOff'> & {
+export type SessionRequest = Omit<CreateRequest, 'copyFiles' | 'owner' | 'preferLocal'> &
+  Pick<Session, 'label' | 'command' | 'cardId' | 'oneOff' | 'permissions'> & {
     agent: Agent;
     /** A worktree that exists, to work in without owning it. */
     visiting?: Entry;
   };
 
-const MAX_NAME_TRIES = 50;
+const MAX_FAILURES = 50;
+const MAX_SKIPPED = 10_000;
 
 export async function createSession(context: Context, request: SessionRequest): Promise<Session> {
-  const { agent, label, command, cardId, oneOff } = request;
+  const { agent, label, command, cardId, oneOff, permissions } = request;
+  expectWithinReach(context, { agentId: agent.id, permissions });
   const workspace = realPath(request.folder);
   if (!lstat(workspace)?.isDirectory())
     throw new CoppiceError('not-found', `The workspace ${request.folder} is gone, or is not a folder.`);
@@ -38,6 +41,7 @@ export async function createSession(context: Context, request: SessionRequest): 
     workspace,
     cardId,
     oneOff,
+    permissions,
     state: 'idle',
     unseen: false,
     createdAt: now,
@@ -52,6 +56,7 @@ export async function createSession(context: Context, request: SessionRequest): 
       expectRunnable(context, agent, workspace);
     const entry = await createWorktree(context, {
       ...request,
+      preferLocal: true,
       owner: ownerOf(session),
       copyFiles: agent.copyFiles,
     });
@@ -66,15 +71,18 @@ export async function createSessionWithFreeName(
   request: SessionRequest,
   nameFor: (tries: number) => Pick<SessionRequest, 'name' | 'branch'>,
 ): Promise<Session> {
-  for (let tries = 1; ; tries++) {
+  const { worktrees, sessions } = context.registry.read();
+  // A removed worktree's name is free, but taking it would block that one's restore.
+  const used = new Set(
+    [...worktrees, ...sessions.flatMap(({ worktree }) => worktree ?? [])].map(({ name }) => name),
+  );
+  for (let tries = 1, failures = 0; ; tries++) {
     const chosen = nameFor(tries);
-    // A removed worktree's name is free, but taking it would block that one's restore.
-    if (tries < MAX_NAME_TRIES && context.registry.read().worktrees.some(({ name }) => name === chosen.name))
-      continue;
+    if (tries < MAX_SKIPPED && used.has(chosen.name ?? '')) continue;
     try {
       return await createSession(context, { ...request, ...chosen });
     } catch (error) {
-      if (!hasCode(error, 'taken') || tries >= MAX_NAME_TRIES) throw error;
+      if (!hasCode(error, 'taken') || ++failures >= MAX_FAILURES) throw error;
     }
   }
 }

@@ -2,13 +2,13 @@ import { isLive } from '../../model/entry.ts';
 import { hasCode, messageOf } from '../../model/errors.ts';
 import type { Session } from '../../model/session.ts';
 import { DAY_MS } from '../../model/text.ts';
-import { transcriptOf } from '../../store/transcript.ts';
+import { Transcript } from '../../store/transcript.ts';
 import { withLock } from '../../system/locks.ts';
 import type { Context } from '../context.ts';
 import { lockOn } from '../worktrees/holds.ts';
 import { removeWorktree } from '../worktrees/remove.ts';
-import { turnLock } from './list.ts';
 import { stopSession } from './stop.ts';
+import { turnLock } from './turn-locks.ts';
 
 export const PRESERVED_REASONS = [
   'dirty',
@@ -17,8 +17,14 @@ export const PRESERVED_REASONS = [
   'snapshot-failed',
   'cleanup-failed',
   'owner-mismatch',
+  'missing-scope',
 ] as const;
-type Preserved = { id: string; branch: string; path: string; reason: (typeof PRESERVED_REASONS)[number] };
+export type Preserved = {
+  id: string;
+  branch: string;
+  path: string;
+  reason: (typeof PRESERVED_REASONS)[number];
+};
 
 /** Deletes a session, and its worktree if that is lossless. Otherwise it returns the worktree, which stays. */
 export async function deleteSession(context: Context, session: Session): Promise<Preserved | undefined> {
@@ -49,7 +55,7 @@ async function forget({ registry, layout }: Context, sessions: readonly Session[
       if (cardId) change.patch('cards', cardId, { sessionKey: undefined });
     }
   });
-  for (const { sessionId } of sessions) transcriptOf(layout, sessionId).delete();
+  for (const { sessionId } of sessions) new Transcript(layout, sessionId).delete();
 }
 
 async function removeIfLossless(context: Context, session: Session): Promise<Preserved | undefined> {

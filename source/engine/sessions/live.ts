@@ -1,36 +1,24 @@
-import { randomUUID } from 'node:crypto';
-import { CoppiceError } from '../../model/errors.ts';
 import type { Broadcast } from '../../model/events.ts';
-import type { PermissionRequest } from '../../model/session.ts';
 import { SuggestionBox } from './suggestion-box.ts';
 
 const MAX_REMEMBERED = 1000;
 
-type Question = {
-  sessionKey: string;
-  request: PermissionRequest;
-  answer(optionId: string | undefined): void;
-};
-
 /** What exists only in the memory of the process that runs the turns. */
 export class Live {
   readonly suggestions: SuggestionBox;
-  readonly #changed: () => void;
   readonly #work = new Map<
     Promise<unknown>,
     { sessionKey: string | undefined; controller: AbortController }
   >();
-  readonly #questions = new Set<Question>();
   readonly #visits = new Map<string, () => Promise<unknown>>();
   readonly #sent = new Map<string, string>();
   #attached = 0;
 
-  constructor(broadcast: (broadcast: Broadcast) => void, now: () => number) {
+  constructor(broadcast: (broadcast: Broadcast) => void) {
     this.suggestions = new SuggestionBox(broadcast);
-    this.#changed = () => broadcast({ event: 'sessions.changed', payload: { ts: now() } });
   }
 
-  /** Whether a UI that can answer suggestions and permission requests is attached. */
+  /** Whether a UI that can answer suggestions and permission requests is attached to this process. */
   get isAttended(): boolean {
     return this.#attached > 0;
   }
@@ -47,6 +35,14 @@ export class Live {
   /** The turns that are running or queued here. */
   get turnCount(): number {
     return [...this.#work.values()].filter(({ sessionKey }) => sessionKey !== undefined).length;
+  }
+
+  /** The runs whose `chat` events this process sends by itself. */
+  readonly ownRuns = new Set<string>();
+
+  /** Whether anything that outlasts a call is under way. */
+  get isBusy(): boolean {
+    return this.#work.size > 0;
   }
 
   /** Runs work that may outlast the call that began it, so that it can be stopped and waited for. */
@@ -111,48 +107,5 @@ export class Live {
     const release = this.#visits.get(visitId);
     await release?.();
     return release !== undefined;
-  }
-
-  /** Resolves to the chosen option, or to nothing if nobody is attached or the turn ends first. */
-  ask(
-    sessionKey: string,
-    request: Omit<PermissionRequest, 'id'>,
-    signal: AbortSignal,
-  ): Promise<string | undefined> {
-    if (!this.isAttended || signal.aborted) return Promise.resolve(undefined);
-    return new Promise((resolve) => {
-      const withdraw = () => question.answer(undefined);
-      const question: Question = {
-        sessionKey,
-        request: { ...request, id: randomUUID() },
-        answer: (optionId) => {
-          signal.removeEventListener('abort', withdraw);
-          this.#questions.delete(question);
-          this.#changed();
-          resolve(optionId);
-        },
-      };
-      signal.addEventListener('abort', withdraw);
-      this.#questions.add(question);
-      this.#changed();
-    });
-  }
-
-  questionOf(sessionKey: string): PermissionRequest | undefined {
-    return [...this.#questions].find((question) => question.sessionKey === sessionKey)?.request;
-  }
-
-  withdrawQuestions(sessionKey: string): void {
-    for (const question of this.#questions)
-      if (question.sessionKey === sessionKey) question.answer(undefined);
-  }
-
-  answer(requestId: string, optionId: string): void {
-    const question = [...this.#questions].find(({ request }) => request.id === requestId);
-    if (!question) throw new CoppiceError('not-found', 'That permission request is no longer open.');
-    if (!question.request.options.some(({ id }) => id === optionId)) {
-      throw new CoppiceError('invalid-params', `"${optionId}" is not one of the request's options.`);
-    }
-    question.answer(optionId);
   }
 }

@@ -1,20 +1,20 @@
-import type { ChatEvent } from '../../model/events.ts';
+import type { ChatContent } from '../../model/events.ts';
 import type { Session, TranscriptItem } from '../../model/session.ts';
-import { transcriptOf } from '../../store/transcript.ts';
+import { Transcript } from '../../store/transcript.ts';
 import type { Context } from '../context.ts';
+import { TranscriptWriter } from './transcript-writer.ts';
 
 const FLUSH_MS = 40;
 const PIECE = 64 * 1024;
 /** Past this much in one turn, only the newest piece of each interval is kept. */
 const UNABRIDGED = 8 * 1024 * 1024;
 
-type Ending = { state: 'final' } | { state: 'aborted' | 'error'; errorMessage?: string };
-
 /** Carries one turn's text to its transcript and to subscribers, in bounded memory at any rate of output. */
 export class Recorder {
   readonly #context: Context;
   readonly #session: Session;
   readonly #runId: string;
+  readonly #writer: TranscriptWriter;
   #pending: { role: TranscriptItem['role']; text: string; skipped: number } | undefined;
   #timer: NodeJS.Timeout | undefined;
   #recorded = 0;
@@ -24,6 +24,7 @@ export class Recorder {
     this.#context = context;
     this.#session = session;
     this.#runId = runId;
+    this.#writer = new TranscriptWriter(new Transcript(context.layout, session.sessionId));
   }
 
   add(role: TranscriptItem['role'], text: string): void {
@@ -41,8 +42,14 @@ export class Recorder {
     }
   }
 
-  end(ending: Ending): void {
+  /** Makes the transcript whole, which must be so before anyone is told that the turn has ended. */
+  save(): void {
     this.#flush();
+    const trouble = this.#writer.end();
+    if (trouble) this.#context.notify('warning', `The end of this turn is not in its transcript: ${trouble}`);
+  }
+
+  end(ending: Exclude<ChatContent, { state: 'delta' }>): void {
     this.#broadcast(ending);
   }
 
@@ -54,25 +61,12 @@ export class Recorder {
     const { role, skipped } = pending;
     const text = skipped > 0 ? `\n[${skipped} characters left out]\n${pending.text}` : pending.text;
     this.#recorded += text.length;
-    try {
-      transcriptOf(this.#context.layout, this.#session.sessionId).append({
-        at: this.#context.host.now(),
-        runId: this.#runId,
-        role,
-        text,
-      });
-    } catch {
-      // A full disk costs the transcript, not the turn.
-    }
+    this.#writer.write({ at: this.#context.host.now(), runId: this.#runId, role, text });
     // A client takes a delta for the agent's answer, which the prompt is not.
     if (role !== 'user') this.#broadcast({ state: 'delta', deltaText: text, message: { role } });
   }
 
-  #broadcast(
-    content:
-      | Ending
-      | Omit<Extract<ChatEvent, { state: 'delta' }>, 'runId' | 'sessionKey' | 'agentId' | 'seq'>,
-  ): void {
+  #broadcast(content: ChatContent): void {
     const { id: sessionKey, agentId } = this.#session;
     this.#context.broadcast({
       event: 'chat',

@@ -1,6 +1,6 @@
 import { CoppiceError } from '../../model/errors.ts';
 import { pickRunName, runBranchPrefix } from '../../model/run-names.ts';
-import type { RunResult } from '../../model/session.ts';
+import type { PermissionLevel, RunResult } from '../../model/session.ts';
 import { loadAgent } from '../agents/agent.ts';
 import type { Context } from '../context.ts';
 import type { Admission } from '../worktrees/reserve.ts';
@@ -16,11 +16,14 @@ export type RunRequest = {
   baseRef?: string;
   merge?: boolean;
   cleanup?: boolean;
+  permissions?: PermissionLevel;
+  /** Lets the caller find the run's session while it goes on. */
+  runId?: string;
 };
 
 /** Create, execute, inspect, then merge or clean up: a session of one turn. */
 export async function runOnce(context: Context, request: RunRequest): Promise<RunResult> {
-  const { prompt = '', command, baseRef } = request;
+  const { prompt = '', command, baseRef, permissions, runId } = request;
   const agent = loadAgent(context, { id: request.agentId, command });
   const session = await createSessionWithFreeName(
     context,
@@ -29,7 +32,7 @@ export async function runOnce(context: Context, request: RunRequest): Promise<Ru
       command,
       baseRef,
       folder: chooseFolder(agent, request),
-      preferLocal: true,
+      permissions,
       oneOff: true,
       admit: withinLimits(context, agent.id),
     },
@@ -42,7 +45,7 @@ export async function runOnce(context: Context, request: RunRequest): Promise<Ru
       `${agent.id} has worktree_enabled = false: it runs in ${session.workspace}, and nothing is merged or removed.`,
     );
   const settings = { autoMerge: request.merge ?? agent.autoMerge, cleanup: request.cleanup ?? agent.cleanup };
-  return takeTurn(context, session, { prompt, settings, watched: true });
+  return takeTurn(context, session, { prompt, runId, settings, watched: true });
 }
 
 function withinLimits({ config: { runs } }: Context, agentId: string): Admission {

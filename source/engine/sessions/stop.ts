@@ -5,7 +5,7 @@ import type { Layout } from '../../store/layout.ts';
 import { exists, replaceFile } from '../../system/files.ts';
 import { isLocked } from '../../system/locks.ts';
 import type { Context } from '../context.ts';
-import { turnLock } from './list.ts';
+import { turnLock } from './turn-locks.ts';
 
 const POLL_MS = 150;
 

@@ -4,6 +4,7 @@ import { CoppiceError } from '../../model/errors.ts';
 import type { Suggestion } from '../../model/suggestion.ts';
 import { findDefaultId } from '../agents/agent.ts';
 import type { Context } from '../context.ts';
+import { expectWithinReach } from './reach.ts';
 
 type Task = Pick<Suggestion, 'title' | 'prompt' | 'tldr' | 'cwd' | 'sessionKey'> & { agentId?: string };
 
@@ -16,6 +17,8 @@ export function suggestTask(context: Context, task: Task): Suggestion {
   // A session that runs a bare command has no agent that could take a prompt.
   const agentId =
     (session?.command ? undefined : session?.agentId) ?? task.agentId ?? findDefaultId(context) ?? 'main';
+  const isItsOwn = cwd === session?.workspace || cwd === session?.worktree?.path;
+  if (!isItsOwn) expectWithinReach(context, { agentId, folder: cwd });
   const suggestion = {
     id: `task_${randomUUID()}`,
     title,
@@ -26,6 +29,6 @@ export function suggestTask(context: Context, task: Task): Suggestion {
     agentId,
     createdAt: context.host.now(),
   };
-  context.live.suggestions.add(suggestion);
+  context.live.suggestions.add(suggestion, { trusted: context.trusted });
   return suggestion;
 }

@@ -10,6 +10,7 @@ const MAX_REMEMBERED = 1000;
 export class SuggestionBox {
   readonly #broadcast: (broadcast: Broadcast) => void;
   readonly #pending = new Map<string, Suggestion>();
+  readonly #untrusted = new WeakSet<Suggestion>();
   /** The session key of each suggestion that is accepted, or being accepted. */
   readonly #accepted = new Map<string, Promise<string>>();
 
@@ -22,7 +23,12 @@ export class SuggestionBox {
     return [...this.#pending.values()].filter(({ id }) => !this.#accepted.has(id));
   }
 
-  add(suggestion: Suggestion): void {
+  /** Whether it came from a caller with `operator.admin`, or a turn that one began. */
+  isTrusted(suggestion: Suggestion): boolean {
+    return !this.#untrusted.has(suggestion);
+  }
+
+  add(suggestion: Suggestion, { trusted }: { trusted: boolean }): void {
     const all = [...this.#pending.values(), suggestion];
     if (all.length > MAX_PENDING || Buffer.byteLength(JSON.stringify(all)) > MAX_BYTES) {
       throw new CoppiceError(
@@ -32,6 +38,7 @@ export class SuggestionBox {
       );
     }
     this.#pending.set(suggestion.id, suggestion);
+    if (!trusted) this.#untrusted.add(suggestion);
     this.#announce(suggestion);
   }
 
@@ -41,6 +48,11 @@ export class SuggestionBox {
     if (!suggestion || (sessionKey !== undefined && suggestion.sessionKey !== sessionKey)) return false;
     this.#resolve(taskId, 'dismissed');
     return true;
+  }
+
+  /** Drops one that is now on offer elsewhere. */
+  forget(taskId: string): void {
+    this.#pending.delete(taskId);
   }
 
   /** Accepting twice gives the same session. If `start` fails, the suggestion is offered again. */

@@ -2,9 +2,10 @@ import type { Entry } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
 import { isAlive } from '../../system/process-tree.ts';
 import { expectRunnable, loadAgent } from '../agents/agent.ts';
+import { interactiveLaunch } from '../agents/interactive.ts';
 import type { Context } from '../context.ts';
+import { worktreeVariables } from './environment.ts';
 import { agentSessionIn } from './lookup.ts';
-import { worktreeVariables } from './scripts.ts';
 import { letGo, takeHold } from './take-hold.ts';
 
 /**
@@ -16,7 +17,7 @@ export async function enterWorktree(
   entry: Entry,
   { withAgent, pid = process.pid, gone }: { withAgent: boolean; pid?: number; gone?: AbortSignal },
 ) {
-  const agentCommand = withAgent ? interactiveCommand(context, entry) : undefined;
+  const agentCommand = withAgent ? await interactiveCommand(context, entry) : undefined;
   const holder = isAlive(pid) ? pid : process.pid;
   const visitId = await takeHold(context, entry, holder);
   if (holder === process.pid) context.live.beginVisit(visitId, () => letGo(context, visitId), gone);
@@ -27,12 +28,16 @@ export async function leaveWorktree(context: Context, visitId: string): Promise<
   return (await context.live.endVisit(visitId)) || letGo(context, visitId);
 }
 
-/** The agent of the worktree's session, else the default one. */
-function interactiveCommand(context: Context, entry: Entry): string[] {
+/** The agent of the worktree's session, in that session's conversation, else the default one. */
+async function interactiveCommand(context: Context, entry: Entry): Promise<string[]> {
   const session = agentSessionIn(context.registry, entry);
   const agent = loadAgent(context, { id: session?.agentId });
   if (agent.sandbox)
     throw new CoppiceError('refused', `The agent "${agent.id}" is sandboxed, and runs only in turns.`);
   expectRunnable(context, agent, entry.path);
-  return [...agent.interactive];
+  if (!session) return [...agent.interactive];
+  const { command, conversation } = interactiveLaunch(agent, session.conversation);
+  if (conversation)
+    await context.registry.update((change) => change.patch('sessions', session.id, { conversation }));
+  return command;
 }

@@ -1,12 +1,11 @@
 import { type IncomingMessage, STATUS_CODES } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { WebSocketServer } from 'ws';
-import type { Service } from '../api/service.ts';
 import type { Broadcast } from '../model/events.ts';
-import type { Keyring } from './keyring.ts';
 import { eventFrame } from './outbox.ts';
 import { Peer } from './peer.ts';
-import { CLOSE, type Limits } from './protocol.ts';
+import { CLOSE } from './protocol.ts';
+import type { Served } from './served.ts';
 
 /** A revoked token's next request is refused at once; this is how long its idle connection lasts. */
 const REVOCATION_MS = 500;
@@ -15,19 +14,16 @@ const FAREWELL_MS = 2000;
 const STOPPING = 'the gateway is stopping';
 
 /** All of a gateway's connections: who may join, and who hears what. */
-export class Switchboard {
-  readonly #service: Service;
-  readonly #keyring: Keyring;
-  readonly #limits: Limits;
+export class Connections {
+  readonly #served: Served;
   readonly #upgrader: WebSocketServer;
   readonly #peers = new Set<Peer>();
   readonly #timers: NodeJS.Timeout[];
   #stopping = false;
 
-  constructor(service: Service, keyring: Keyring, limits: Limits) {
-    this.#service = service;
-    this.#keyring = keyring;
-    this.#limits = limits;
+  constructor(served: Served) {
+    const { service, limits } = served;
+    this.#served = served;
     const options = { maxPayload: limits.handshakeFrameBytes, closeTimeout: FAREWELL_MS };
     this.#upgrader = new WebSocketServer({ ...options, noServer: true, clientTracking: false });
     this.#timers = [
@@ -35,6 +31,17 @@ export class Switchboard {
       setInterval(() => this.#dropRevoked(), REVOCATION_MS),
     ];
     service.subscribe((broadcast) => this.#broadcast(broadcast));
+  }
+
+  get isEmpty(): boolean {
+    return this.#peers.size === 0;
+  }
+
+  /** When the last client left, by `performance.now()`. */
+  lastLeftAt = 0;
+
+  dropQuiet(reason: string): void {
+    for (const peer of this.#peers) peer.dropIfQuiet(reason);
   }
 
   upgrade(request: IncomingMessage, stream: Duplex, head: Buffer): void {
@@ -45,9 +52,12 @@ export class Switchboard {
       refuseUpgrade(stream, 503, `Try again later: ${this.#stopping ? STOPPING : 'too many connections'}.`);
     } else {
       this.#upgrader.handleUpgrade(request, stream, head, (socket) => {
-        const peer = new Peer(socket, stream, this.#service, this.#keyring, this.#limits);
+        const peer = new Peer(socket, stream, this.#served);
         this.#peers.add(peer);
-        void peer.closed.then(() => this.#peers.delete(peer));
+        void peer.closed.then(() => {
+          this.#peers.delete(peer);
+          this.lastLeftAt = performance.now();
+        });
       });
     }
   }
@@ -66,7 +76,9 @@ export class Switchboard {
 
   #isFull(): boolean {
     const strangers = [...this.#peers].filter((peer) => peer.isStranger);
-    return this.#peers.size >= this.#limits.connections || strangers.length >= this.#limits.strangers;
+    return (
+      this.#peers.size >= this.#served.limits.connections || strangers.length >= this.#served.limits.strangers
+    );
   }
 
   #broadcast({ event, payload }: Broadcast): void {

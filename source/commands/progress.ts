@@ -9,12 +9,12 @@ const FRAMES = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 const CLEAR_LINE = '\r\x1b[K';
 
 /** Tells a person, on stderr, what a call is doing. */
-export class Narrator {
+export class Progress {
   #timer: NodeJS.Timeout | undefined;
   #spinning = false;
   #midLine = false;
 
-  narrate({ kind, text }: Notice): void {
+  show({ kind, text }: Notice): void {
     this.#stopProgress();
     if (kind === 'output') {
       const safe = harmlessOutput(text);

@@ -1,0 +1,65 @@
+import { basename } from 'node:path';
+import { hasCode } from '../model/errors.ts';
+import type { ChatEvent } from '../model/events.ts';
+import type { SessionRow } from '../model/session.ts';
+import { harmless } from '../model/text.ts';
+import { whileAnswering } from './ask.ts';
+import { type Handler, type Invocation, usageError } from './command.ts';
+import { creationOf } from './session-arguments.ts';
+import { describeState, exitCodeOf } from './turns.ts';
+
+export const startTask: Handler = async (invocation) => {
+  const {
+    args: [prompt],
+    flags,
+    call,
+    connect,
+    narrate,
+  } = invocation;
+  if (flags.embedded && flags.detach)
+    throw usageError('With --embedded the turn would end with this command, so it cannot --detach.', 'new');
+  const params = { ...creationOf(invocation), message: prompt };
+  const client = await connect();
+  // The agent may speak before the answer that names its run has been read.
+  const early: ChatEvent[] = [];
+  let hear = (chat: ChatEvent): void => void early.push(chat);
+  client.subscribe(({ event, payload }) => event === 'chat' && hear(payload));
+
+  const { key, runId, worktree } = await call('sessions.create', params);
+  const json = { key, mode: 'headless', worktree };
+  const name = worktree ? basename(worktree.path) : key;
+  const started = `Started ${name}${worktree ? ` in ${worktree.path}` : ''}`;
+  const goesOn = `"coppice" shows it, and "coppice wait ${name}" waits for it.`;
+  if (!runId)
+    return {
+      json,
+      text: () => harmless(`${started}\n"coppice session send ${name} PROMPT" puts it to work.`),
+    };
+  if (!flags.embedded && (flags.detach || !invocation.isAtTerminal()))
+    return { json, text: () => harmless(`${started}\n${goesOn}`) };
+
+  narrate({ kind: 'info', text: flags.embedded ? started : `${started}\nCtrl-C leaves it working.` });
+  hear = (chat) => {
+    if (chat.runId === runId && chat.state === 'delta') narrate({ kind: 'output', text: chat.deltaText });
+  };
+  early.forEach(hear);
+  const row = await follow(invocation, key);
+  if (!row) return { json, text: () => harmless(`${name} works on. ${goesOn}`) };
+  // The reason has just been shown, as the transcript's last line.
+  return { json, text: () => describeState({ ...row, reason: undefined }), exitCode: exitCodeOf(row) };
+};
+
+/** Returns nothing if the person left before the turn ended. */
+async function follow(invocation: Invocation, key: string): Promise<SessionRow | undefined> {
+  const { call, flags } = invocation;
+  const wait = () => call('sessions.wait', { key, untilEnded: true });
+  try {
+    if (!invocation.isAtTerminal()) return await wait();
+    const row = await whileAnswering(invocation, (other) => other.key === key, wait);
+    await call('sessions.seen', { key });
+    return row;
+  } catch (error) {
+    if (hasCode(error, 'interrupted') && !flags.embedded) return undefined;
+    throw error;
+  }
+}
