@@ -7,6 +7,8 @@ import { onTestFinished } from 'vitest';
 import { embeddedClient } from '../../source/api/embedded.ts';
 import { METHODS } from '../../source/api/methods.ts';
 import { Service } from '../../source/api/service.ts';
+import { stopGateways } from '../../source/gateway/daemon.ts';
+import { layoutOf } from '../../source/store/layout.ts';
 
 export const PROJECT = fileURLToPath(new URL('../..', import.meta.url));
 export const CLI = join(PROJECT, 'dist/cli.js');
@@ -168,8 +170,15 @@ export class World {
     this.#cleanUps.push(cleanUp);
   }
 
+  async #stopAutomaticGateway() {
+    const details = join(this.state, 'gateway.json');
+    if (fs.existsSync(details) && fs.readFileSync(details, 'utf8').includes('"automatic":true'))
+      await stopGateways(layoutOf(this.state), new AbortController().signal);
+  }
+
   async close() {
     for (const cleanUp of this.#cleanUps.splice(0).reverse()) await cleanUp();
+    await this.#stopAutomaticGateway();
     spawnSync('sh', ['-c', 'rm -rf "$0" || { chmod -R u+rwX "$0"; rm -rf "$0"; }', this.root]);
   }
 }
