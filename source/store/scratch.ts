@@ -20,6 +20,6 @@ export async function withScratch<Result>(
 /** The scratch folders of processes that died. */
 export function abandonedScratch(layout: Layout): string[] {
   return listFolder(layout.scratch())
-    .filter((name) => !isAlive(Number.parseInt(name, 10)))
+    .filter((name) => /^\d+-/.test(name) && !isAlive(Number.parseInt(name, 10)))
     .map((name) => layout.scratch(name));
 }

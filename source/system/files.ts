@@ -23,8 +23,14 @@ export function readText(path: PathLike): string | undefined {
   return unlessMissing(() => new TextDecoder().decode(fs.readFileSync(path)));
 }
 
+const FILE_MANAGERS_OWN = new Set(['.DS_Store', '.localized', '.directory', 'Thumbs.db', 'desktop.ini']);
+
+/** What Finder and its like write into any folder that they show. */
+export const isFileManagersOwn = (name: string): boolean => FILE_MANAGERS_OWN.has(name);
+
+/** Leaves out a file manager's own files. */
 export function listFolder(path: string): string[] {
-  return unlessMissing(() => fs.readdirSync(path)) ?? [];
+  return unlessMissing(() => fs.readdirSync(path))?.filter((name) => !isFileManagersOwn(name)) ?? [];
 }
 
 export function makePrivateFolder(path: PathLike): void {

@@ -6,14 +6,14 @@ import { count } from '../../model/text.ts';
 import { intactManifest } from '../../store/manifest.ts';
 import { readCopies, updateCopy } from '../../store/record-copies.ts';
 import { COLLECTIONS } from '../../store/registry-file.ts';
+import { stuckTrash } from '../../store/trash.ts';
 import { listFolder } from '../../system/files.ts';
 import { isLocked } from '../../system/locks.ts';
 import { agentFileProblems } from '../agents/agent.ts';
 import type { Context } from '../context.ts';
 import { lockFile } from '../exclusive.ts';
 import { faultOf } from '../worktrees/checkout.ts';
-import { unknownFolders } from '../worktrees/orphans.ts';
-import { FROM_SETUP } from '../worktrees/rescue.ts';
+import { expires, unknownFolders } from '../worktrees/orphans.ts';
 import { afterStateMove } from '../worktrees/whereabouts.ts';
 import { listAgain } from './lost-record.ts';
 import { type Problem, RUN_FIX } from './problem.ts';
@@ -48,7 +48,7 @@ export function checkJournal({ journal, layout }: Context): Problem[] {
   });
 }
 
-export function checkUnknownFolders(context: Context): Problem[] {
+export async function checkUnknownFolders(context: Context): Promise<Problem[]> {
   const { layout, registry } = context;
   // What a record that is out of date accounts for has been reported with that record.
   const { worktrees } = registry.read();
@@ -60,7 +60,7 @@ export function checkUnknownFolders(context: Context): Problem[] {
         (entry.path === path && wasRestored(layout, entry)) ||
         (layout.snapshots(entry.id) === path && faultOf(entry)?.kind === 'folder'),
     );
-  return unknownFolders(context)
+  return (await unknownFolders(context)).unknown
     .filter((path) => !isOnRecord(path))
     .map((path) => {
       const problem = { subject: path, problem: 'Coppice has no record of it.' };
@@ -107,8 +107,16 @@ export function refreshCopies({ layout, registry }: Context): Promise<void> {
 }
 
 export function checkRescued({ layout }: Context): Problem[] {
-  const rescued = listFolder(layout.rescued()).filter((name) => !name.endsWith(FROM_SETUP));
+  const rescued = listFolder(layout.rescued()).filter((name) => !expires(name));
   if (rescued.length === 0) return [];
-  const problem = `It holds ${count(rescued.length, 'folder')} of files that were in the way of a recovery.`;
+  const problem = `It holds ${count(rescued.length, 'folder')} of files that may be your work.`;
   return [{ subject: layout.rescued(), problem, remedy: 'Take what you need, and delete them.' }];
+}
+
+export function checkTrash({ layout }: Context): Problem[] {
+  return stuckTrash(layout).map((subject) => ({
+    subject,
+    problem: 'It holds no work, but could not be deleted. Its files may belong to another user.',
+    remedy: 'Delete it with the rights that it needs.',
+  }));
 }

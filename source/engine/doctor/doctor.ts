@@ -3,11 +3,19 @@ import { bestBackend } from '../../git/reader.ts';
 import { describeError, hasCode } from '../../model/errors.ts';
 import type { Finding, HealthReport } from '../../model/health.ts';
 import { loadConfig } from '../../store/config.ts';
+import { endOrphans } from '../../store/processes.ts';
 import { sizeOnDisk } from '../../system/trees.ts';
 import type { Context } from '../context.ts';
 import { recoverInterrupted } from '../recovery.ts';
 import { listSpares } from '../spares/warm.ts';
-import { checkAgents, checkJournal, checkRescued, checkUnknownFolders, refreshCopies } from './checks.ts';
+import {
+  checkAgents,
+  checkJournal,
+  checkRescued,
+  checkTrash,
+  checkUnknownFolders,
+  refreshCopies,
+} from './checks.ts';
 import { checkMovedRepositories, checkMovedState } from './moved.ts';
 import type { Problem } from './problem.ts';
 import { checkRegistry } from './rebuild.ts';
@@ -38,13 +46,17 @@ export async function doctor(
   await attend(checkAgents(context));
   await attend(checkRegistry(context));
   if (git && checkRegistry(context).length === 0) {
-    await attend(await checkMovedRepositories(context, folder));
+    await endOrphans(context);
+    const displaced = await checkMovedRepositories(context, folder);
+    await attend(displaced.map(({ entries, ...problem }) => problem));
     await attend(checkMovedState(context));
     await recoverInterrupted(context);
     await attend(checkJournal(context));
-    await attend(await checkWorktrees(context, folder));
-    await attend(checkUnknownFolders(context));
+    const reported = displaced.flatMap(({ entries }) => entries);
+    await attend(await checkWorktrees(context, folder, reported));
+    await attend(await checkUnknownFolders(context));
     await attend(checkRescued(context));
+    await attend(checkTrash(context));
     if (fix) await refreshCopies(context);
   }
   const { bavail, bsize } = fs.statfsSync(layout.root);

@@ -1,87 +1,69 @@
-import { basename, dirname, join } from 'node:path';
-import { linkedCheckout, linkedGitDir } from '../../git/admin-folder.ts';
-import { listRefs } from '../../git/refs.ts';
-import { findRepository, type Repository } from '../../git/repository.ts';
+import type { Repository } from '../../git/repository.ts';
 import type { Entry } from '../../model/entry.ts';
-import { snapshotRefFor } from '../../model/names.ts';
 import { count } from '../../model/text.ts';
 import { discard } from '../../store/trash.ts';
-import { exists, isWithin, listFolder } from '../../system/files.ts';
+import { exists, isWithin } from '../../system/files.ts';
 import type { Context } from '../context.ts';
 import { listSpares } from '../spares/warm.ts';
 import { faultOf } from '../worktrees/checkout.ts';
+import { adminDirIn, EVIDENCE, weighEvidence } from '../worktrees/evidence.ts';
 import { afterStateMove } from '../worktrees/whereabouts.ts';
+import { type Doubt, findHomes } from './find-home.ts';
 import { type Problem, RUN_FIX } from './problem.ts';
 import { relocate } from './relocate.ts';
 
-const MAX_NEIGHBOURS = 500;
+/** `entries` are the records that the problem accounts for. */
+export type Displacement = Problem & { entries: Entry[] };
 
-export async function checkMovedRepositories(
-  context: Context,
-  folder: string | undefined,
-): Promise<Problem[]> {
+/** Finds the repositories that are missing, or whose place another has taken. */
+export async function checkMovedRepositories(context: Context, folder: string | undefined) {
   const all = [...context.registry.read().worktrees, ...context.journal.pending().map(({ entry }) => entry)];
-  const stranded = [...new Map(all.map((entry) => [entry.id, entry])).values()].filter(
-    (entry) => faultOf(entry)?.kind === 'repository',
-  );
-  const problems: Problem[] = [];
-  for (const [commonDir, repoRoot] of new Map(stranded.map((entry) => [entry.commonDir, entry.repoRoot]))) {
-    const entries = stranded.filter((entry) => entry.commonDir === commonDir);
-    const found = await findNewHome(context, entries, repoRoot, folder);
-    problems.push({
-      subject: repoRoot,
-      problem: `The repository of ${count(entries.length, 'worktree')} ${found ? `has moved to ${found.root}` : 'is not there'}.`,
-      remedy: found
-        ? RUN_FIX
-        : 'If it has moved, run "coppice doctor --fix" in it. The records are kept meanwhile.',
-      mend: found && (() => follow(context, entries, repoRoot, found)),
-    });
+  const distinct = [...new Map(all.map((entry) => [entry.id, entry])).values()];
+  const problems: Displacement[] = [];
+  for (const entries of groupBy(distinct, ({ commonDir }) => commonDir)) {
+    const [first] = entries;
+    const isMissing = faultOf(first)?.kind === 'repository';
+    const weights = isMissing ? undefined : await weighEvidence(context, first.commonDir, entries);
+    const doubts = entries
+      .map((entry): Doubt => ({ entry, evidence: weights?.get(entry.id) }))
+      .filter(({ evidence }) => evidence !== EVIDENCE.proven);
+    if (doubts.length === 0) continue;
+    const homes = await findHomes(context, doubts, folder);
+    const homesOf = ({ id }: Entry) => homes.get(id) ?? [];
+    const astray = entries.filter((entry) => isMissing || homes.has(entry.id));
+    for (const group of groupBy(astray, (entry) => String(homesOf(entry).map(({ commonDir }) => commonDir))))
+      problems.push({ ...describeMove(context, group, homesOf(group[0]), isMissing), entries: group });
   }
   return problems;
 }
 
-/** Looks where the command was given, where the worktrees point, and beside the old place. */
-async function findNewHome(context: Context, entries: Entry[], oldRoot: string, folder: string | undefined) {
-  const within = (parent: string) =>
-    listFolder(parent)
-      .slice(0, MAX_NEIGHBOURS)
-      .map((name) => join(parent, name))
-      .filter(looksLikeRepository);
-  const named = [folder ?? [], entries.flatMap(({ path }) => linkedGitDir(path) ?? [])].flat();
-  for (const candidates of [
-    named.slice(0, 1),
-    named.slice(1),
-    [...within(dirname(oldRoot)), ...(folder ? within(folder) : [])],
-  ]) {
-    const homes = new Map<string, Repository>();
-    for (const candidate of candidates) {
-      const repository = await findRepository(context.git, candidate).catch(() => undefined);
-      if (repository && (await holdsAny(context, repository, entries)))
-        homes.set(repository.commonDir, repository);
-    }
-    // Two would be copies, and only a person knows which is meant.
-    if (homes.size === 1) return [...homes.values()][0];
+type Group = [Entry, ...Entry[]];
+
+function groupBy(entries: readonly Entry[], keyOf: (entry: Entry) => string): Group[] {
+  const groups = new Map<string, Group>();
+  for (const entry of entries) {
+    if (!groups.get(keyOf(entry))?.push(entry)) groups.set(keyOf(entry), [entry]);
   }
-  return undefined;
+  return [...groups.values()];
 }
 
-function looksLikeRepository(path: string): boolean {
-  try {
-    return exists(join(path, '.git')) || exists(join(path, 'HEAD'));
-  } catch {
-    return false;
+function describeMove(context: Context, entries: Group, homes: Repository[], isMissing: boolean): Problem {
+  const [{ repoRoot: subject }] = entries;
+  const [home, ...copies] = homes;
+  const whose = `The repository of ${count(entries.length, 'worktree')}`;
+  if (!home) {
+    const remedy = 'If it has moved, run "coppice doctor --fix" in it. The records are kept meanwhile.';
+    return { subject, problem: `${whose} is not there.`, remedy };
   }
-}
-
-const adminDirIn = ({ commonDir }: Repository, { adminDir }: Entry) =>
-  join(commonDir, 'worktrees', basename(adminDir));
-
-async function holdsAny({ git }: Context, repository: Repository, entries: Entry[]): Promise<boolean> {
-  if (entries.some((entry) => linkedCheckout(adminDirIn(repository, entry)) === entry.path)) return true;
-  const refs = new Set(
-    (await listRefs(git.at(repository.commonDir), snapshotRefFor(''))).map(({ name }) => name),
-  );
-  return entries.some(({ id }) => refs.has(snapshotRefFor(id)));
+  const where = homes.map(({ root }) => root).join(' or ');
+  const problem = `${whose} has moved to ${where}${isMissing ? '' : ', and another has taken its place'}.`;
+  return copies.length > 0
+    ? {
+        subject,
+        problem,
+        remedy: 'They are copies. Run "coppice doctor --fix" in the one that you mean to keep.',
+      }
+    : { subject, problem, remedy: RUN_FIX, mend: () => follow(context, entries, subject, home) };
 }
 
 /** Checkouts keep the old fingerprint. The state folder may have moved too, as when a home is renamed. */
@@ -94,15 +76,21 @@ async function follow(
   const { layout } = context;
   const { root, commonDir } = repository;
   const moved = (path: string) => (isWithin(oldRoot, path) ? root + path.slice(oldRoot.length) : path);
+  const movedCheckout = ({ path }: Entry) => (exists(path) && !exists(moved(path)) ? path : moved(path));
   const followed = (entry: Entry): Entry => ({
     ...entry,
     repoRoot: root,
     commonDir,
-    adminDir: adminDirIn(repository, entry),
+    adminDir: adminDirIn(commonDir, entry),
     sourceRoot: moved(entry.sourceRoot),
-    path: afterStateMove(layout, entry) === entry.path ? moved(entry.path) : afterStateMove(layout, entry),
+    path: afterStateMove(layout, entry) === entry.path ? movedCheckout(entry) : afterStateMove(layout, entry),
   });
-  await relocate(context, { entries, followed, moved });
+  await relocate(context, {
+    entries,
+    followed,
+    moved,
+    isReplaced: entries.some((entry) => faultOf(entry)?.kind !== 'repository'),
+  });
   discard(layout, ...listSpares(layout).flatMap(({ repoRoot, path }) => (repoRoot === oldRoot ? path : [])));
   return `Pointed ${count(entries.length, 'worktree')} at ${root}.`;
 }

@@ -13,10 +13,13 @@ type Move = {
   followed: (entry: Entry) => Entry;
   /** Where any other path is now. */
   moved?: (path: string) => string;
+  /** Another repository has the old path, so sessions and cards without one of these worktrees stay with it. */
+  isReplaced?: boolean;
 };
 
 /** Brings git's links and all records up to date with folders that someone has moved. Repeatable. */
-export async function relocate(context: Context, { entries, followed, moved = (path) => path }: Move) {
+export async function relocate(context: Context, move: Move) {
+  const { entries, followed, moved = (path) => path, isReplaced } = move;
   for (const entry of entries.filter(isLive)) await relinkMoved(context, entry, followed(entry));
   for (const entry of entries) {
     const manifest = intactManifest(context.layout, entry.id);
@@ -29,6 +32,7 @@ export async function relocate(context: Context, { entries, followed, moved = (p
       if (now.has(entry.id)) change.put('worktrees', followed(entry));
     for (const session of change.data.sessions) {
       const { path, repoRoot } = now.get(session.worktree?.id ?? '') ?? {};
+      if (isReplaced && !path) continue;
       const workspace = moved(session.workspace);
       const worktree =
         session.worktree && path && repoRoot ? { ...session.worktree, path, repoRoot } : undefined;
@@ -36,7 +40,7 @@ export async function relocate(context: Context, { entries, followed, moved = (p
         change.put('sessions', { ...session, workspace, worktree: worktree ?? session.worktree });
     }
     for (const { id, workspace, merged, worktreeId = '' } of change.data.cards) {
-      if (!workspace) continue;
+      if (!workspace || (isReplaced && !now.has(worktreeId))) continue;
       const path = now.get(worktreeId)?.path ?? moved(workspace.path);
       const sourcePath = workspace.sourcePath && moved(workspace.sourcePath);
       if (path !== workspace.path || sourcePath !== workspace.sourcePath)

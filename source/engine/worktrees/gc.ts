@@ -10,6 +10,7 @@ import { withPlaces } from '../recovery.ts';
 import { forgetOldRuns } from '../sessions/delete.ts';
 import { wasActiveAfter } from './activity.ts';
 import { faultOf, gitOf } from './checkout.ts';
+import { EVIDENCE, evidenceFor } from './evidence.ts';
 import { describeLock, hasDeadLock, lockOn, passOnLock } from './holds.ts';
 import { findNestedWork } from './nested.ts';
 import { sweepOrphans } from './orphans.ts';
@@ -59,6 +60,8 @@ async function collectIdle(context: Context, entry: Entry, dryRun: boolean): Pro
   if (lock) return { spared: describeLock(lock) };
   const fault = faultOf(entry);
   if (fault?.kind === 'repository') return { spared: fault.message };
+  if (fault?.kind === 'registration' && (await evidenceFor(context, entry)) < EVIDENCE.likely)
+    return { spared: `its branch is not in ${entry.repoRoot}; "coppice doctor" says what to do` };
   const confirm = async (current: Entry) => {
     if (await wasActiveAfter(context, current, cutoff))
       throw new CoppiceError('refused', 'it has recent commits or edits');
@@ -77,6 +80,8 @@ async function collectExpired(context: Context, entry: Entry, dryRun: boolean): 
     return undefined;
   const fault = faultOf(entry);
   if (fault?.kind === 'repository') return { spared: `${fault.message}; "coppice purge" drops it anyway` };
+  if ((await evidenceFor(context, entry)) < EVIDENCE.likely && intactManifest(context.layout, entry.id))
+    return { spared: `its snapshot commit is not in ${entry.repoRoot}; "coppice purge" drops it anyway` };
   const stranded = entry.removal?.byPerson ? undefined : await describeStrandedCommits(context, entry);
   if (stranded) return { spared: `${stranded}; "coppice purge" drops it anyway` };
   return dryRun || (await purgeSnapshot(context, entry)) ? 'pruned' : undefined;

@@ -7,7 +7,7 @@ import { hasCode } from '../../model/errors.ts';
 import { count } from '../../model/text.ts';
 import { moveToStateFolder } from '../../store/other-disk.ts';
 import { withScratch } from '../../store/scratch.ts';
-import { exists, listFolder, lstat } from '../../system/files.ts';
+import { exists, isFileManagersOwn, listFolder, lstat } from '../../system/files.ts';
 import { nameOf, onDisk, type RawPath } from '../../system/raw-path.ts';
 import { walk } from '../../system/trees.ts';
 import type { Context } from '../context.ts';
@@ -18,23 +18,19 @@ import { gitOf } from './checkout.ts';
 /** Ends the name of a folder in `rescued` that holds only ignored files. It expires as snapshots do. */
 export const LEFTOVERS = '.leftovers';
 
-const FILE_MANAGERS_OWN = new Set(['.DS_Store', '.localized', '.directory', 'Thumbs.db', 'desktop.ini']);
-
-/** What Finder and its like write into any folder that they show. */
-export const isFileManagersOwn = (name: string): boolean => FILE_MANAGERS_OWN.has(name);
-
-/** The `.gitignore` files of `baseCommit` say what is ignored there. */
-type Place = Pick<Entry, 'name' | 'path' | 'commonDir' | 'baseCommit'>;
+/** The `.gitignore` files of `baseCommit` say what is ignored there. Without a repository, nothing is. */
+type Place = Pick<Entry, 'name' | 'path'> & Partial<Pick<Entry, 'commonDir' | 'baseCommit'>>;
 
 /** Whether the path is free but for empty folders and ignored files. Changes nothing. */
 export async function holdsOnlyLeftovers(context: Context, place: Place): Promise<boolean> {
-  const { path, baseCommit } = place;
+  const { path, commonDir, baseCommit } = place;
   const stats = lstat(path);
   if (!stats) return true;
   if (!stats.isDirectory() || exists(join(path, '.git'))) return false;
-  if (listFolder(path).every(isFileManagersOwn)) return true;
+  if (listFolder(path).length === 0) return true;
+  if (!commonDir || !baseCommit) return false;
   const unignored = await withScratch(context.layout, (scratch) =>
-    listUnignored(gitOf(context, place).at(place.commonDir, path), baseCommit, { folder: path, scratch }),
+    listUnignored(gitOf(context, { commonDir }).at(commonDir, path), baseCommit, { folder: path, scratch }),
   ).catch(() => undefined);
   return unignored?.every((file) => isFileManagersOwn(nameOf(file))) ?? false;
 }

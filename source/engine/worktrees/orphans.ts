@@ -1,45 +1,71 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { isTrash } from '../../model/names.ts';
 import { DAY_MS } from '../../model/text.ts';
 import type { Layout } from '../../store/layout.ts';
 import { abandonedScratch } from '../../store/scratch.ts';
 import { discard, emptyTrash } from '../../store/trash.ts';
-import { listFolder, lstat } from '../../system/files.ts';
+import { exists, listFolder } from '../../system/files.ts';
 import type { Context } from '../context.ts';
 import { withPlaces } from '../recovery.ts';
 import { dropIdleSpares } from '../spares/warm.ts';
 import { deleteDeadHolds } from './holds.ts';
-import { deleteIfEmpty, FROM_SETUP } from './rescue.ts';
+import { holdsOnlyLeftovers, LEFTOVERS, moveLeftoversAside } from './leftovers.ts';
+import { FROM_SETUP } from './rescue.ts';
 
 /** Deletes only leftovers that are provably ours and hold no work. */
 export async function sweepOrphans(context: Context, dryRun: boolean) {
   const { layout, host, config } = context;
-  const unknown = unknownFolders(context);
-  const empty = unknown.filter((path) => isEmptyFolder(path));
+  const { unknown, vacant } = await unknownFolders(context);
   const expiry = host.now() - config.cleanup.snapshot_days * DAY_MS;
   const leftovers = [
     ...abandonedScratch(layout),
     ...amongCheckouts(layout).filter(isTrash),
     ...listFolder(layout.rescued())
-      .filter((name) => name.endsWith(FROM_SETUP) && Number.parseInt(name, 10) < expiry)
+      .filter((name) => expires(name) && Number.parseInt(name, 10) < expiry)
       .map((name) => layout.rescued(name)),
   ];
   if (!dryRun) {
     emptyTrash(layout);
     deleteDeadHolds(layout);
     discard(layout, ...leftovers);
-    for (const path of empty) await withPlaces(context, [path], async () => deleteIfEmpty(path));
+    for (const place of vacant) {
+      // A create or a restore may have taken the path since.
+      const clear = async () => isUnaccounted(context)(place.path) && moveLeftoversAside(context, place);
+      await withPlaces(context, [place.path], clear);
+    }
   }
   const why = 'Coppice has no record of it, and it may hold work';
   return {
-    deleted: leftovers.length + empty.length + (await dropIdleSpares(context, dryRun)),
-    spared: unknown.filter((path) => !empty.includes(path)).map((name) => ({ name, why })),
+    deleted: leftovers.length + vacant.length + (await dropIdleSpares(context, dryRun)),
+    spared: unknown.map((name) => ({ name, why })),
   };
 }
 
-/** What lies among the checkouts and snapshots that no record or operation accounts for. */
-export function unknownFolders({ layout, registry, journal }: Context): string[] {
-  const found = amongCheckouts(layout).filter((path) => !isTrash(path));
+/** Whether a folder in `rescued` holds nobody's work, and so goes when a snapshot of its age would. */
+export const expires = (name: string): boolean => name.endsWith(FROM_SETUP) || name.endsWith(LEFTOVERS);
+
+/**
+ * What lies among the checkouts and snapshots that no record or operation accounts for.
+ * The `vacant` ones are empty, or hold only ignored files.
+ */
+export async function unknownFolders(context: Context) {
+  const found = amongCheckouts(context.layout).filter((path) => !isTrash(path));
+  const places = found.filter(isUnaccounted(context)).map((path) => placeAt(context, path));
+  const vacant: typeof places = [];
+  for (const place of places) {
+    // What cannot be read may hold anything.
+    if (await holdsOnlyLeftovers(context, place).catch(() => false)) vacant.push(place);
+  }
+  return { vacant, unknown: places.filter((place) => !vacant.includes(place)).map(({ path }) => path) };
+}
+
+/** Only a worktree that was removed from there says what is ignored. A snapshot's files are ignored, and are work. */
+function placeAt({ registry }: Context, path: string) {
+  const removed = registry.read().worktrees.findLast((entry) => entry.path === path);
+  return removed ?? { name: basename(path), path };
+}
+
+function isUnaccounted({ layout, registry, journal }: Context): (path: string) => boolean {
   // Read in the order in which an operation writes them, so that one under way is always seen.
   const pending = journal.pending().map(({ entry }) => entry);
   const entries = registry.read().worktrees;
@@ -47,21 +73,10 @@ export function unknownFolders({ layout, registry, journal }: Context): string[]
     ...pending.flatMap(({ id, path }) => [path, layout.snapshots(id)]),
     ...entries.map(({ id, path, removedAt }) => (removedAt === undefined ? path : layout.snapshots(id))),
   ]);
-  return found.filter(
-    (path) => !known.has(path) && !pending.some(({ id }) => path.endsWith(id)) && lstat(path),
-  );
+  return (path) => !known.has(path) && !pending.some(({ id }) => path.endsWith(id)) && exists(path);
 }
 
 function amongCheckouts(layout: Layout): string[] {
   const within = (folder: string) => listFolder(folder).map((name) => join(folder, name));
   return [...within(layout.worktrees()).flatMap(within), ...within(layout.snapshots())];
-}
-
-function isEmptyFolder(path: string): boolean {
-  try {
-    return lstat(path)?.isDirectory() === true && listFolder(path).length === 0;
-  } catch {
-    // What cannot be read may hold anything.
-    return false;
-  }
 }

@@ -2,8 +2,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { writeBackLink, writeGitFile } from '../../git/admin-folder.ts';
 import { readTree } from '../../git/index-file.ts';
-import { readReflog } from '../../git/reflog.ts';
-import { branchTip, HEADS, resolveCommit } from '../../git/refs.ts';
+import { branchTip } from '../../git/refs.ts';
 import { registerWorktree } from '../../git/worktrees.ts';
 import type { Entry } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
@@ -12,7 +11,7 @@ import { exists, lstat } from '../../system/files.ts';
 import type { Context } from '../context.ts';
 import { withRepository } from '../exclusive.ts';
 import { faultOf, gitOf, isRegistered, registrationOf } from './checkout.ts';
-import { signedId } from './own-branch.ts';
+import { EVIDENCE, evidenceFor, markAsGuess } from './evidence.ts';
 
 /** Joins a checkout and its repository again, without changing a file of the user's. */
 export async function relink(context: Context, seen: Entry): Promise<Entry> {
@@ -35,11 +34,12 @@ export async function whyStranded(context: Context, entry: Entry): Promise<strin
   const fault = faultOf(entry);
   if (fault?.kind === 'repository') return fault.message;
   if (isRegistered(entry) || registrationOf(entry)) return undefined;
-  const git = gitOf(context, entry);
-  if (await resolveCommit(git, entry.baseCommit)) return undefined;
-  // After a rebase, the commit that it began at may have been collected.
-  if (signedId(await readReflog(git, entry.commonDir, HEADS + entry.branch)) === entry.id) return undefined;
+  if ((await evidenceFor(context, entry)) > EVIDENCE.none) return undefined;
   return `the repository at ${entry.repoRoot} has been replaced or cloned again, and lacks its commits`;
+}
+
+export function remedyForStranded({ layout }: Context, { id }: Entry): string {
+  return `If the repository has moved, run "coppice doctor --fix" in it. Otherwise "coppice remove ${id} --force" keeps its files in ${layout.rescued()}.`;
 }
 
 /** After `git worktree prune` the branch is all that git still has, so a new registration starts from it. */
@@ -50,13 +50,14 @@ export async function ensureRegistered(context: Context, entry: Entry): Promise<
     throw new CoppiceError(
       'broken-worktree',
       `"${entry.name}" is broken: ${why}.`,
-      `If the repository has moved, run "coppice doctor --fix" in it. Otherwise "coppice remove ${entry.id} --force" keeps its files in ${context.layout.rescued()}.`,
+      remedyForStranded(context, entry),
     );
   }
   const git = gitOf(context, entry);
   const register = (scratch: string) =>
     withRepository(context, entry.commonDir, async () => {
       const tip = await branchTip(git, entry.branch);
+      const isProven = (await evidenceFor(context, entry)) === EVIDENCE.proven;
       const standIn = join(scratch, entry.name);
       const adminDir = await registerWorktree(
         git,
@@ -64,6 +65,7 @@ export async function ensureRegistered(context: Context, entry: Entry): Promise<
         tip ? { branch: entry.branch } : { commit: entry.baseCommit },
       );
       await readTree(git.at(adminDir, standIn), 'HEAD');
+      if (!isProven) markAsGuess(adminDir);
       writeBackLink(adminDir, entry.path);
       if (!tip) {
         const state = `"${entry.name}" keeps its files, on a detached HEAD at the commit that it began from`;

@@ -5,10 +5,11 @@ import { currentBranch, HEADS } from '../../git/refs.ts';
 import { type Entry, isLive } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
 import { type Layout, layoutOf } from '../../store/layout.ts';
-import { exists, listFolder, lstat, readText, realPath } from '../../system/files.ts';
+import { listFolder, lstat, readText, realPath } from '../../system/files.ts';
 import { prefixesOf } from '../../system/raw-path.ts';
 import type { Context } from '../context.ts';
 import { isRegistered } from './checkout.ts';
+import { holdsOnlyLeftovers } from './leftovers.ts';
 import { signedId } from './own-branch.ts';
 
 // A checkout that is not at its path may have been moved, and must then not be taken for deleted.
@@ -30,7 +31,7 @@ export function afterStateMove(layout: Layout, { id, path, adminDir, adopted }: 
 /** Looks where git lists it, beside its old place, and around `folder`. */
 export async function findMovedCheckout(context: Context, entry: Entry, folder?: string) {
   const { adminDir, path: oldPath } = entry;
-  if (exists(oldPath)) return undefined;
+  if (!(await holdsOnlyLeftovers(context, entry))) return undefined;
   const taken = new Set(
     context.registry.read().worktrees.flatMap((other) => (isLive(other) ? other.path : [])),
   );

@@ -120,7 +120,7 @@ test('a registry that missed a restore lists the checkout again', async () => {
 
 test.each([
   ['no record', (_world, path) => join(dirname(path), 'stranger/work')],
-  ['in the way', (world) => join(world.state, 'rescued/1-task/work')],
+  ['may be your work', (world) => join(world.state, 'rescued/1-task/work')],
   ['is damaged', (world) => join(world.state, 'journal/unreadable.json')],
 ])('what only a person can judge is reported and kept: %s', async (problem, place) => {
   const { world, path } = await worktreeWith({});
