@@ -1,4 +1,5 @@
 import { joinWithNul, type RawPath } from '../system/raw-path.ts';
+import type { GitConfig } from './config.ts';
 import { type Git, gitFailure } from './git.ts';
 import type { Author } from './history.ts';
 import { HEADS } from './refs.ts';
@@ -6,8 +7,14 @@ import { HEADS } from './refs.ts';
 export type MergedTree = { tree: string; conflicts: string[] };
 
 /** Merges two commits, given by id, in the object store, touching no checkout. */
-export async function mergeTrees(git: Git, ours: string, theirs: string): Promise<MergedTree> {
-  const args = ['merge-tree', '--write-tree', '-z', '--name-only', '--no-messages', ours, theirs];
+export async function mergeTrees(
+  git: Git,
+  ours: string,
+  theirs: string,
+  strategyOptions: readonly string[] = [],
+): Promise<MergedTree> {
+  const options = strategyOptions.map((option) => `--strategy-option=${option}`);
+  const args = ['merge-tree', '--write-tree', '-z', '--name-only', '--no-messages', ...options, ours, theirs];
   const result = await git.attempt(args);
   const [tree = '', ...names] = result.stdout.toString().split('\0').filter(Boolean);
   // It exits with 1 for a conflict and for some failures alike.
@@ -18,16 +25,74 @@ export async function mergeTrees(git: Git, ours: string, theirs: string): Promis
   return { tree, conflicts: result.code === 1 && conflicts.size === 0 ? ['.'] : [...conflicts] };
 }
 
+export async function takesStrategyOptions(git: Git): Promise<boolean> {
+  return (await git.version()).localeCompare('2.44', 'en', { numeric: true }) >= 0;
+}
+
+export type Commit = { id: string; parents: string[]; subject: string };
+
+/** What `tips` have and `exclude` lacks, newest first. A tip that has been collected is passed over. */
+export async function listCommits(git: Git, tips: readonly string[], exclude: string): Promise<Commit[]> {
+  if (tips.length === 0) return [];
+  const format = ['--no-commit-header', '--encoding=UTF-8', '--format=%H%x00%P%x00%s'];
+  const input = [...tips, `^${exclude}`, ''].join('\n');
+  const rows = await git.lines(['rev-list', '--topo-order', '--ignore-missing', ...format, '--stdin'], {
+    input,
+  });
+  return rows.map((row) => {
+    const [id = '', parents = '', subject = ''] = row.split('\0');
+    return { id, parents: parents.split(' '), subject };
+  });
+}
+
+/** The branch that was once called `name`, as its reflog tells. */
+export async function renamedBranch(git: Git, name: string): Promise<string | undefined> {
+  const search = ['--fixed-strings', `--grep-reflog=: renamed ${HEADS}${name} to `];
+  const { stdout } = await git.attempt([
+    'log',
+    '-g',
+    '-1',
+    '--no-show-signature',
+    '--format=%gD',
+    ...search,
+    '--branches',
+    '--',
+  ]);
+  return /^(?:refs\/heads\/)?(.+)@\{/.exec(stdout.toString())?.[1];
+}
+
+/** As `git merge --verify-signatures` judges. */
+export async function hasTrustedSignature(git: Git, config: GitConfig, commit: string): Promise<boolean> {
+  const trust = { 'gpg.minTrustLevel': config.get('gpg.mintrustlevel') ?? 'marginal' };
+  return (await git.withConfig(trust).attempt(['verify-commit', commit])).code === 0;
+}
+
+export async function signOff(git: Git, message: string): Promise<string> {
+  const user = (await git.text(['var', 'GIT_COMMITTER_IDENT'])).replace(/ \d+ \S+$/, '');
+  const args = ['interpret-trailers', '--no-divider', `--trailer=Signed-off-by: ${user}`];
+  return git.text(args, { input: `${message}\n` });
+}
+
+export function hooksFolder(git: Git): Promise<string> {
+  return git.text(['rev-parse', '--path-format=absolute', '--git-path', 'hooks']);
+}
+
 /** Git labels a message with the configured encoding, and does not convert it. */
 const IN_UTF8 = { 'i18n.commitEncoding': 'UTF-8' };
 
 /** A commit by the user, who is its author too unless another is given. */
 export function commitTree(
   git: Git,
-  commit: { tree: string; parents: readonly string[]; message: string; sign: boolean; author?: Author },
+  commit: { tree: string; parents: readonly string[]; message: string; signWith?: string; author?: Author },
+  signal?: AbortSignal,
 ): Promise<string> {
   const parents = commit.parents.flatMap((id) => ['-p', id]);
-  const args = ['commit-tree', ...(commit.sign ? ['-S'] : []), ...parents, commit.tree];
+  const args = [
+    'commit-tree',
+    ...(commit.signWith === undefined ? [] : [`-S${commit.signWith}`]),
+    ...parents,
+    commit.tree,
+  ];
   const { author } = commit;
   const env = author && {
     GIT_AUTHOR_NAME: author.name,
@@ -38,7 +103,7 @@ export function commitTree(
     .withConfig(IN_UTF8)
     .withEnv(env ?? {})
     .durably()
-    .text(args, { input: `${commit.message}\n` });
+    .text(args, { input: `${commit.message}\n`, signal });
 }
 
 /** Commits the index, with the user's hooks and signature. */

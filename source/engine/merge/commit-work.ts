@@ -1,8 +1,8 @@
 import { operationUnderWay } from '../../git/admin-folder.ts';
-import { readConfig } from '../../git/config.ts';
+import { type GitConfig, readConfig } from '../../git/config.ts';
 import { requiringFilters } from '../../git/conversion.ts';
 import type { Git } from '../../git/git.ts';
-import { editIndex, literally, stageFiles, writeTree } from '../../git/index-file.ts';
+import { editIndex, literally, readIndex, stageFiles, writeTree } from '../../git/index-file.ts';
 import { commitIndex } from '../../git/merge.ts';
 import { diffTrees, writeOwnCommit } from '../../git/objects.ts';
 import { changedPaths, type Status } from '../../git/status.ts';
@@ -16,9 +16,13 @@ import type { Context } from '../context.ts';
 import { admitToGit } from '../snapshots/admission.ts';
 import { readChanges, withCopyOfIndex } from '../worktrees/changes.ts';
 import { gitIn } from '../worktrees/checkout.ts';
+import { environmentChanges } from '../worktrees/environment.ts';
 import { provisionedPaths } from '../worktrees/provision.ts';
+import { inTrackedFolders } from './letter-case.ts';
+import { readRules } from './rules.ts';
+import { withoutPrompt } from './signing.ts';
 
-/** Commits all uncommitted work but the files that we copied in. Returns HEAD. */
+/** Commits all uncommitted work but what was provisioned. Returns HEAD. */
 export async function commitWork(context: Context, entry: Entry, message: string): Promise<string> {
   const status = await readChanges(context, entry);
   const refuse = (cause: string, paths: RawPath[] = []) => {
@@ -37,12 +41,25 @@ export async function commitWork(context: Context, entry: Entry, message: string
 
   const git = gitIn(context, entry);
   if (await stageWork(context, literally(git), entry, status, [...status.unstaged, ...status.untracked])) {
-    await commitIndex(git, message, context.signal);
+    await commitAsUser(context, entry, message);
   }
   const after = await readChanges(context, entry);
   const left = changedPaths(after);
   if (left.length > 0) throw refuse('changes inside a submodule, or made during the commit', left);
   return after.head ?? entry.baseCommit;
+}
+
+async function commitAsUser(context: Context, entry: Entry, message: string): Promise<void> {
+  const { config, hooksConfig, hooksFor } = await readRules(context, entry);
+  const runsHooks = hooksFor('pre-commit', 'prepare-commit-msg', 'commit-msg', 'post-commit').length > 0;
+  const git = gitIn(context, entry)
+    .withConfig(hooksConfig)
+    .withEnv(runsHooks ? environmentChanges(context, entry) : {});
+  // The worktree may have a setting of its own, which can add signing but not take it away.
+  const signs = config.isTrue('commit.gpgsign') || (await readConfig(git)).isTrue('commit.gpgsign');
+  await withoutPrompt(context, git, { signs, runsHooks }, (quiet, signal) =>
+    commitIndex(quiet.withConfig({ 'commit.gpgSign': String(signs) }), message, signal),
+  );
 }
 
 /** A commit of the work as it stands, on no branch. The worktree and its index are not touched. */
@@ -80,6 +97,17 @@ export function captureWork(
   });
 }
 
+/** Where `Src` and `src` are one folder, a new file goes into the one that git has, as with `git add`. */
+async function respelled(git: Git, config: GitConfig, { path: root }: Entry, paths: RawPath[]) {
+  if (!config.isTrue('core.ignorecase') || paths.length === 0) return paths;
+  const tracked = new Set((await readIndex(git)).map(({ path }) => path));
+  const respell = inTrackedFolders(tracked);
+  const inodeOf = (path: RawPath) => lstat(onDisk(root, path))?.ino;
+  return paths.map((path) =>
+    !tracked.has(path) && inodeOf(respell(path)) === inodeOf(path) ? respell(path) : path,
+  );
+}
+
 /** Returns whether the index now differs from HEAD. */
 async function stageWork(
   context: Context,
@@ -91,7 +119,8 @@ async function stageWork(
   const provisioned = provisionedPaths(context.layout, entry);
   const isNewSecret = ({ change, path }: { change: string; path: RawPath }) =>
     change === 'A' && provisioned.has(path);
-  await stageFiles(requiringFilters(git, await readConfig(git)), paths, context.signal);
+  const config = await readConfig(git);
+  await stageFiles(requiringFilters(git, config), await respelled(git, config, entry, paths), context.signal);
   const changes = await diffTrees(git, head ?? entry.baseCommit, await writeTree(git));
   await editIndex(git, { remove: changes.filter(isNewSecret) });
   return !changes.every(isNewSecret);

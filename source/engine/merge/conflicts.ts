@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import PQueue from 'p-queue';
+import { isAncestor } from '../../git/history.ts';
 import { mergeTrees } from '../../git/merge.ts';
 import { diffTrees, type TreeChange } from '../../git/objects.ts';
 import { changedPaths } from '../../git/status.ts';
@@ -95,13 +96,18 @@ async function readWork(context: Context, entry: Entry, tips: Tips): Promise<Wor
     await forkFromTarget(context, entry, fork, tips),
     commit,
   );
-  const [target] = targetTips(entry, tips);
+  const [target, ...remotes] = targetTips(entry, tips);
   if (entry.target && !target)
     context.notify('warning', `"${entry.name}" was not compared with its target: ${entry.target} is gone.`);
-  const withTarget =
-    target && behind > 0
-      ? await conflictsOf(context, entry, await pastEarlierSquashes(context, entry, target), commit)
-      : [];
+  const against = target && behind > 0 ? [target] : [];
+  // What has been fetched will be met at the next pull.
+  for (const remote of remotes)
+    if (remote !== fork && !(await isAncestor(gitOf(context, entry), remote, target ?? head)))
+      against.push(remote);
+  const files: string[][] = [];
+  for (const tip of against)
+    files.push(await conflictsOf(context, entry, await pastEarlierSquashes(context, entry, tip), commit));
+  const withTarget = [...new Set(files.flat())];
   return [{ entry, commit, withTarget, changes }];
 }
 

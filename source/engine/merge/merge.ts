@@ -1,5 +1,4 @@
 import { operationUnderWay } from '../../git/admin-folder.ts';
-import { branchTip, isValidBranchName, resolveCommit } from '../../git/refs.ts';
 import { changedPaths } from '../../git/status.ts';
 import type { Entry } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
@@ -17,11 +16,16 @@ import { currentEntry } from '../worktrees/lookup.ts';
 import { landedElsewhere } from '../worktrees/standing.ts';
 import { checkMergedResult } from './check.ts';
 import { captureWork, commitWork } from './commit-work.ts';
+import { runHooksAfter } from './hooks.ts';
 import { moveOf } from './move.ts';
 import { expectMovable, moveTarget } from './move-target.ts';
+import { guardProvisioned } from './provisioned.ts';
 import { rehearse } from './rehearse.ts';
 import { removeMerged } from './remove-merged.ts';
+import { readRules } from './rules.ts';
+import { chooseTarget, targetTip } from './target.ts';
 import { expectSafeUnattended } from './unattended.ts';
+import { settingsFor } from './write-commit.ts';
 
 export type MergeRequest = {
   into?: string;
@@ -44,28 +48,34 @@ export async function mergeWorktree(
   request: MergeRequest,
 ): Promise<MergeResult> {
   const places = request.dryRun ? [seen.path] : [seen.commonDir, seen.path];
-  const result = await withPlaces(context, places, () =>
+  const { afterwards, ...result } = await withPlaces(context, places, () =>
     mergeHeld(context, currentEntry(context.registry, seen, 'live'), request),
   );
   if (result.outcome !== 'merged') return result;
+  // Outside the queue, since a hook may take minutes or call Coppice.
+  await afterwards?.();
   return { ...result, removed: !request.keep && (await removeMerged(context, seen)) };
 }
 
-async function mergeHeld(context: Context, entry: Entry, request: MergeRequest): Promise<MergeResult> {
+async function mergeHeld(
+  context: Context,
+  entry: Entry,
+  request: MergeRequest,
+): Promise<MergeResult & { afterwards?: () => Promise<void> }> {
   expectSound(entry);
-  const into = request.into ?? entry.target;
-  if (into === undefined) {
-    const message = `"${entry.name}" began at ${entry.baseRef}, which is no branch: say where to merge it with --into.`;
-    throw new CoppiceError('refused', message, `coppice merge ${entry.name} --into BRANCH`);
-  }
-  await targetTip(context, entry, into);
+  const [into, rules] = await Promise.all([
+    chooseTarget(context, entry, request.into),
+    readRules(context, entry),
+  ]);
   const tip = await tipToMerge(context, entry, into, request);
-  const { squash = false, dryRun, byPerson } = request;
+  const settings = await settingsFor(context, rules, into);
+  const { dryRun, byPerson, commit: message } = request;
+  const squash = request.squash || settings.squash;
+  const plan = { into, tip, squash, dryRun, message, rules, settings };
 
   for (let tries = 0; tries < MAX_TRIES; tries++) {
     const before = await targetTip(context, entry, into);
-    const rehearsal = () =>
-      rehearse(context, entry, { into, before, tip, squash, dryRun, message: request.commit });
+    const rehearsal = () => rehearse(context, entry, { ...plan, before });
     const { commit, conflicts } = await stage(context, 'dry-run', entry, rehearsal, (found) => ({
       ok: found.conflicts.length === 0,
       detail: found.conflicts.length > 0 ? `conflicts in ${someOf(found.conflicts)}` : undefined,
@@ -76,9 +86,10 @@ async function mergeHeld(context: Context, entry: Entry, request: MergeRequest):
         noteCardMerged(change, entry, { into, commit: before }, context.host.now()),
       );
     if (!commit) return { outcome: 'nothing-to-merge', into };
-    if (!byPerson) await expectSafeUnattended(context, entry, { into, before, commit });
 
     const move = await moveOf(gitOf(context, entry), 'merge', { into, before, commit });
+    if (!byPerson) expectSafeUnattended(entry, move);
+    guardProvisioned(context, entry, move, { mayLand: byPerson && !squash && message === undefined });
     const files = move.changes.slice(0, MAX_LISTED_FILES).map(({ path }) => fromRaw(path));
     const merge = { into, before, commit, tip, squash, byPerson, at: context.host.now() };
     try {
@@ -89,14 +100,15 @@ async function mergeHeld(context: Context, entry: Entry, request: MergeRequest):
       if ((await targetTip(context, entry, into)) !== before) continue;
       if (checkOutput !== undefined) return { outcome: 'check-failed', into, checkOutput };
       context.signal?.throwIfAborted();
-      await stage(
+      const checkout = await stage(
         context,
         'merge',
         entry,
         () => moveTarget(context, entry, 'merge', merge, move),
         () => ({ detail: `into ${into}` }),
       );
-      return { outcome: 'merged', into, commit, files };
+      const afterwards = () => runHooksAfter(context, entry, rules, { into, checkout, squash });
+      return { outcome: 'merged', into, commit, files, afterwards };
     } catch (error) {
       if (context.journal.read(entry.id) || (await targetTip(context, entry, into)) === before) throw error;
     }
@@ -105,25 +117,6 @@ async function mergeHeld(context: Context, entry: Entry, request: MergeRequest):
     'refused',
     `${into} moved ${MAX_TRIES} times while "${entry.name}" was being merged.`,
     'Try again.',
-  );
-}
-
-/** A target that so far exists only on the remote starts from there. */
-async function targetTip(context: Context, entry: Entry, into: string): Promise<string> {
-  const git = gitOf(context, entry);
-  const local = (await isValidBranchName(git, into)) ? await branchTip(git, into) : undefined;
-  const standsForRemote = into === entry.target && entry.baseRef.endsWith(`/${into}`);
-  const tip = local ?? (standsForRemote ? await resolveCommit(git, entry.baseRef) : undefined);
-  if (tip) return tip;
-  const landed = context.registry
-    .read()
-    .worktrees.findLast(({ commonDir, branch }) => commonDir === entry.commonDir && branch === into)?.merge;
-  throw new CoppiceError(
-    'bad-ref',
-    `There is no local branch "${into}" in ${entry.repoRoot}${landed ? `: it was merged into ${landed.into}` : ''}.`,
-    landed
-      ? `coppice merge ${entry.name} --into ${landed.into}`
-      : '"coppice branches" lists those that --into can name.',
   );
 }
 

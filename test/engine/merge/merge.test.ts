@@ -9,7 +9,7 @@ const merge = (world, { id }, options = {}) => world.call('worktrees.merge', { i
 test("it lands, keeps the user's own changes, and removes the worktree", async () => {
   const world = new World();
   const task = await committed(world, 'task', 'echo x >x');
-  world.sh(`git commit -q --allow-empty -m moved; git config branch.main.mergeOptions --squash; git config merge.autostash true
+  world.sh(`git commit -q --allow-empty -m moved; git config branch.main.mergeOptions --no-edit; git config merge.autostash true
     echo mine >>b.txt; echo loose >loose; echo s >s; git add s`);
   expect(await merge(world, task)).toEqual({
     outcome: 'merged',
