@@ -9,7 +9,10 @@ export const FLAGS = {
   owner: { value: 'KIND', about: 'Only manual, workboard or session worktrees' },
   status: { about: 'Add changes, ahead and behind, locks and expiry' },
   name: { value: 'NAME', about: "The worktree's name: lower-case letters, digits and dashes" },
-  'base-ref': { value: 'REF', about: "Start from this branch, tag or commit, not origin's default branch" },
+  'base-ref': {
+    value: 'REF',
+    about: "Start from this branch, tag or commit, not the remote's default branch",
+  },
   force: { about: 'If the snapshot fails, remove without one and keep the branch' },
   'if-lossless': { about: 'Keep it, and exit with 3, if it holds work found nowhere else' },
   'dry-run': { about: 'Say what would happen, and change nothing' },
