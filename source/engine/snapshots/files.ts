@@ -1,7 +1,7 @@
 import { linkedGitDir } from '../../git/admin-folder.ts';
 import type { GitConfig } from '../../git/config.ts';
 import type { Git } from '../../git/git.ts';
-import type { IndexEntry } from '../../git/index-file.ts';
+import { type IndexEntry, MODE } from '../../git/index-file.ts';
 import { diffTrees } from '../../git/objects.ts';
 import type { Entry } from '../../model/entry.ts';
 import type { CheckoutNotes } from '../../store/checkout-notes.ts';
@@ -88,6 +88,10 @@ export function snapshotIndexAlone({ host }: Context, { index, indexTree }: Know
   const provisioned: Manifest['provisioned'] = [];
   return {
     ...planFiles(emptyScan(), snapshot, [], host.umask),
+    // Without its folder, a submodule would come back as deleted.
+    folders: index
+      .filter((item) => item.mode === MODE.submodule && !item.skipWorktree)
+      .map(({ path }) => path),
     absent,
     tree: indexTree,
     hasPhantomChange: false,

@@ -20,7 +20,7 @@ import { noteOpening } from './submodules.ts';
 /** A checkout that may have submodules, and the same checkout in each place that can supply them. */
 type Parent = { checkout: string; gitDir: string; sources: readonly string[] };
 
-/** Opens the submodules that are open in one of `sources`, from its objects, and names the others. */
+/** Opens the submodules that are open in one of `sources`, from its objects, and names the others. A restore gives none. */
 export async function openSubmodules(context: Context, entry: Entry, sources: readonly string[]) {
   const git = context.git.withoutHooks().withEnv({ GIT_ALLOW_PROTOCOL: '', GIT_NO_LAZY_FETCH: '1' });
   const empty = new Map<string, string[]>();
@@ -39,6 +39,7 @@ export async function openSubmodules(context: Context, entry: Entry, sources: re
       sources: parent.sources.map((source) => join(source, path)),
     };
     if (exists(join(own.gitDir, 'HEAD'))) return reopen(own);
+    if (sources.length === 0) return leave(own.checkout, 'it was not open before');
     const originals = own.sources.flatMap((source) => gitDirOf(source) ?? []);
     if (originals.length === 0) return leave(own.checkout, 'not open in the source checkout');
     const original = await firstWithCommit(git, originals, commit);

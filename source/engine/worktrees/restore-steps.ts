@@ -21,6 +21,7 @@ import { releaseOperationLock } from './holds.ts';
 import { clearIfStale, clearStaleRefLocks, createSignedBranch, takeBackBranch } from './own-branch.ts';
 import { moveIntoPlace, rescuer } from './rescue.ts';
 import { land, rebuildCaches } from './restore-landing.ts';
+import { completeRestored } from './set-up.ts';
 import { unlistedAdminDir, unregister } from './unregister.ts';
 
 // Building makes a checkout beside its place and only reads the private store, so a crash is undone.
@@ -54,6 +55,7 @@ export async function carryOutRestore(
   intent = await rebuildCaches(context, intent, manifest);
   await land(uninterruptible(context), intent, manifest, rescuer(context, intent.entry.name, MEANWHILE));
   tidyUp(context, intent.entry);
+  await completeRestored(uninterruptible(context), intent.entry);
   return intent.entry;
 }
 

@@ -3,6 +3,7 @@ import { readConfig } from '../../git/config.ts';
 import { fillCheckout, shareEncryptionKeys } from '../../git/fill-checkout.ts';
 import type { Repository } from '../../git/repository.ts';
 import type { Entry } from '../../model/entry.ts';
+import { messageOf } from '../../model/errors.ts';
 import { someOf } from '../../model/text.ts';
 import { readCheckoutNotes } from '../../store/checkout-notes.ts';
 import { lstat } from '../../system/files.ts';
@@ -52,6 +53,16 @@ export async function setUp(
   await provideHooks(context, entry, config);
   await accountForChanges(context, entry, { byHook: mayHaveHook(hooksDir, config, 'post-checkout') });
   await nameGaps(context, entry, config);
+}
+
+/** A snapshot of a folder that had been deleted lacks what only the checkout held. */
+export async function completeRestored(context: Context, entry: Entry): Promise<void> {
+  try {
+    await openSubmodules(context, entry, []);
+    await provideHooks(context, entry, await readConfig(gitIn(context, entry)));
+  } catch (error) {
+    context.notify('warning', `"${entry.name}" may lack submodules or git hooks: ${messageOf(error)}`);
+  }
 }
 
 /** Fills a registered scratch checkout, which is never sparse, and sets it up as the worktree `like` was. */

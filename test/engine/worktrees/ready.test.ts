@@ -103,6 +103,22 @@ test('submodules that are open in the source are opened from its objects, and th
   expect(world.sh(LOOK, record.path)).toBe(`b\nb\n${world.root}/lib`);
 });
 
+test('a folder deleted by hand gets its submodules and hooks back, but a closed submodule stays closed', async () => {
+  const world = new World();
+  addSubmodules(world);
+  world.write(`${world.repo}/notes/pre-push`, '#!/bin/sh\n', 0o755);
+  world.sh('git config core.hooksPath notes');
+  const { path } = await world.create();
+  world.sh('git -C lib commit -q --allow-empty -m mine; rm -rf "$PWD"', path);
+  const record = await world.create();
+  expect(world.sh('git -C lib log -1 --format=%s; cat lib/inner/b.txt; ls notes', path)).toBe(
+    'mine\nb\npre-push',
+  );
+  world.sh('git -C lib submodule -q deinit -f inner; git submodule -q deinit -f lib', path);
+  await removeAndRestore(world, record);
+  expect(world.sh('ls -A lib', path)).toBe('');
+});
+
 test('they are opened in a spare checkout too', async () => {
   const world = new World();
   addSubmodules(world);
