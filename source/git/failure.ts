@@ -11,6 +11,21 @@ const CAUSES: [words: RegExp, state: string, hint: string][] = [
     'Free some disk space, then try again.',
   ],
   [
+    /^(fatal|error): (insufficient permission for adding an object|.*(unable to|could not|cannot) (create|write|lock).*: (Permission denied|Read-only file system))/im,
+    'Git may not write there.',
+    'Check who owns the repository and whether its disk is read-only, then try again.',
+  ],
+  [
+    /^(Author|Committer) identity unknown/m,
+    'Git does not know your name and address, which a commit needs.',
+    'Set user.name and user.email with "git config --global", then try again.',
+  ],
+  [
+    /^fatal: could not fetch \w+ from promisor remote/m,
+    'This partial clone lacks a file, and its remote cannot be reached.',
+    'Try again when "git fetch" works.',
+  ],
+  [
     /^fatal: detected dubious ownership/m,
     'The repository belongs to another user, so git will not open it.',
     'If you trust it, add it to safe.directory in your global git config.',

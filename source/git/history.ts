@@ -24,7 +24,24 @@ export async function isAncestor(git: Git, commit: string, of: string): Promise<
 
 /** As `isAncestor`, for a commit that may have been rebased away and collected. */
 export function stillHolds(git: Git, tip: string, commit: string): Promise<boolean> {
-  return isAncestor(git, commit, tip).catch(() => false);
+  return isAncestor(git, commit, tip).catch((error) => ifCollected(git, [commit, tip], error, false));
+}
+
+/** Gives `answer` if the repository lacks one of `commits`. Any other failure may pass, and is no answer. */
+export async function ifCollected<Answer>(
+  git: Git,
+  commits: readonly string[],
+  error: unknown,
+  answer: Answer,
+) {
+  for (const commit of commits)
+    if ((await git.optional(['cat-file', '-e', commit])) === undefined) return answer;
+  throw error;
+}
+
+/** How many commits `tips` have that `commit` lacks. */
+export async function countLacking(git: Git, commit: string, tips: readonly string[]): Promise<number> {
+  return Number(await git.text(['rev-list', '--count', ...tips, `^${commit}`, '--']));
 }
 
 /** Commits on a branch that no remote has, or elsewhere that no remote, tag or fetch accounts for. */

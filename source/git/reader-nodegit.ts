@@ -4,6 +4,7 @@ import type { ChangedFile } from '../model/history.ts';
 import { exists, lstat } from '../system/files.ts';
 import type { NativeRepository, Nodegit } from './nodegit-types.ts';
 import type { Reader } from './reader.ts';
+import { usesReftable } from './reflog.ts';
 import { HEADS, REMOTES } from './refs.ts';
 
 let loaded: { nodegit?: Nodegit } | undefined;
@@ -23,8 +24,8 @@ const opened = new Map<string, { inode: number | undefined; reader: Promise<Read
 /** Gives nothing for a repository that libgit2 cannot open (reftable, SHA-256) or might misread. */
 export async function nodegitReader(commonDir: string): Promise<Reader | undefined> {
   const nodegit = loadNodegit();
-  // libgit2 reads the shallow boundary once, and would miss a later deepening.
-  if (!nodegit || exists(join(commonDir, 'shallow'))) return undefined;
+  // libgit2 reads the shallow boundary and the format of refs once, and would miss a deepening or a migration.
+  if (!nodegit || exists(join(commonDir, 'shallow')) || usesReftable(commonDir)) return undefined;
   const inode = lstat(commonDir)?.ino;
   if (!opened.has(commonDir) || opened.get(commonDir)?.inode !== inode) {
     const reader = nodegit.Repository.openBare(commonDir).then(

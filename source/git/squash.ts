@@ -1,4 +1,4 @@
-import type { Git } from './git.ts';
+import { type Git, gitFailure } from './git.ts';
 import { mergeTrees } from './merge.ts';
 import { writeOwnCommit } from './objects.ts';
 import { treeOf } from './refs.ts';
@@ -73,10 +73,11 @@ async function commitsLike(git: Git, change: [from: string, to: string], range: 
 
 async function patchIds(git: Git, commits: string, ...format: string[]) {
   const args = ['diff-tree', '--stdin', '-r', '--patch', '--full-index', '--no-renames', ...format];
-  const { stdout, truncated } = await git.attempt(args, { input: commits, maxBytes: MAX_PATCH_BYTES });
-  if (truncated) return [];
+  const result = await git.attempt(args, { input: commits, maxBytes: MAX_PATCH_BYTES });
+  if (result.code !== 0) throw gitFailure(args, result);
+  if (result.truncated) return [];
   // Without --verbatim, patches that differ only in indentation would count as the same.
-  return (await git.lines(['patch-id', '--verbatim'], { input: stdout })).map((row) => {
+  return (await git.lines(['patch-id', '--verbatim'], { input: result.stdout })).map((row) => {
     const [id = '', commit = ''] = row.split(' ');
     return { id, commit };
   });

@@ -34,8 +34,14 @@ export async function readStatus(
   const result = await literally(git).attempt(args);
   if (result.code !== 0) throw gitFailure(args, result);
   // Git only warns, and its answer then leaves that folder out.
-  const unreadable = /could not open directory .*/.exec(result.stderr)?.[0];
-  if (unreadable) throw new CoppiceError('git-failed', `git status ${unreadable}`);
+  const [unreadable, folder] = /could not open directory ('.*').*/.exec(result.stderr) ?? [];
+  if (unreadable) {
+    throw new CoppiceError(
+      'git-failed',
+      `The folder ${folder} cannot be read, so what has changed in it is not known. (git status ${unreadable})`,
+      'Make that folder readable, then try again.',
+    );
+  }
   const status: Status = {
     head: undefined,
     branch: undefined,

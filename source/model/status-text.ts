@@ -32,8 +32,9 @@ export function lineCounts({ changes }: WorktreeStatus): string {
     : '';
 }
 
-export function aheadBehind({ ahead, behind }: WorktreeStatus): string {
-  return `${ahead ? `↑${ahead}` : ''}${behind ? `↓${behind}` : ''}`;
+/** A question mark says that the counts are in doubt, since no count at all means "level with the target". */
+export function aheadBehind({ ahead, behind, changes, problem }: WorktreeStatus): string {
+  return `${ahead ? `↑${ahead}` : ''}${behind ? `↓${behind}` : ''}${changes && problem ? '?' : ''}`;
 }
 
 export function ago(time: number, now: number): string {

@@ -42,8 +42,9 @@ export type WorktreeLock = z.infer<typeof worktreeLock>;
 
 const worktreeStatus = z.object({
   state: z.enum(['clean', 'dirty', 'missing', 'broken', 'removed']),
-  /** Why it is missing or broken. */
+  /** Why it is missing or broken, or why the rest is not the whole truth; and the next step. */
   problem: z.optional(z.string()),
+  remedy: z.optional(z.string()),
   target: z.optional(z.string()),
   /** The branch now checked out; absent when HEAD is detached. */
   headBranch: z.optional(z.string()),
@@ -61,6 +62,7 @@ const worktreeStatus = z.object({
     }),
   ),
   ahead: z.optional(z.number()),
+  /** Counts the fetched remote too. Absent if the target is gone. */
   behind: z.optional(z.number()),
   /** Commits on neither a remote nor the target. */
   unpushed: z.optional(z.number()),

@@ -23,13 +23,18 @@ export class StatusMemo {
     }
   }
 
-  /** Without `inputs` the answer is neither looked up nor kept. */
-  async recall<Answer>(question: string, inputs: unknown[] | undefined, ask: () => Promise<Answer>) {
+  /** Without `inputs` the answer is neither looked up nor kept. Nor is one kept that has a `doubt`. */
+  async recall<Answer extends object>(
+    question: string,
+    inputs: unknown[] | undefined,
+    ask: () => Promise<Answer>,
+  ) {
     if (!inputs) return ask();
     const key = createHash('sha1').update(JSON.stringify(inputs)).digest('hex');
     const slot = this.#slots[question];
     if (slot?.key === key) return slot.answer as Answer;
     const answer = await ask();
+    if ('doubt' in answer && answer.doubt) return answer;
     this.#slots[question] = { key, answer };
     this.#hasChanged = true;
     return answer;

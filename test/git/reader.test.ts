@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { Git } from '../../source/git/git.ts';
 import { readers } from '../../source/git/reader.ts';
 import { loadNodegit } from '../../source/git/reader-nodegit.ts';
-import { testWith } from '../support/needs.ts';
+import { testWith, testWithGit } from '../support/needs.ts';
 import { World } from '../support/world.ts';
 
 const withNodegit = testWith('nodegit', loadNodegit() !== undefined);
@@ -82,4 +82,16 @@ withNodegit('a repository that libgit2 cannot open falls to the git program', as
   );
   const reader = await open(world, true, `${world.root}/new/.git`);
   expect([reader.backend, await reader.branches()]).toEqual(['git', [{ name: 'refs/heads/main', id: tip }]]);
+});
+
+testWithGit('2.48')('a reader that stays follows a migration of the refs, there and back', async () => {
+  const world = new World();
+  const tips = async () => (await (await open(world, true)).branches()).map(({ id }) => id);
+  expect(await tips()).toEqual([world.sh('git rev-parse HEAD')]);
+  for (const format of ['reftable', 'files']) {
+    const tip = world.sh(
+      `git refs migrate --ref-format=${format}; git commit -q --allow-empty -m next; git rev-parse HEAD`,
+    );
+    expect(await tips()).toEqual([tip]);
+  }
 });

@@ -1,10 +1,10 @@
-import { stillHolds } from '../../git/history.ts';
+import { ifCollected, stillHolds } from '../../git/history.ts';
 import { writeOwnCommit } from '../../git/objects.ts';
 import { resolveCommit, treeOf } from '../../git/refs.ts';
 import { isReverted, isSquashMerged } from '../../git/squash.ts';
 import type { Entry } from '../../model/entry.ts';
 import type { Context } from '../context.ts';
-import { gitForMerging } from './checkout.ts';
+import { gitForMerging, gitOf } from './checkout.ts';
 
 /**
  * A squash leaves no trace in the target's history, so work built on it would conflict with it. This is a
@@ -47,7 +47,9 @@ async function squashedTip(context: Context, entry: Entry, target: string) {
 async function squashedBase(context: Context, entry: Entry, target: string) {
   const { baseCommit, commonDir } = entry;
   const reader = await context.openReader(commonDir);
-  const base = await reader.mergeBase(baseCommit, target).catch(() => undefined);
+  const base = await reader
+    .mergeBase(baseCommit, target)
+    .catch((error) => ifCollected(gitOf(context, entry), [baseCommit], error, undefined));
   if (!base || base === baseCommit) return undefined;
   for (const other of context.registry.read().worktrees) {
     const isStackedOn = other.commonDir === commonDir && other.branch === entry.target;

@@ -1,5 +1,7 @@
 import { join } from 'node:path';
-import { countUnshared } from '../../git/history.ts';
+import { readConfig } from '../../git/config.ts';
+import { remoteCounterpart } from '../../git/counterpart.ts';
+import { countLacking, countUnshared, ifCollected } from '../../git/history.ts';
 import type { Reader } from '../../git/reader.ts';
 import { currentBranch, HEADS, REMOTES } from '../../git/refs.ts';
 import type { Entry } from '../../model/entry.ts';
@@ -7,26 +9,42 @@ import type { WorktreeStatus } from '../../model/worktree.ts';
 import { readText } from '../../system/files.ts';
 import type { Context } from '../context.ts';
 import { gitOf } from './checkout.ts';
-import { isSquashedInto } from './earlier-squashes.ts';
+import { squashVerdict } from './squash-verdicts.ts';
 
 /** Every branch's commit by full name, read once for all the worktrees of a repository. */
-export type Tips = ReadonlyMap<string, string>;
+export type Tips = ReadonlyMap<string, string> & {
+  /** The ref that stands for a local branch on its remote. */
+  counterpartOf(branch: string): string | undefined;
+};
+
+const ORIGIN = `${REMOTES}origin/`;
 
 export async function readTips(context: Context, commonDir: string): Promise<Tips> {
-  return new Map((await (await context.openReader(commonDir)).branches()).map(({ name, id }) => [name, id]));
+  const branches = await (await context.openReader(commonDir)).branches();
+  // With nothing fetched but from origin, the config has nothing to add.
+  const hasOtherRemote = branches.some(({ name }) => name.startsWith(REMOTES) && !name.startsWith(ORIGIN));
+  const config = hasOtherRemote ? await readConfig(gitOf(context, { commonDir })) : undefined;
+  return Object.assign(new Map(branches.map(({ name, id }) => [name, id])), {
+    counterpartOf: (branch: string) => (config ? remoteCounterpart(config, branch) : ORIGIN + branch),
+  });
 }
 
 /** The target as it is here, then as it is on the remote. */
 export function targetTips({ target, baseRef }: Entry, tips: Tips): string[] {
-  const refs = target ? [HEADS + target, REMOTES + baseRef, `${REMOTES}origin/${target}`] : [];
-  return [...new Set(refs.flatMap((ref) => tips.get(ref) ?? []))];
+  const refs = target ? [HEADS + target, REMOTES + baseRef, tips.counterpartOf(target)] : [];
+  return [...new Set(refs.flatMap((ref) => tips.get(ref ?? '') ?? []))];
 }
 
 /** Where a worktree's commits stand against its target. `fork` is where its own work begins. */
-export type Standing = { fork: string; ahead: number; behind: number; unpushed: number } & Pick<
-  WorktreeStatus,
-  'merged'
->;
+export type Standing = Pick<WorktreeStatus, 'merged'> & {
+  fork: string;
+  ahead: number;
+  /** The commits that it lacks of the target, here or on the fetched remote. */
+  behind: number;
+  unpushed: number;
+  /** Why it is not known whether it was squash-merged. Its commits then count as not merged. */
+  doubt?: string;
+};
 
 export async function standingOf(
   context: Context,
@@ -41,18 +59,20 @@ export async function standingOf(
   const fork =
     againstMain.ahead === 0
       ? head
-      : await forkPoint(reader, head, [...targets, entry.baseCommit], againstMain);
+      : await forkPoint(context, entry, head, [...targets, entry.baseCommit], againstMain);
   const ahead =
     fork === main || againstMain.ahead === 0 ? againstMain.ahead : (await compare(reader, head, fork)).ahead;
-  const standing = { fork, ahead, behind: againstMain.behind, unpushed: 0 };
+  const hasOtherTip = targets.some((commit) => commit !== main && commit !== head && commit !== fork);
+  const behind = hasOtherTip ? await countLacking(gitOf(context, entry), head, targets) : againstMain.behind;
+  const standing = { fork, ahead, behind, unpushed: 0 };
   if (ahead === 0) {
     if (head === entry.baseCommit)
       return { ...standing, unpushed: await unshared(context, entry, head, tips, againstMain.ahead) };
     return { ...standing, merged: 'merged' };
   }
-  if (await squashedInto(context, entry, { head, fork, targets }))
-    return { ...standing, merged: 'squash-merged' };
-  return { ...standing, unpushed: await unshared(context, entry, head, tips, againstMain.ahead) };
+  const { squashed, doubt } = await squashVerdict(context, entry, { head, fork, targets });
+  if (squashed) return { ...standing, merged: 'squash-merged' };
+  return { ...standing, doubt, unpushed: await unshared(context, entry, head, tips, againstMain.ahead) };
 }
 
 /** All that `standingOf` depends on. With no local target it depends on tags too, which are not known. */
@@ -62,6 +82,7 @@ export function standingInputs(entry: Entry, head: string, tips: Tips): unknown[
   return [
     head,
     entry.baseCommit,
+    entry.merge?.commit,
     targetTips(entry, tips),
     remotes,
     readText(join(entry.commonDir, 'shallow')),
@@ -84,7 +105,7 @@ export async function forkFromTarget(
 ): Promise<string> {
   const targets = targetTips(entry, tips);
   if (fork !== entry.baseCommit || targets.length === 0 || targets.includes(fork)) return fork;
-  return forkPoint(await context.openReader(entry.commonDir), fork, targets, { behind: 1 });
+  return forkPoint(context, entry, fork, targets, { behind: 1 });
 }
 
 function compare(reader: Reader, commit: string, other: string) {
@@ -92,12 +113,21 @@ function compare(reader: Reader, commit: string, other: string) {
 }
 
 /** The newest commit that `head` shares with any of `others`. A local target may be behind the base. */
-async function forkPoint(reader: Reader, head: string, others: string[], { behind }: { behind: number }) {
+async function forkPoint(
+  context: Context,
+  entry: Entry,
+  head: string,
+  others: string[],
+  { behind }: { behind: number },
+) {
+  const reader = await context.openReader(entry.commonDir);
   const [main = head, ...rest] = new Set(others);
   let fork = behind === 0 ? main : await reader.mergeBase(head, main);
   for (const other of rest.filter((commit) => commit !== fork)) {
     // The base commit of a worktree that was rebased long ago may have been collected.
-    const shared = await reader.mergeBase(head, other).catch(() => undefined);
+    const shared = await reader
+      .mergeBase(head, other)
+      .catch((error) => ifCollected(gitOf(context, entry), [other], error, undefined));
     if (shared && shared !== fork && (!fork || (await reader.mergeBase(shared, fork)) === fork))
       fork = shared;
   }
@@ -116,24 +146,4 @@ async function unshared(context: Context, entry: Entry, head: string, tips: Tips
   return hasRemotes && aheadOfTarget > 0
     ? countUnshared(gitOf(context, entry), [head], { commits: [local] })
     : aheadOfTarget;
-}
-
-/** Commits never change, so neither does the answer. */
-const squashVerdicts = new Map<string, boolean>();
-
-async function squashedInto(
-  context: Context,
-  entry: Entry,
-  work: { head: string; fork: string; targets: string[] },
-) {
-  for (const target of work.targets.filter((commit) => commit !== work.fork)) {
-    const key = `${work.head} ${work.fork} ${target} ${entry.merge?.commit}`;
-    if (squashVerdicts.size > 5000) squashVerdicts.clear();
-    // With unrelated histories the question has no answer, which counts as no.
-    const ask = () =>
-      isSquashedInto(context, entry, { fork: work.fork, tip: work.head, target }).catch(() => false);
-    squashVerdicts.set(key, squashVerdicts.get(key) ?? (await ask()));
-    if (squashVerdicts.get(key)) return true;
-  }
-  return false;
 }

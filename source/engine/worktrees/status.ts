@@ -2,9 +2,10 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import PQueue from 'p-queue';
 import { operationUnderWay } from '../../git/admin-folder.ts';
+import { HEADS } from '../../git/refs.ts';
 import { changedPaths } from '../../git/status.ts';
 import { type Entry, toRecord } from '../../model/entry.ts';
-import { hasCode, messageOf } from '../../model/errors.ts';
+import { describeError, hasCode } from '../../model/errors.ts';
 import { DAY_MS } from '../../model/text.ts';
 import type { RecordWithStatus, WorktreeStatus } from '../../model/worktree.ts';
 import { StatusMemo } from '../../store/status-memo.ts';
@@ -12,13 +13,15 @@ import { lstat } from '../../system/files.ts';
 import { onDisk } from '../../system/raw-path.ts';
 import type { Context } from '../context.ts';
 import { readChanges } from './changes.ts';
-import { faultOf } from './checkout.ts';
+import { faultOf, remedyFor } from './checkout.ts';
 import { lockOn } from './holds.ts';
 import { countWork, MAX_FILES_LOOKED_AT } from './line-counts.ts';
-import { readTips, standingInputs, standingOf, type Tips } from './standing.ts';
+import { readTips, standingInputs, standingOf, type Tips, targetTips } from './standing.ts';
 
 /** Shared by all callers, so that many clients cannot start many times as many git processes. */
 const scans = new PQueue({ concurrency: Math.min(8, availableParallelism() * 2) });
+
+const IF_IT_LASTS = 'Ask again. If this lasts, run "coppice doctor".';
 
 /** One broken worktree never hides the rest. */
 export function withStatus(context: Context, entries: readonly Entry[]): Promise<RecordWithStatus[]> {
@@ -36,8 +39,10 @@ export function withStatus(context: Context, entries: readonly Entry[]): Promise
     }
     const known = { target, port, lock: lockOn(context.layout, entry) };
     const fault = faultOf(entry);
-    if (fault)
-      return { state: fault.kind === 'folder' ? 'missing' : 'broken', problem: fault.message, ...known };
+    if (fault) {
+      const state = fault.kind === 'folder' ? 'missing' : 'broken';
+      return { state, problem: fault.message, remedy: remedyFor(fault), ...known };
+    }
     try {
       return {
         ...(await scans.add(() => inspect(context, entry, tipsOf), { signal: context.signal })),
@@ -45,7 +50,8 @@ export function withStatus(context: Context, entries: readonly Entry[]): Promise
       };
     } catch (error) {
       if (hasCode(error, 'git-unusable') || context.signal?.aborted) throw error;
-      return { state: 'broken', problem: messageOf(error), ...known };
+      const { message, hint = IF_IT_LASTS } = describeError(error);
+      return { state: 'broken', problem: `its state could not be read. ${message}`, remedy: hint, ...known };
     }
   };
   return Promise.all(entries.map(async (entry) => ({ ...toRecord(entry), status: await statusOf(entry) })));
@@ -59,7 +65,7 @@ async function inspect(
   const [status, tips] = await Promise.all([readChanges(context, entry), tipsOf(entry)]);
   const head = status.head ?? entry.baseCommit;
   const memo = new StatusMemo(context.layout, entry.id);
-  const { fork, ...standing } = await memo.recall('standing', standingInputs(entry, head, tips), () =>
+  const { fork, doubt, ...standing } = await memo.recall('standing', standingInputs(entry, head, tips), () =>
     standingOf(context, entry, head, tips),
   );
   const lines = await countWork(context, entry, { status, fork, memo });
@@ -84,8 +90,20 @@ async function inspect(
       ...lines,
     },
     ...standing,
+    ...(doubt && { problem: `it is not known whether it was squash-merged. ${doubt}`, remedy: IF_IT_LASTS }),
+    ...lostTarget(entry, tips),
     activeAt,
     expiresAt:
       entry.ownerKind === 'manual' ? undefined : activeAt + context.config.cleanup.idle_days * DAY_MS,
   };
+}
+
+/** With nothing left to compare with, "0 behind" would read as up to date. */
+function lostTarget(entry: Entry, tips: Tips): Partial<WorktreeStatus> {
+  const { target, targetCommit, name } = entry;
+  if (!target || tips.has(HEADS + target)) return {};
+  const remedy = `Bring that branch back, or name another: coppice merge ${name} --into BRANCH`;
+  if (targetTips(entry, tips).length === 0)
+    return { behind: undefined, problem: `its target, ${target}, no longer exists`, remedy };
+  return targetCommit ? { problem: `its target, ${target}, is now only on a remote`, remedy } : {};
 }
