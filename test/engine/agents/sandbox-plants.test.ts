@@ -1,13 +1,16 @@
 import fs from 'node:fs';
 import { expect } from 'vitest';
-import { commit, sandboxedWorld, test } from './sandboxed.ts';
+import { testWithGit } from '../../support/needs.ts';
+import { commit, hasSandbox, sandboxedWorld, test } from './sandboxed.ts';
 import { openSession } from './scripted.ts';
 
 // Each plant would touch a marker file if something outside the sandbox ran it, or wrote through it.
 const PRELUDE = `admin=$(git rev-parse --absolute-git-dir); common=$(git rev-parse --git-common-dir)
 payload() { mkdir -p "$(dirname "$1")"; printf '#!/bin/sh\\necho "$0" >>"$HOME/marker"\\n' >"$1"; chmod +x "$1"; }
 payload run.sh
-arm() { for key in core.fsmonitor filter.x.clean filter.x.smudge diff.x.textconv diff.external; do git config -f "$1" $key "'$PWD/run.sh'"; done; }
+arm() { for key in core.fsmonitor filter.x.clean filter.x.smudge diff.x.textconv diff.external; do git config -f "$1" $key "'$PWD/run.sh'"; done
+  git config -f "$1" hook.planted.command "'$PWD/run.sh'"
+  for event in reference-transaction post-index-change post-checkout; do git config -f "$1" --add hook.planted.event $event; done; }
 hooks() { for hook in pre-commit post-commit post-checkout post-merge reference-transaction post-index-change; do payload "$1/$hook"; done; }
 nest() { git init -q $1; (cd $1; echo '* filter=x diff=x' >.gitattributes; ${commit('inner')}); }
 echo '* filter=x diff=x' >.gitattributes; ${commit('work')}`;
@@ -82,6 +85,25 @@ test('the plants are live: plain git in the worktree does run one', async () => 
   world.sh('git -c core.fsmonitor=false status', worktree.path);
   expect(marker(world)).toContain('run.sh');
 });
+
+(hasSandbox ? testWithGit('2.54') : test)(
+  "a hook in the user's config does not run the agent's file",
+  async () => {
+    const world = plantedWorld();
+    world.sh(`git config hook.own.command '[ ! -x run.sh ] || ./run.sh'
+    for event in pre-commit commit-msg post-commit post-merge post-checkout post-index-change reference-transaction
+    do git config --add hook.own.event $event; done`);
+    const { outcome, worktree } = await world.call('sessions.run', {
+      prompt: `${PRELUDE}\necho loose >loose.txt`,
+      merge: true,
+    });
+    expect([outcome, marker(world)]).toEqual(['merged', undefined]);
+    await world.call('worktrees.undo', { id: worktree.id });
+    expect(marker(world)).toBeUndefined();
+    world.sh('git commit -q --allow-empty -m plain', worktree.path);
+    expect(marker(world)).toContain('run.sh');
+  },
+);
 
 test('a planted git is not run, though PATH has a relative folder', async () => {
   const world = plantedWorld();

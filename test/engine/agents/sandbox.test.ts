@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { expect } from 'vitest';
+import { appArmorHint } from '../../../source/engine/agents/sandbox-settings.ts';
 import { World } from '../../support/world.ts';
 import { commit, sandboxedWorld, test } from './sandboxed.ts';
 import { addScriptedAgent, attend, openSession } from './scripted.ts';
@@ -137,6 +138,19 @@ test.each([
   world.env.PATH = `${world.root}/bin`;
   await expect(world.call('sessions.run', { prompt: ': >"$ROOT/ran"' })).rejects.toThrow(message);
   expect(await world.records()).toEqual([]);
+});
+
+test('the hint names AppArmor when bubblewrap fails as it does under AppArmor', async () => {
+  const world = sandboxedWorld();
+  const denied = 'bwrap: loopback: Failed RTM_NEWADDR: Operation not permitted';
+  world.write(`${world.root}/bin/bwrap`, `#!/bin/sh\necho "${denied}" >&2; exit 1\n`, 0o755);
+  world.env.PATH = `${world.root}/bin:${world.env.PATH}`;
+  await expect(world.call('sessions.run', { prompt: 'true' })).rejects.toMatchObject({
+    hint: expect.stringContaining('AppArmor'),
+  });
+  expect(appArmorHint('bwrap: setting up uid map: Permission denied', '1\n')).toMatch(/^AppArmor keeps/);
+  expect(appArmorHint('bwrap was not found on PATH', '1\n')).toBeUndefined();
+  expect(appArmorHint('bwrap: No permissions to create new namespace', '0\n')).toBeUndefined();
 });
 
 test('a session with no worktree stops running once its agent is sandboxed', async () => {
