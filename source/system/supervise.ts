@@ -117,7 +117,7 @@ async function drain(child: ChildProcessWithoutNullStreams, closed: Promise<unkn
 
 /** A daemon would die at its next line of output if nobody read it. */
 function readForDaemon(stream: Readable): void {
-  spawn('cat', {
+  spawn('cat', [], {
     cwd: '/',
     env: outsideAnyTree(SYSTEM_TOOLS),
     detached: true,

@@ -1,6 +1,7 @@
 // Loaded into the built command with --require. It counts the steps that change something, and strikes at one.
 const childProcess = require('node:child_process');
 const fs = require('node:fs');
+const { effectOf, withoutOptions } = require('./git-effects.cjs');
 
 const { fault, step } = JSON.parse(process.env.COPPICE_TEST_CRASH);
 delete process.env.COPPICE_TEST_CRASH;
@@ -18,10 +19,6 @@ const NEED_SPACE = {
   linkSync: 1,
 };
 const NEED_NONE = { renameSync: 1, rmSync: 0, rmdirSync: 0, unlinkSync: 0, chmodSync: 0 };
-const GIT_CHANGES =
-  /^(update-ref|worktree add|reset|checkout(-index)?|config --(local|file)|symbolic-ref HEAD|merge|fetch|commit|add|branch|reflog)( |$)/;
-const GIT_CHANGES_INDEX = /^(read-tree|update-index) /;
-const GIT_ADDS_OBJECTS = /^(write-tree|hash-object|mktree|commit-tree|merge-tree)( |$)/;
 const NO_STEP = /\/locks(\/|$)|\/events\.jsonl/;
 /** Nothing reads these, so dying among them is like dying just after them. */
 const PRIVATE = /\/scratch(\/|$)|\.draft$|\/trash$|\/coppice-[\w-]{36}\/(?!gitdir$)/;
@@ -96,12 +93,13 @@ fs.promises.copyFile = watch(fs.promises.copyFile, 'copyFileSync', 1);
 const { spawn } = childProcess;
 childProcess.spawn = (program, args, options) => {
   const isGit = program === 'git';
-  const command = args.filter((word, index) => word !== '-c' && args[index - 1] !== '-c').join(' ');
-  const changesIndex = isGit && GIT_CHANGES_INDEX.test(command);
+  const command = (isGit ? withoutOptions(args) : args).join(' ');
+  const effect = isGit ? effectOf(command) : 'none';
+  if (!effect) fs.writeSync(2, `\nunknown to the sweep: git ${command}\n`);
   const isVisible = isGit
-    ? GIT_CHANGES.test(command) || (changesIndex && !options.env.GIT_INDEX_FILE)
-    : !/^coppice-(trash|lifeline)/.test(command);
-  const needsSpace = isGit && (isVisible || changesIndex || GIT_ADDS_OBJECTS.test(command));
+    ? effect === 'visible' || (effect === 'index' && !options.env.GIT_INDEX_FILE)
+    : !/^-c .* coppice-(trash|lifeline) /s.test(command);
+  const needsSpace = effect !== 'none';
   if (reaches(`${program} ${command}`, { needsSpace, isPrivate: !isVisible })) {
     // By then the child has its input, and it outlives us.
     if (fault === 'kill') setImmediate(strike);

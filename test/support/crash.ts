@@ -50,6 +50,8 @@ export async function strikeAt(world, fault, step, args) {
     COPPICE_TEST_CRASH: JSON.stringify({ fault, step }),
   };
   const result = await world.cli(['--json', ...args], { env });
+  const unknown = /^unknown to the sweep: (.*)/m.exec(result.stderr)?.[1];
+  if (unknown) throw new Error(`Say in test/support/git-effects.cjs what this changes: ${unknown}`);
   return { ...result, struck: /^struck at: (.*)/m.exec(result.stderr)?.[1] };
 }
 
@@ -59,8 +61,8 @@ export async function strikeAt(world, fault, step, args) {
  */
 export async function expectSettled(world, { branches = [] } = {}) {
   const records = await world.records();
-  // On a full disk, what is discarded lies where it was until it is deleted. The trash itself is for gc to empty.
-  await deleted(world, `-name '.coppice-trash-*' ! -path '*/trash/*'`);
+  // On a full disk, what is discarded lies where it was until it is deleted.
+  await deleted(world, `-name '.coppice-trash-*'`);
   const live = records.filter(({ removedAt }) => !removedAt);
   const removed = records.filter(({ removedAt }) => removedAt);
   const list = (...path) => (fs.existsSync(join(...path)) ? fs.readdirSync(join(...path)).sort() : []);
