@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { CoppiceError } from '../model/errors.ts';
 import { validate } from '../model/validate.ts';
-import { exists, listFolder } from '../system/files.ts';
+import { exists, listFolder, replaceFile } from '../system/files.ts';
 import { isLocked, tryLock, withLock } from '../system/locks.ts';
 import type { Layout } from './layout.ts';
-import { readVersioned, writeVersioned } from './versioned.ts';
+import { readVersioned, toVersioned } from './versioned.ts';
 
 const runningGateway = z.object({
   url: z.string(),
@@ -55,7 +55,7 @@ export function claimGateway(layout: Layout) {
     const withdraw = () => isRetired || fs.rmSync(detailsFile(layout), { force: true });
     withdraw();
     return {
-      announce: (details: RunningGateway) => writeVersioned(detailsFile(layout), details),
+      announce: (details: RunningGateway) => replaceFile(detailsFile(layout), toVersioned(details)),
       withdraw,
       release: () => held?.(),
       /** Returns false if it has retired already. */

@@ -49,10 +49,9 @@ export async function unpack(
     if (!indexTree) return;
     if (tree !== indexTree) await trustingTimes(indexFile, () => readTree(git, indexTree));
     // The store gets it too, to put back after a setup script.
-    for (const to of [storeOf(context.layout, entry.id).admin, entry.adminDir]) {
+    for (const to of [storeOf(context.layout, entry.id).admin, entry.adminDir])
       fs.copyFileSync(indexFile, join(to, 'index'));
-      flush(join(to, 'index'));
-    }
+    flush(join(entry.adminDir, 'index'));
   });
 }
 

@@ -1,7 +1,9 @@
+import { join } from 'node:path';
 import { messageOf } from '../../model/errors.ts';
 import { someOf } from '../../model/text.ts';
 import type { RestoreIntent } from '../../store/journal.ts';
-import type { Manifest } from '../../store/manifest.ts';
+import { type Manifest, storeOf } from '../../store/manifest.ts';
+import { flush } from '../../system/files.ts';
 import { fromRaw } from '../../system/raw-path.ts';
 import type { Context } from '../context.ts';
 import { fitToBranches, fitToFiles } from '../snapshots/git-state.ts';
@@ -36,6 +38,8 @@ export async function rebuildCaches(
   try {
     await copyKept(context, entry, manifest, { root: entry.path, flush: false });
     await complete(context, intent, manifest, { keepWritable: true });
+    // After a power cut, this is the index to put back.
+    if (manifest.indexTree) flush(join(storeOf(context.layout, entry.id).admin, 'index'));
     const begun = { ...intent, setupAt: await nextFileTime(entry.path) };
     context.journal.write(begun);
     intent = begun;
