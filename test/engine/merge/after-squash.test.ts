@@ -102,12 +102,12 @@ test('going back to an earlier version of its own can conflict', async () => {
 
 test.each([
   ['at once', ':'],
-  ['after an edit beside it', 'sed -i s/three/3/ a.txt; git commit -qam beside'],
+  ['after an edit beside it', 'sed -i.log s/three/3/ a.txt; git commit -qam beside'],
 ])('a squash reverted %s is not merged, even when its lines change again', async (_, between) => {
   const world = new World();
-  const task = await committed(world, 'task', 'sed -i s/one/1/ a.txt; git commit -qam 1; echo x >x');
+  const task = await committed(world, 'task', 'sed -i.log s/one/1/ a.txt; git commit -qam 1; echo x >x');
   const { commit } = await merge(world, task, { squash: true, keep: true });
-  world.sh(`${between}; git revert --no-edit ${commit}; sed -i s/one/uno/ a.txt; git commit -qam again`);
+  world.sh(`${between}; git revert --no-edit ${commit}; sed -i.log s/one/uno/ a.txt; git commit -qam again`);
   await expect(world.call('worktrees.remove', { id: task.id, ifLossless: true })).rejects.toThrow(
     '2 commits neither pushed nor merged',
   );
@@ -121,7 +121,7 @@ test.each([
   ['after a rename', 'git mv flags moved; git commit -qm moved; git revert --no-edit HEAD^'],
   [
     'before a like change elsewhere',
-    `git revert --no-edit HEAD; sed -i '$s/off/on/' flags; git commit -qam other`,
+    `git revert --no-edit HEAD; sed -i.log '$s/off/on/' flags; git commit -qam other`,
   ],
 ])('a squash reverted %s lands again', async (_, revert) => {
   const world = new World();
@@ -129,7 +129,7 @@ test.each([
   const task = await committed(
     world,
     'task',
-    'sed -i 1s/off/o/ flags; git commit -qam o; sed -i 1s/o/on/ flags',
+    'sed -i.log 1s/off/o/ flags; git commit -qam o; sed -i.log 1s/o/on/ flags',
   );
   await merge(world, task, { squash: true, keep: true });
   world.sh(revert);

@@ -74,7 +74,7 @@ test.each(
   await roundTrip(await worktreeWith(scripts));
 });
 
-test.each(['rm', 'truncate -s 20'])('every file is read after %s of the copied index', async (damage) => {
+test.each(['rm', 'echo cut short >'])('every file is read after %s of the copied index', async (damage) => {
   const world = new World();
   const task = await worktreeWith({ work: `echo X >b.txt; ${damage} "${world.state}"/indexes/*` }, world);
   await roundTrip(task);
