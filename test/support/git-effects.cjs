@@ -3,14 +3,14 @@ const EFFECTS = {
   none: [
     '--version|var|status|log|show|count-objects|patch-id|merge-base|for-each-ref|stripspace|fmt-merge-msg',
     'cat-file|check-(attr|ignore|ref-format)|diff(-files|-index|-tree)?|ls-(files|remote|tree)|rev-(list|parse)',
-    'config (--list|--get\\S*|-z)|symbolic-ref --quiet|worktree list|hook list',
+    'config (--list|--get\\S*|-z)|symbolic-ref --quiet|worktree list|hook list|interpret-trailers|verify-commit',
   ],
   /** Nothing refers to them yet. */
   objects: ['write-tree|hash-object|mktree|commit-tree|merge-tree|index-pack|pack-objects|unpack-objects'],
   /** Visible, unless the index is a private one. */
   index: ['read-tree|update-index'],
   visible: [
-    'update-ref|symbolic-ref HEAD|branch|reflog|config --(local|file)|worktree add|init|hook run',
+    'update-ref|symbolic-ref|refs migrate|branch|reflog|config --(local|file)|worktree add|init|hook run',
     'reset|checkout(-index)?|merge|fetch|commit|add',
   ],
 };
