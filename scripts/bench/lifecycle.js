@@ -70,4 +70,13 @@ export async function* warm(site) {
   yield measure('The same, by a call to a gateway', 'gateway', 0.1, (name) =>
     client.call('worktrees.create', { repoRoot: site.repo, name }),
   );
+  // The agent's first act is to leave a mark, by which the clock is stopped.
+  fs.mkdirSync(join(site.state, 'agents/main'), { recursive: true });
+  const agent = `[agent]\ncommand = ["sh", "-c", ": >${site.root}/started"]\n`;
+  fs.writeFileSync(join(site.state, 'agents/main/agent.toml'), agent);
+  yield measure("From `new` to the agent's process, with a spare and a gateway", 'new', 0.5, async (name) => {
+    fs.rmSync(join(site.root, 'started'), { force: true });
+    site.coppice('new', name, '--headless', '--detach');
+    while (!fs.existsSync(join(site.root, 'started'))) await sleep(2);
+  });
 }

@@ -80,7 +80,7 @@ test('a disconnect frees the worktree that the client had entered', async () => 
 test('a UI follows its gateway through a kill, to whatever port it comes back on', async () => {
   const world = new World();
   const first = await serveInProcessOfItsOwn(world);
-  const ui = await connect(world.host, { flags: {}, prefersGateway: true, asUi: true });
+  const ui = await connect(world.host, { flags: {}, gateway: 'always', asUi: true });
   world.defer(() => ui.close());
   const seen = [];
   ui.subscribe(({ event, payload }) => event === 'connection' && seen.push(payload));

@@ -1,7 +1,7 @@
 import * as schemas from '@openclaw/gateway-protocol/schema';
 import { expect, test } from 'vitest';
 import * as z from 'zod';
-import { METHODS } from '../../source/api/methods.ts';
+import { SERVED_METHODS } from '../../source/api/methods.ts';
 import { serve } from '../support/gateway.ts';
 import { World } from '../support/world.ts';
 
@@ -31,7 +31,7 @@ test('the schema check itself refuses a missing or an extra key', () => {
 test('hello-ok advertises every method, and ticks follow', async () => {
   const { client } = await connected({ tickMs: 500 });
   const { features, policy } = conforming('HelloOk', client.hello);
-  expect(features.methods).toEqual(expect.arrayContaining(Object.keys(METHODS)));
+  expect(features.methods).toEqual(expect.arrayContaining(Object.keys(SERVED_METHODS)));
   expect(features.events).toEqual(
     expect.arrayContaining(['tick', 'chat', 'sessions.changed', 'task.suggestion']),
   );

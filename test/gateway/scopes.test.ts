@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { METHODS } from '../../source/api/methods.ts';
+import { SERVED_METHODS } from '../../source/api/methods.ts';
 import { SCOPES } from '../../source/model/scopes.ts';
 import { serve, stateOf } from '../support/gateway.ts';
 import { World } from '../support/world.ts';
@@ -12,7 +12,7 @@ test.each([undefined, ...SCOPES])('every method is allowed or refused to the sco
   const gateway = await serve(new World());
   const options = { token: await gateway.tokenFor(held ?? READ), scopes: held ? SCOPES : [] };
   const [client, bare] = [await gateway.client(options), await gateway.bare({ ...options, auth: options })];
-  for (const [name, { scope }] of Object.entries(METHODS)) {
+  for (const [name, { scope }] of Object.entries(SERVED_METHODS)) {
     const allowed = SCOPES.indexOf(held) >= SCOPES.indexOf(scope);
     // Parameters are checked after the scope, so a wrong one shows that the call got through.
     const { error } = await bare.request(name, { noSuchKey: 1 });
@@ -32,7 +32,7 @@ test('the methods shared with OpenClaw need the scopes that its clients expect',
       taskSuggestions.accept workboard.cards.dispatch`,
   };
   for (const [scope, names] of Object.entries(expected)) {
-    for (const name of names.split(/\s+/)) expect(METHODS[name].scope, name).toBe(scope);
+    for (const name of names.split(/\s+/)) expect(SERVED_METHODS[name].scope, name).toBe(scope);
   }
 });
 

@@ -7,14 +7,14 @@ async function withUi(prompt) {
   const world = new World();
   world.addShellAgent();
   await world.call('workboard.cards.create', { title: 'A card', status: 'ready', prompt });
-  const terminal = new Terminal(world);
+  const terminal = new Terminal(world, 'coppice --embedded');
   await terminal.sees('1 Worktrees');
-  await expect.poll(() => world.sh('ls scratch || true', world.state)).toContain('dispatcher');
+  await expect.poll(() => world.sh('ls scratch || true', world.state)).toContain('-ui');
   const status = async () => (await world.call('workboard.cards.list')).cards[0].status;
   return { world, terminal, status, pid: Number(world.sh('cat "$ROOT/ui.pid"')) };
 }
 
-test('with a UI open, dispatch hands it the cards and does not wait', async () => {
+test('with an embedded UI open, dispatch hands it the cards and does not wait', async () => {
   const { world, terminal, status } = await withUi(`${HOLD}; touch x`);
   expect((await world.json(['card', 'dispatch'])).json.started).toMatchObject([{ title: 'A card' }]);
   expect(await status()).toBe('running');
