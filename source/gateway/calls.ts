@@ -7,6 +7,7 @@ import { formatSize } from '../model/text.ts';
 import { validate } from '../model/validate.ts';
 import type { Grant } from './handshake.ts';
 import { readIntroduction } from './introduction.ts';
+import { answerCall } from './openclaw-callers.ts';
 import type { Outbox } from './outbox.ts';
 import { CANCEL_METHOD, INTRODUCE_METHOD, SCOPES_METHOD } from './protocol.ts';
 import type { Request } from './request.ts';
@@ -117,15 +118,16 @@ export class Calls {
 
   async #run(call: Call): Promise<void> {
     const { id, method, params, cancel } = call;
+    const caller: Caller = {
+      ...this.#introduced,
+      scopes: this.#grant.scopes,
+      signal: cancel.signal,
+      gone: this.#gone.signal,
+      onNotice: this.#grant.notices ? (notice) => this.#outbox.notify(id, notice) : undefined,
+    };
+    const invoke = (name: string, sent: unknown) => this.#served.service.invoke(name, sent, caller);
     try {
-      const result = await this.#served.service.invoke(method, params, {
-        ...this.#introduced,
-        scopes: this.#grant.scopes,
-        signal: cancel.signal,
-        gone: this.#gone.signal,
-        onNotice: this.#grant.notices ? (notice) => this.#outbox.notify(id, notice) : undefined,
-      });
-      this.#outbox.answer(id, result);
+      this.#outbox.answer(id, await answerCall(invoke, method, params));
     } catch (error) {
       this.#outbox.refuse(id, toWireError(error));
     } finally {

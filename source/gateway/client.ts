@@ -8,7 +8,7 @@ import { isOlder } from '../model/versions.ts';
 import type { Address } from './address.ts';
 import { greet, type Offer, type Wishes } from './greeting.ts';
 import { Link } from './link.ts';
-import { changesWorktrees, OPENCLAW_EVENTS, toOpenClawParams } from './openclaw.ts';
+import { callOpenClaw, changesWorktrees, OPENCLAW_EVENTS, type Send } from './openclaw.ts';
 import { BROADCASTS } from './protocol.ts';
 
 const FIRST_RETRY_MS = 100;
@@ -67,11 +67,12 @@ class GatewayClient implements Client {
   async call<Name extends MethodName>(name: Name, params: Params<Name>, options?: CallOptions) {
     if (!this.#link || !this.#offer) throw new CoppiceError('unavailable', this.#trouble);
     const { isCoppice } = this.#offer;
-    const result = await this.#link
-      .request(name, isCoppice ? params : toOpenClawParams(params), options)
-      .catch((error) => {
+    const link = this.#link;
+    const send: Send = (method, sent) =>
+      link.request(method, sent, options).catch((error) => {
         throw explainedByAge(error, this.connection);
       });
+    const result = await (isCoppice ? send(name, params) : callOpenClaw(send, name, params, options));
     if (!isCoppice && changesWorktrees(name))
       this.#emit({ event: 'worktrees.changed', payload: { ts: Date.now() } });
     return result as Result<Name>;

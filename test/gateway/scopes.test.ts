@@ -26,9 +26,9 @@ test.each([undefined, ...SCOPES])('every method is allowed or refused to the sco
 test('the methods shared with OpenClaw need the scopes that its clients expect', () => {
   const expected = {
     [READ]: 'worktrees.list sessions.list taskSuggestions.list workboard.cards.list',
-    [WRITE]: `worktrees.branches sessions.create sessions.send taskSuggestions.create taskSuggestions.dismiss
+    [WRITE]: `worktrees.branches worktrees.create sessions.create sessions.send taskSuggestions.create taskSuggestions.dismiss
       workboard.cards.create workboard.cards.move workboard.cards.delete`,
-    [ADMIN]: `worktrees.create worktrees.remove worktrees.restore worktrees.gc sessions.delete
+    [ADMIN]: `worktrees.remove worktrees.restore worktrees.gc sessions.delete
       taskSuggestions.accept workboard.cards.dispatch`,
   };
   for (const [scope, names] of Object.entries(expected)) {

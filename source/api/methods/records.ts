@@ -1,7 +1,11 @@
+import { resolve } from 'node:path';
 import * as z from 'zod/mini';
+import type { Context } from '../../engine/context.ts';
 import { findEntry, selectEntries } from '../../engine/worktrees/lookup.ts';
-import { toRecord } from '../../model/entry.ts';
+import { type Entry, toRecord } from '../../model/entry.ts';
+import type { Wanted } from '../../model/reference.ts';
 import { ownerKind, worktreeRecord } from '../../model/worktree.ts';
+import { isWithin } from '../../system/files.ts';
 import { absolutePath, flag, method, word } from '../method.ts';
 
 export const byId = z.strictObject({ id: word });
@@ -19,6 +23,14 @@ export const recordMethods = {
     scope: 'operator.read',
     input: z.extend(byId, { live: flag }),
     output: worktreeRecord,
-    handler: ({ registry }, { id, live }) => toRecord(findEntry(registry, id, live ? 'live' : 'any')),
+    handler: (context, { id, live }) => toRecord(findForReader(context, id, live ? 'live' : 'any')),
   }),
 };
+
+/** Without admin a path is matched against the records alone, or the answer would tell which files exist. */
+export function findForReader({ registry, trusted }: Context, id: string, wanted: Wanted = 'any'): Entry {
+  if (trusted || !id.startsWith('/')) return findEntry(registry, id, wanted);
+  const given = resolve(id);
+  const around = registry.read().worktrees.find(({ path }) => isWithin(path, given));
+  return findEntry(registry, around?.path ?? given, wanted);
+}

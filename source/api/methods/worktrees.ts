@@ -1,8 +1,10 @@
 import * as z from 'zod/mini';
 import { agentWorkspaces } from '../../engine/agents/agent.ts';
+import type { Context } from '../../engine/context.ts';
 import { warm } from '../../engine/spares/warm.ts';
 import { adoptWorktree } from '../../engine/worktrees/adopt.ts';
 import { listBranches } from '../../engine/worktrees/branches.ts';
+import { faultOf } from '../../engine/worktrees/checkout.ts';
 import { createWorktree } from '../../engine/worktrees/create.ts';
 import { showWorktree } from '../../engine/worktrees/details.ts';
 import { enterWorktree, leaveWorktree } from '../../engine/worktrees/enter.ts';
@@ -12,12 +14,13 @@ import { purgeSnapshot } from '../../engine/worktrees/purge.ts';
 import { removeWorktree } from '../../engine/worktrees/remove.ts';
 import { restoreWorktree } from '../../engine/worktrees/restore.ts';
 import { commitsOf, diffOf } from '../../engine/worktrees/work.ts';
-import { toRecord } from '../../model/entry.ts';
+import { isLive, toRecord } from '../../model/entry.ts';
+import { CoppiceError } from '../../model/errors.ts';
 import { branchList, commitSummary, diff } from '../../model/history.ts';
 import { cleanup, recordWithDetails, removal, worktreeRecord } from '../../model/worktree.ts';
 import { realPath } from '../../system/files.ts';
 import { absolutePath, flag, method, word } from '../method.ts';
-import { byId } from './records.ts';
+import { byId, findForReader } from './records.ts';
 
 // OpenClaw's schemas for the results of remove and gc are closed, so our further keys need `details`.
 
@@ -26,37 +29,37 @@ export const worktreeMethods = {
     scope: 'operator.read',
     input: z.extend(byId, { size: flag }),
     output: recordWithDetails,
-    handler: (context, { id, size = true }) =>
-      showWorktree(context, findEntry(context.registry, id, 'any'), { size }),
+    handler: (context, { id, size = true }) => showWorktree(context, findForReader(context, id), { size }),
   }),
   'worktrees.diff': method({
     scope: 'operator.read',
     input: byId,
     output: diff,
-    handler: (context, { id }) => diffOf(context, findEntry(context.registry, id, 'any')),
+    handler: (context, { id }) => diffOf(context, findForReader(context, id)),
   }),
   'worktrees.commits': method({
     scope: 'operator.read',
     input: byId,
     output: z.object({ commits: z.array(commitSummary) }),
     handler: async (context, { id }) => ({
-      commits: await commitsOf(context, findEntry(context.registry, id, 'any')),
+      commits: await commitsOf(context, findForReader(context, id)),
     }),
   }),
   'worktrees.branches': method({
     scope: 'operator.write',
-    needsAdmin: ({ repoRoot }, context) =>
-      !agentWorkspaces(context).map(realPath).includes(realPath(repoRoot)),
+    needsAdmin: ({ repoRoot }, context) => !workspaceAt(context, repoRoot),
     input: z.strictObject({ repoRoot: absolutePath, includeRepositoryStatus: flag }),
     output: branchList,
-    handler: (context, { repoRoot }) => listBranches(context, repoRoot),
+    handler: (context, { repoRoot }) => listBranches(context, allowedFolder(context, repoRoot)),
   }),
   'worktrees.create': method({
-    scope: 'operator.admin',
+    scope: 'operator.write',
+    needsAdmin: ({ repoRoot, name }, context) =>
+      !workspaceAt(context, repoRoot) || needsRepair(context, name),
     input: z.strictObject({ repoRoot: absolutePath, name: z.optional(word), baseRef: z.optional(word) }),
     output: worktreeRecord,
     handler: async (context, { repoRoot, ...rest }) =>
-      toRecord(await createWorktree(context, { folder: repoRoot, ...rest })),
+      toRecord(await createWorktree(context, { folder: allowedFolder(context, repoRoot), ...rest })),
   }),
   'worktrees.adopt': method({
     scope: 'operator.admin',
@@ -133,3 +136,22 @@ export const worktreeMethods = {
     handler: async (context, { visitId }) => ({ left: await leaveWorktree(context, visitId) }),
   }),
 };
+
+/** The workspace itself and no folder inside it, where an agent may have made a repository with settings of its own. */
+function workspaceAt(context: Context, folder: string): string | undefined {
+  const real = realPath(folder);
+  return agentWorkspaces(context).map(realPath).includes(real) ? real : undefined;
+}
+
+/** Without admin, git gets the workspace that was checked, and not a path with links or ".." that may lead elsewhere. */
+function allowedFolder(context: Context, folder: string): string {
+  if (context.trusted) return folder;
+  const workspace = workspaceAt(context, folder);
+  if (workspace) return workspace;
+  throw new CoppiceError('forbidden', 'missing scope: operator.admin');
+}
+
+/** Creating a name that exists mends its checkout, by a removal and a restore if need be. */
+function needsRepair({ registry }: Context, name: string | undefined): boolean {
+  return registry.read().worktrees.some((entry) => entry.name === name && isLive(entry) && faultOf(entry));
+}

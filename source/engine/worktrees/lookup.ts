@@ -3,14 +3,20 @@ import { branchAtAGlance } from '../../git/admin-folder.ts';
 import { findRepository } from '../../git/repository.ts';
 import { type Entry, isLive } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
-import { didYouMean } from '../../model/nearest.ts';
-import { someOf } from '../../model/text.ts';
+import {
+  expectState,
+  type Matches,
+  matchReference,
+  theLastRemoved,
+  theOnly,
+  type Wanted,
+} from '../../model/reference.ts';
 import type { OwnerKind } from '../../model/worktree.ts';
 import type { Registry } from '../../store/registry.ts';
 import { exists, isWithin, realPath } from '../../system/files.ts';
 import type { Context } from '../context.ts';
 
-export type Wanted = 'live' | 'removed' | 'any';
+export type { Wanted };
 
 /** Newest first. */
 export async function selectEntries(
@@ -49,54 +55,15 @@ export function findEntry(registry: Registry, reference: string, wanted: Wanted)
 
 /** Like `findEntry`, but a name that was removed more than once in one repository means the last removal. */
 export function findLastRemoved({ registry, notify }: Context, reference: string, wanted: Wanted): Entry {
-  const matches = findMatches(registry, reference, wanted);
-  const [first] = matches;
-  const isNamesake = (entry: Entry) =>
-    !isLive(entry) && entry.name === first.name && entry.commonDir === first.commonDir;
-  if (matches.length === 1 || !matches.every(isNamesake)) return theOnly(reference, matches);
-  const newest = matches.reduce((a, b) => ((b.removedAt ?? 0) >= (a.removedAt ?? 0) ? b : a));
-  const older = someOf(matches.filter((entry) => entry !== newest).map(({ id }) => id.slice(0, 8)));
-  notify(
-    'info',
-    `"${first.name}" was removed ${matches.length} times. Taking the newest, ${newest.id.slice(0, 8)}; an older one needs its id: ${older}.`,
-  );
-  return newest;
+  return theLastRemoved(reference, findMatches(registry, reference, wanted), (text) => notify('info', text));
 }
 
-/** By id, name, branch, absolute path or id prefix, in that order. */
-function findMatches(registry: Registry, reference: string, wanted: Wanted): [Entry, ...Entry[]] {
-  const entries = registry.read().worktrees;
-  const matchers: ((entry: Entry) => boolean)[] = [
-    ({ id }) => id === reference,
-    ({ name, branch, path }) => name === reference || branch === reference || path === reference,
+function findMatches(registry: Registry, reference: string, wanted: Wanted): Matches<Entry> {
+  return matchReference(registry.read().worktrees, reference, wanted, [
     (entry) => isLive(entry) && branchAtAGlance(entry.adminDir) === reference,
     // A mistyped relative path must not mean the worktree that one is standing in.
     ({ path }) => isWithin(path, reference) && (exists(reference) || !exists(path)),
-    ({ id }) => reference !== '' && id.startsWith(reference),
-  ];
-  const matches = matchers.map((matcher) => entries.filter(matcher)).find((found) => found.length > 0) ?? [];
-  const preferred = matches.filter((entry) => isLive(entry) === (wanted !== 'removed'));
-  const [entry, ...others] = preferred.length > 0 ? preferred : matches;
-  if (!entry) {
-    const hint = didYouMean(reference, new Set(entries.map(({ name }) => name)));
-    throw new CoppiceError(
-      'not-found',
-      `No worktree matches "${reference}".`,
-      hint ?? '"coppice list" shows them all.',
-    );
-  }
-  expectState(entry, wanted);
-  return [entry, ...others];
-}
-
-function theOnly(reference: string, [entry, ...others]: [Entry, ...Entry[]]): Entry {
-  if (others.length === 0) return entry;
-  const candidates = [entry, ...others].slice(0, 20).map(describeCandidate).join('\n');
-  throw new CoppiceError(
-    'ambiguous',
-    `"${reference}" matches several worktrees:\n${candidates}`,
-    'Use an id.',
-  );
+  ]);
 }
 
 /** A project may be named by one of its worktrees, which will not last. */
@@ -117,21 +84,4 @@ export function currentEntry(registry: Registry, { id, name }: Entry, wanted: Wa
   if (!entry) throw new CoppiceError('not-found', `The worktree "${name}" no longer exists.`);
   expectState(entry, wanted);
   return entry;
-}
-
-function expectState(entry: Entry, wanted: Wanted): void {
-  if (wanted === 'live' && !isLive(entry)) {
-    throw new CoppiceError(
-      'refused',
-      `"${entry.name}" has been removed.`,
-      `"coppice restore ${entry.id}" brings it back.`,
-    );
-  }
-  if (wanted === 'removed' && isLive(entry)) {
-    throw new CoppiceError('refused', `"${entry.name}" has not been removed: it is at ${entry.path}.`);
-  }
-}
-
-function describeCandidate({ id, name, repoRoot, removedAt }: Entry): string {
-  return `  ${id}  ${name}  ${repoRoot}${removedAt ? `  removed ${new Date(removedAt).toISOString()}` : ''}`;
 }

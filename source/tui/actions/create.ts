@@ -21,8 +21,8 @@ export function askToCreate(ui: Ui): void {
     placeholder: 'the first turn; ctrl-j starts a new line',
     multiline: true,
   });
-  // Naming a folder takes admin scope. Without it, a session starts in its agent's workspace.
-  const choosesFolder = !client.obstacle('worktrees.create');
+  // Naming a session's folder takes admin scope, as removing does. Without it, it is the agent's workspace.
+  const choosesFolder = from !== 'Sessions' || !client.obstacle('worktrees.remove');
 
   const form = new Form(ui, {
     title: from === 'Sessions' ? 'New session' : 'New worktree',
