@@ -1,9 +1,9 @@
-import meow, { type AnyFlag } from 'meow';
 import { CoppiceError } from '../model/errors.ts';
 import { didYouMean } from '../model/nearest.ts';
 import { COMMANDS, WITH_WORKTREES_PREFIX } from './catalog.ts';
 import { type Command, usageError } from './command.ts';
-import { FLAGS, type FlagName, type Flags } from './flags.ts';
+import type { FlagName, Flags } from './flags.ts';
+import { readOptions } from './options.ts';
 
 export type Parsed =
   | { kind: 'version' }
@@ -35,67 +35,6 @@ export function parse(argv: readonly string[]): Parsed {
   ];
   checkUsage(command, args, flags);
   return { kind: 'run', command, args, rest: command.takesCommand ? after : undefined, flags };
-}
-
-const NAMES = Object.keys(FLAGS) as FlagName[];
-const SHORT: Record<string, string> = { '-h': '--help', '-V': '--version' };
-const takesValue = (name: FlagName) => 'value' in FLAGS[name];
-/** Meow would read `--no-check` as the negation of another option. */
-const keyOf = (name: FlagName) => name.replaceAll('-', '');
-
-function readOptions(argv: string[]): { words: string[]; flags: Flags } {
-  const define = (name: FlagName): AnyFlag =>
-    takesValue(name) ? { type: 'string', isMultiple: true } : { type: 'boolean' };
-  const tokens = unambiguous(argv);
-  // Each definition costs meow time.
-  const present = NAMES.filter((name) => tokens.some((token) => token.startsWith(`--${keyOf(name)}`)));
-  const parsed = meow({
-    importMeta: import.meta,
-    pkg: { name: 'coppice' },
-    argv: tokens,
-    autoHelp: false,
-    autoVersion: false,
-    flags: Object.fromEntries(present.map((name) => [keyOf(name), define(name)])),
-  });
-  const given = present.flatMap((name): [FlagName, unknown][] => {
-    const value: unknown = parsed.flags[keyOf(name)];
-    if (!Array.isArray(value)) return value ? [[name, true]] : [];
-    if (value.length > 1 && !('many' in FLAGS[name])) throw usageError(`--${name} was given more than once.`);
-    return value.length === 0 ? [] : [[name, 'many' in FLAGS[name] ? value : value[0]]];
-  });
-  return { words: parsed.input, flags: Object.fromEntries(given) };
-}
-
-/** Meow exits by itself on an unknown option, and guesses at text such as "false", "- a list" or a quoted value. */
-function unambiguous(argv: string[]): string[] {
-  const options: string[] = [];
-  const words: string[] = [];
-  const tokens = argv.values();
-  for (const token of tokens) {
-    const [, option, inline] = /^(-[^\s=]+)(?:=(.*))?$/s.exec(token) ?? [];
-    const name = NAMES.find((known) => `--${known}` === (SHORT[option ?? ''] ?? option));
-    if (option === undefined) {
-      words.push(token);
-    } else if (!name) {
-      const hint = didYouMean(
-        option,
-        NAMES.map((known) => `--${known}`),
-      );
-      throw new CoppiceError('usage', `Unknown option ${option}.`, hint ?? 'See "coppice --help".');
-    } else if (takesValue(name)) {
-      const value = inline ?? valueAfter(name, tokens.next().value);
-      options.push(...(value.startsWith('-') ? [`--${keyOf(name)}=${value}`] : [`--${keyOf(name)}`, value]));
-    } else {
-      if (inline !== undefined) throw usageError(`--${name} takes no value.`);
-      options.push(`--${keyOf(name)}`);
-    }
-  }
-  return [...options, '--', ...words];
-}
-
-function valueAfter(name: FlagName, next: string | undefined): string {
-  if (next !== undefined && !/^--[a-z-]+(=|$)/.test(next)) return next;
-  throw usageError(`--${name} needs a value.`);
 }
 
 export function subcommandsOf(word: string): string[] {
