@@ -30,7 +30,7 @@ export const restore: Handler = async ({ args, flags, call }) => {
   return { json, text: () => `Restored ${json.name}\n${harmlessLine(json.path)}` };
 };
 
-export const remove: Handler = async ({ args, flags, call }) => {
+export const remove: Handler = async ({ args, flags, call, connect }) => {
   if (flags.force && flags['if-lossless'])
     throw usageError('--force and --if-lossless exclude each other.', 'remove');
   const { id, name } = await call('worktrees.get', { id: worktreeReference(args[0]), live: true });
@@ -51,9 +51,12 @@ export const remove: Handler = async ({ args, flags, call }) => {
   }
   const size =
     json.keptBytes === undefined ? '' : ` Its snapshot keeps ${formatSize(json.keptBytes)} on disk.`;
+  const less = (await connect()).restoresExactly
+    ? ''
+    : ", with staged changes unstaged and without ignored files: OpenClaw's gateway keeps only those that it copied in";
   const text = json.snapshotError
     ? `Removed ${name} without a snapshot: ${harmless(json.snapshotError)}`
-    : `Removed ${name}.${size} "coppice restore ${id.slice(0, 8)}" brings it back.`;
+    : `Removed ${name}.${size} "coppice restore ${id.slice(0, 8)}" brings it back${less}.`;
   return { json, text: () => text };
 };
 

@@ -2,6 +2,8 @@ import fs, { type PathLike, type Stats } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { hasCode } from '../model/errors.ts';
 
+export { isWithin } from '../model/paths.ts';
+
 /** Runs a file operation for which "not there" is an answer, not a failure. */
 export function unlessMissing<Result>(operation: () => Result): Result | undefined {
   try {
@@ -48,10 +50,6 @@ export function realPath(path: string): string {
 
 /** For a path that has not been through a shell. */
 export const expandHome = (path: string, home: string) => path.replace(/^~(?=\/|$)/, () => home);
-
-export function isWithin(folder: string, path: string): boolean {
-  return path === folder || path.startsWith(`${folder}/`);
-}
 
 /**
  * Replaces a file whole or not at all, owner-only; it is on the disk when this returns.

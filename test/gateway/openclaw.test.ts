@@ -81,7 +81,7 @@ test('remove, restore and session list work as commands', async () => {
   const world = new World();
   world.env.COPPICE_GATEWAY_TOKEN = 't';
   const run = (...args) => world.cli([...args, '--gateway', url]);
-  expect((await run('remove', 'task')).stdout).toMatch(/^Removed task\./);
+  expect((await run('remove', 'task')).stdout).toMatch(/^Removed task\..*without ignored files/);
   expect((await run('restore', 'old')).stderr).toContain('Taking the newest, bbbb-1');
   expect(changes).toEqual([
     ['worktrees.remove', { id: 'aaaa-1' }],
