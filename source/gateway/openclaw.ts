@@ -1,9 +1,9 @@
 import type { CallOptions } from '../api/client.ts';
 import type { MethodName, Params, Result } from '../api/methods.ts';
 import { CoppiceError } from '../model/errors.ts';
+import { isWithin } from '../model/paths.ts';
 import { matchReference, theLastRemoved, theOnly, type Wanted } from '../model/reference.ts';
 import type { Scope } from '../model/scopes.ts';
-import { isWithin } from '../model/paths.ts';
 import { listSessions } from './openclaw-sessions.ts';
 
 /** The methods that OpenClaw's own gateway answers as ours does, or nearly. Its turns and cards have other shapes. */
