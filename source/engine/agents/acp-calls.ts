@@ -19,7 +19,7 @@ export function updatedCall(known: Call | undefined, update: ToolCallUpdate): Ca
   const mcp = z.safeParse(fromGemini, _meta).data?.['gemini-cli'].mcp;
   const diffs = (content ?? []).flatMap((part) => (part.type === 'diff' ? part.path : []));
   return {
-    title: title || known?.title,
+    title: titleOf(title, known?.title),
     kind: kind ?? known?.kind,
     command: Array.isArray(command) ? command.map(asWord).join(' ') : (command ?? known?.command),
     paths: [...new Set([...(locations?.map(({ path }) => path) ?? known?.paths ?? []), ...diffs])],
@@ -27,11 +27,15 @@ export function updatedCall(known: Call | undefined, update: ToolCallUpdate): Ca
   };
 }
 
+/** opencode first names its tool, and later gives a bare path as the title. */
+function titleOf(title: string | null | undefined, earlier: string | undefined): string | undefined {
+  return title?.startsWith('/') && /^\w+$/.test(earlier ?? '') ? `${earlier} ${title}` : title || earlier;
+}
+
 const asWord = (word: string) => (/^[\w./=-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
 
 /** The call's own title, followed by any command or path that the title leaves out. */
-export function actionOf({ title = 'A tool call', kind, command, paths, mcpTool }: Call, turn: Turn): Action {
-  const { cwd, tools } = turn;
+export function wholeTitle({ title = 'A tool call', command, paths }: Call, cwd: string): string {
   const isNamed = (path: string) =>
     [path, path.replace(`${cwd}/`, ''), relative(cwd, path)].some((form) =>
       ` ${title} `.replace(/["'`]/g, ' ').includes(` ${form} `),
@@ -40,10 +44,15 @@ export function actionOf({ title = 'A tool call', kind, command, paths, mcpTool 
     ...(command === undefined || title.includes(command) ? [] : [command]),
     ...paths.filter((path) => path !== cwd && !isNamed(path)),
   ];
+  return unnamed.length > 0 ? `${title}: ${unnamed.join(', ')}` : title;
+}
+
+export function actionOf(call: Call, { cwd, tools }: Turn): Action {
+  const { title = '', kind, command, paths, mcpTool } = call;
   const ourTools = new RegExp(`^(mcp__)?${tools?.name}(__?|[./])(${TOOL_NAMES.join('|')})$`);
   const isEdit = command === undefined && ['edit', 'delete', 'move'].includes(kind ?? '');
   return {
-    title: unnamed.length > 0 ? `${title}: ${unnamed.join(', ')}` : title,
+    title: wholeTitle(call, cwd),
     command: kind === 'execute' ? (command ?? title) : undefined,
     edits: isEdit ? paths : undefined,
     isOurTool:

@@ -1,12 +1,19 @@
 import type { ContentBlock, SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk';
 import * as z from 'zod/mini';
-import { type Call, updatedCall } from './acp-calls.ts';
+import { type Call, updatedCall, wholeTitle } from './acp-calls.ts';
 import type { Turn } from './driver.ts';
+import { quote } from './outcomes.ts';
 import type { Silence } from './silence.ts';
 
 const MAX_TITLE = 2000;
 const MAX_OPEN_CALLS = 200;
 const MAX_CALL_TEXT = 100_000;
+
+/** A call whose input the model is still writing. */
+const unfinished = z.object({
+  status: z.literal('pending'),
+  rawInput: z.strictObject({ cwd: z.optional(z.string()) }),
+});
 
 const shown = z.object({
   update: z.object({
@@ -27,7 +34,7 @@ export const isShown = (params: unknown): boolean => z.safeParse(shown, params).
 export class UpdateReader {
   readonly #turn: Turn;
   readonly #silence: Silence;
-  readonly #calls = new Map<string, Call>();
+  readonly #calls = new Map<string, Call & { isUnshown: boolean }>();
 
   constructor(turn: Turn, silence: Silence) {
     this.#turn = turn;
@@ -41,11 +48,8 @@ export class UpdateReader {
         narration.text(textOf(update.content));
         break;
       case 'tool_call':
-        narration.line('tool', shortTitle(this.callOf(update)));
-        this.#follow(update);
-        break;
       case 'tool_call_update':
-        this.#follow(update);
+        this.#follow(update, update.sessionUpdate === 'tool_call');
         break;
       case 'plan':
         for (const { status, content } of update.entries)
@@ -63,15 +67,18 @@ export class UpdateReader {
     return updatedCall(this.#calls.get(update.toolCallId), update);
   }
 
-  #follow(update: ToolCallUpdate): void {
+  #follow(update: ToolCallUpdate, isNew: boolean): void {
+    const { narration, cwd } = this.#turn;
     const { toolCallId: id, status } = update;
-    if (id.length > MAX_TITLE) return;
     const call = this.callOf(update);
     const isOpen = status !== 'failed' && status !== 'completed';
-    if (status === 'failed') this.#turn.narration.line('tool', `${shortTitle(call)}: failed`);
+    const isUnshown = isNew && z.safeParse(unfinished, update).success;
+    if (isNew ? !isUnshown : this.#calls.get(id)?.isUnshown) narration.line('tool', shortTitle(call, cwd));
+    if (status === 'failed') narration.line('tool', `${shortTitle(call, cwd)}: failed${causeOf(update)}`);
+    if (id.length > MAX_TITLE) return;
     this.#silence.excuse(id, isOpen && call.kind === 'execute');
     if (!isOpen) this.#calls.delete(id);
-    else this.#calls.set(id, bounded(call));
+    else this.#calls.set(id, { ...bounded(call), isUnshown });
     const [oldest = ''] = this.#calls.keys();
     if (this.#calls.size > MAX_OPEN_CALLS) this.#calls.delete(oldest);
   }
@@ -85,7 +92,13 @@ function bounded(call: Call): Call {
     : call;
 }
 
-function shortTitle({ title = 'A tool call' }: Call): string {
+function causeOf({ content }: ToolCallUpdate): string {
+  const part = content?.find((part) => part.type === 'content');
+  return part ? ` (${quote(textOf(part.content))})` : '';
+}
+
+function shortTitle(call: Call, cwd: string): string {
+  const title = wholeTitle(call, cwd);
   return title.length > MAX_TITLE ? `${title.slice(0, MAX_TITLE)}… (cut short)` : title;
 }
 

@@ -4,6 +4,9 @@ import type { Peer, Protocol } from './dialogue.ts';
 import type { Outcome, Turn } from './driver.ts';
 import { reportedError, SUCCESS } from './outcomes.ts';
 
+/** A first refusal may only mean that its token needs renewing. Left alone, it tries for minutes. */
+const MAX_SIGN_IN_TRIES = 3;
+
 /** One process of Claude Code, from our prompt to its last result. */
 export class ClaudeTurn implements Protocol<ClaudeEvent> {
   readonly outcome: Promise<Outcome | undefined>;
@@ -52,11 +55,13 @@ export class ClaudeTurn implements Protocol<ClaudeEvent> {
     return true;
   }
 
-  #follow({ subtype, session_id, state, tasks, attempt, error }: ClaudeEvent): void {
+  #follow({ subtype, session_id, state, tasks, attempt = 0, error }: ClaudeEvent): void {
     if (subtype === 'init' && typeof session_id === 'string') {
       this.#hasBegun = true;
       this.#result = undefined;
       this.#turn.conversation.remember(session_id);
+    } else if (subtype === 'api_retry' && error === 'authentication_failed' && attempt >= MAX_SIGN_IN_TRIES) {
+      this.#finish(reportedError(this.#turn.agent, "the model's server refuses its credentials", true));
     } else if (subtype === 'api_retry') {
       this.#turn.narration.line('system', `The model's server refused (${error}); retry ${attempt}.`);
     } else if (subtype === 'background_tasks_changed') {

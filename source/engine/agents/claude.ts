@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { ClaudeTurn } from './claude-turn.ts';
 import { holdDialogue } from './dialogue.ts';
-import { type Driver, type Launch, TOOL_NAMES, type Turn } from './driver.ts';
+import { type Driver, type Launch, TOOL_NAMES, type Tools, type Turn } from './driver.ts';
 
 export const driveClaude: Driver = async (turn) => {
   const { conversation } = turn;
@@ -20,17 +20,23 @@ export const driveClaude: Driver = async (turn) => {
 };
 
 function launchOf({ conversation: { id }, level, tools }: Turn): Launch {
-  const ourTools = TOOL_NAMES.map((name) => `mcp__${tools?.name}__${name}`);
   return {
     args: [
       ...['-p', '--input-format', 'stream-json', '--output-format', 'stream-json', '--verbose'],
       ...['--permission-mode', level === 'ask' ? 'default' : 'acceptEdits'],
       ...['--permission-prompt-tool', 'stdio'],
-      // Its dialog needs more than a yes or a no. Without it, Claude asks in its answer.
-      ...['--disallowedTools', 'AskUserQuestion'],
+      // The one needs more than a yes or a no. The other would move the work to where no merge looks.
+      ...['--disallowedTools', 'AskUserQuestion,EnterWorktree'],
       ...(id ? ['--resume', id] : ['--session-id', randomUUID()]),
-      ...(tools ? ['--mcp-config', tools.configFile, '--allowedTools', ourTools.join(',')] : []),
+      ...(tools ? toolFlags(tools) : []),
     ],
     env: { CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS: '1' },
   };
+}
+
+function toolFlags({ name, command, args, env }: Tools): string[] {
+  // Otherwise the model sees only the tools' names until it searches for them.
+  const mcpServers = { [name]: { command, args, env, alwaysLoad: true } };
+  const allowed = TOOL_NAMES.map((tool) => `mcp__${name}__${tool}`);
+  return ['--mcp-config', JSON.stringify({ mcpServers }), '--allowedTools', allowed.join(',')];
 }

@@ -12,6 +12,7 @@ const SILENCE_SECONDS = 1800;
 const GRACE_MS = 2000;
 const MAX_UNREAD_BYTES = 64 * 1024 * 1024;
 const MAX_FIRST_WORDS = 400;
+const MAX_LOG = 4000;
 
 /** The running agent, as a protocol sees it. */
 export type Peer = {
@@ -47,13 +48,15 @@ export async function holdDialogue<Message>(
   let verdict: Outcome | undefined;
   let hasSpoken = false;
   let firstWords = '';
+  let log = '';
   const giveUp = (outcome: Outcome) => {
     verdict ??= outcome;
     running.stop();
   };
-  const show = (text: string) => {
+  const show = (text: string, isLog = false) => {
     firstWords += text.slice(0, MAX_FIRST_WORDS - firstWords.length);
-    narration.text(text);
+    if (isLog) log = (log + text).slice(-MAX_LOG);
+    else narration.text(text);
   };
   const { silenceSeconds } = agent;
   const silence = new Silence(
@@ -61,7 +64,8 @@ export async function holdDialogue<Message>(
     giveUp,
     silenceSeconds ?? FIRST_WORD_SECONDS,
   );
-  stderr.setEncoding('utf8').on('data', show);
+  // The built-in agents log there, stack traces and all, even when all is well.
+  stderr.setEncoding('utf8').on('data', (text: string) => show(text, agent.builtIn));
   const flush = readMessages(stdout, {
     onMessage(message) {
       if (!protocol.receive(message as Message)) return false;
@@ -91,6 +95,8 @@ export async function holdDialogue<Message>(
   await gone;
   narration.endLine();
   if (signal.aborted) return { kind: 'stopped' };
+  if (!outcome && log.trim() !== '')
+    narration.line('system', `The end of its error output:\n${log.trimEnd()}`);
   return outcome ?? verdict ?? (hasSpoken ? endedEarly(ending) : neverBegan(turn, ending, quote(firstWords)));
 }
 

@@ -36,7 +36,7 @@ async function interactiveCommand(context: Context, entry: Entry): Promise<strin
     throw new CoppiceError('refused', `The agent "${agent.id}" is sandboxed, and runs only in turns.`);
   expectRunnable(context, agent, entry.path);
   if (!session) return [...agent.interactive];
-  const { command, conversation } = interactiveLaunch(agent, session.conversation);
+  const { command, conversation } = interactiveLaunch(agent, session.conversation, context.host);
   if (conversation)
     await context.registry.update((change) => change.patch('sessions', session.id, { conversation }));
   return command;

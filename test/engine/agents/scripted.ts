@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { PROJECT } from '../../support/world.ts';
 
 /** Makes one of fixtures/agents the agent "main". `kind` is exec or acp. */
@@ -43,4 +44,23 @@ export function attend(world) {
   const service = world.service();
   world.service = () => service;
   return service.attachUi();
+}
+
+/** Takes a turn, giving the answer of this `kind` to each request. Adds their titles as `asked`. */
+export async function sendAnswering(world, session, message, kind = 'allow_once') {
+  const asked = [];
+  let isOver = false;
+  const turn = session.send(message).finally(() => {
+    isOver = true;
+  });
+  while (!isOver) {
+    const { permission } = await session.row();
+    if (permission) {
+      asked.push(permission.title);
+      const optionId = permission.options.find((option) => option.kind === kind).id;
+      await world.call('sessions.answer', { requestId: permission.id, optionId });
+    }
+    await Promise.race([turn, sleep(50)]);
+  }
+  return { ...(await turn), asked };
 }
