@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { listFolder, lstat } from '../system/files.ts';
-import { onDisk } from '../system/raw-path.ts';
+import { onDisk, type RawPath } from '../system/raw-path.ts';
 import type { Git } from './git.ts';
-import { editIndex, MODE, type TreeItem } from './index-file.ts';
+import { editIndex, type IndexEntry, MODE, readIndex } from './index-file.ts';
 
 // Git compares times in whole seconds. It never sees an edit that keeps a file's size and comes in the second
 // in which git wrote the file, if the checkout lasts into a later second. The index has the nanoseconds,
@@ -20,7 +20,6 @@ type Checkout = {
 const HEADER_BYTES = 12;
 const STAT_BYTES = 40;
 const HAS_MORE_FLAGS = 0x4000;
-const FLAGS_AND_STAGE = 0xf000;
 const ROUNDING_MS = 0.001;
 
 /** Makes git see whatever was edited while it was writing a checkout. Returns whether anything was. */
@@ -29,18 +28,25 @@ export async function revealEditsDuringCheckout(git: Git, checkout: Checkout): P
   const parts = listFolder(dirname(indexFile)).filter(
     (name) => name === basename(indexFile) || name.startsWith('sharedindex.'),
   );
-  const edited = parts.flatMap((name) =>
-    findEdited(checkout, fs.readFileSync(join(dirname(indexFile), name))),
+  const paths = new Set(
+    parts.flatMap((name) => findEdited(checkout, fs.readFileSync(join(dirname(indexFile), name)))),
   );
+  if (paths.size === 0) return false;
+  // A shared index also holds entries that have been replaced, so git says what they are now.
+  const edited = (await readIndex(git)).filter((entry) => paths.has(entry.path) && isPlain(entry));
   await editIndex(git.withoutHooks(), { set: edited });
   return edited.length > 0;
 }
 
-function findEdited({ folder, commit, openSince = 0 }: Checkout, index: Buffer): TreeItem[] {
+/** Setting an entry afresh would drop its flags. */
+const isPlain = ({ mode, stage, assumeUnchanged, skipWorktree, intentToAdd }: IndexEntry) =>
+  mode !== MODE.submodule && stage === 0 && !assumeUnchanged && !skipWorktree && !intentToAdd;
+
+function findEdited({ folder, commit, openSince = 0 }: Checkout, index: Buffer): RawPath[] {
   const idBytes = commit.length / 2;
   const firstSecond = Math.floor(openSince / 1000);
   const sharesPrefixes = index.readUInt32BE(4) === 4;
-  const edited: TreeItem[] = [];
+  const edited: RawPath[] = [];
   let path = '';
   for (let left = index.readUInt32BE(8), at = HEADER_BYTES; left > 0; left--) {
     const flagsAt = at + STAT_BYTES + idBytes;
@@ -49,15 +55,11 @@ function findEdited({ folder, commit, openSince = 0 }: Checkout, index: Buffer):
     const end = index.indexOf(0, restAt);
     path = path.slice(0, path.length - dropped) + index.toString('latin1', restAt, end);
     const [seconds, nanoseconds] = [index.readUInt32BE(at + 8), index.readUInt32BE(at + 12)];
-    // Setting an entry afresh would drop its flags. Some builds of git record no nanoseconds.
-    const isPlain = path && nanoseconds && !(index.readUInt16BE(flagsAt) & FLAGS_AND_STAGE);
-    const now = isPlain && seconds >= firstSecond ? lstat(onDisk(folder, path)) : undefined;
+    // There are no nanoseconds for a file that was left out, or from a git that does not record them.
+    const now = path && nanoseconds && seconds >= firstSecond ? lstat(onDisk(folder, path)) : undefined;
     const isSameSecond = now && Math.floor(now.mtimeMs / 1000) === seconds;
-    if (isSameSecond && Math.abs(now.mtimeMs - seconds * 1000 - nanoseconds / 1e6) > ROUNDING_MS) {
-      const mode = index.readUInt32BE(at + 24).toString(8);
-      if (mode !== MODE.submodule)
-        edited.push({ path, mode, id: index.toString('hex', at + STAT_BYTES, flagsAt) });
-    }
+    if (isSameSecond && Math.abs(now.mtimeMs - seconds * 1000 - nanoseconds / 1e6) > ROUNDING_MS)
+      edited.push(path);
     at = sharesPrefixes ? end + 1 : at + ((end - at + 8) & ~7);
   }
   return edited;

@@ -58,5 +58,5 @@ test('a removal or a restore whose files do not fit on the other disk is undone'
   const [NODE, CLI] = world.host.self;
   Object.assign(world.env, { NODE, CLI, TWO_DISKS });
   const told = world.sh('unshare -rm bash -ec "$TWO_DISKS"', world.root);
-  expect(told).toMatch(/do not fit on the disk of .*big\.log \(3\.0 MiB\).*do not fit on the disk of/s);
+  expect(told).toMatch(/do not fit on the disk of .*big\.log \(3\.0 MiB\).*not restored: .* do not fit/s);
 });

@@ -26,3 +26,16 @@ test.each([
   expect(await revealEditsDuringCheckout(git, checkout)).toBe(true);
   expect(world.sh('git status --short')).toBe('M z.txt');
 });
+
+test('what a split index has replaced does not come back', async () => {
+  const world = new World();
+  const commit =
+    world.sh(`touch -d 2020-01-01T00:00:00.25 a.txt b.txt; git update-index --refresh --split-index
+    echo staged >a.txt; touch -d 2020-01-01T00:00:00.5 a.txt b.txt
+    git config splitIndex.maxPercentChange 100; git add a.txt; git update-index --assume-unchanged b.txt
+    git rev-parse HEAD`);
+  const before = world.sh('git ls-files -sv');
+  const checkout = { folder: world.repo, indexFile: `${world.repo}/.git/index`, commit };
+  await revealEditsDuringCheckout(Git.using(world.env).in(world.repo), checkout);
+  expect(world.sh('git ls-files -sv')).toBe(before);
+});
