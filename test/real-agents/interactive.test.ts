@@ -26,7 +26,7 @@ describe.each(REAL_AGENTS)('%s', (agentId) => {
 
 /** What each agent stores when its user has said that a repository is trusted. */
 const trusting = (repo, path) => ({
-  claude: `sed -i 's|^{|{"projects": {"${repo}": {"hasTrustDialogAccepted": true}},|' .claude.json`,
+  claude: `sed -i.bak 's|^{|{"projects": {"${repo}": {"hasTrustDialogAccepted": true}},|' .claude.json`,
   codex: `printf '[projects."%s"]\\ntrust_level = "trusted"\\n' "${repo}" >>.codex/config.toml`,
   gemini: `echo '{"${path}": "TRUST_FOLDER"}' >.gemini/trustedFolders.json`,
 });
