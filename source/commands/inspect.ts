@@ -11,12 +11,14 @@ import { count, formatSize, formatSpan, harmless, harmlessLine, someOf } from '.
 import {
   ownerKind,
   type RecordWithDetails,
+  type RecordWithStatus,
   type WorktreeRecord,
   type WorktreeStatus,
 } from '../model/worktree.ts';
 import { absolute, absoluteIfGiven, currentFolder, oneOf, worktreeReference } from './arguments.ts';
 import { columns } from './columns.ts';
 import type { Handler } from './command.ts';
+import { printBytes, printsToTerminal } from './output.ts';
 
 export const list: Handler = async ({ flags, call, host }) => {
   const filter = {
@@ -31,6 +33,7 @@ export const list: Handler = async ({ flags, call, host }) => {
   const others = `\n\nNot managed by Coppice ("coppice adopt PATH" takes one over):\n`;
   const text = async () =>
     (await describeList(worktrees, host.now())) +
+    describeProblems(worktrees) +
     (unmanaged.length > 0
       ? others + (await columns(unmanaged.map(({ path, branch }) => ['', path, branch ?? '(detached)'])))
       : '');
@@ -64,6 +67,13 @@ function describeList(worktrees: (WorktreeRecord & { status?: WorktreeStatus })[
   return columns([header, ...rows]);
 }
 
+function describeProblems(worktrees: RecordWithStatus[]): string {
+  const notes = worktrees.flatMap(({ name, status: { problem, remedy } }) =>
+    problem ? [`${name}: ${problem}`, ...(remedy ? [`  ${remedy}`] : [])] : [],
+  );
+  return notes.length > 0 ? `\n\n${harmless(notes.join('\n'))}` : '';
+}
+
 export const show: Handler = async ({ args, call, host }) => {
   const json = await call('worktrees.show', { id: worktreeReference(args[0]) });
   return { json, text: () => columns(describeDetails(json, host.now())) };
@@ -83,6 +93,7 @@ function describeDetails({ status, ...record }: RecordWithDetails, now: number):
     ],
     ['HEAD', changes && status.headBranch !== record.branch && (status.headBranch ?? 'detached')],
     ['State', [stateWord(status), status.problem, status.lock?.reason].filter(Boolean).join(': ')],
+    ['Next step', status.remedy],
     ['Changes', [lineCounts(status), aheadBehind(status)].filter(Boolean).join('  ')],
     ['At stake', status.lossless ? 'nothing' : atStake.join('; ')],
     ['Port', status.port],
@@ -103,15 +114,24 @@ function describeDetails({ status, ...record }: RecordWithDetails, now: number):
   return rows.filter(([, value]) => value).map(([label, value]) => [label, String(value)]);
 }
 
-export const diff: Handler = async ({ args, call, narrate }) => {
-  const json = await call('worktrees.diff', { id: worktreeReference(args[0]) });
-  if (json.truncated) narrate({ kind: 'warning', text: 'The patch is cut off at 8 MiB.' });
+export const diff: Handler = async ({ args, flags, call, narrate }) => {
+  const id = worktreeReference(args[0]);
+  if (!flags.json && !printsToTerminal()) {
+    printBytes(Buffer.from((await call('worktrees.patch', { id })).base64, 'base64'));
+    return undefined;
+  }
+  const json = await call('worktrees.diff', { id });
+  if (json.truncated)
+    narrate({
+      kind: 'warning',
+      text: 'The patch is cut off at 8 MiB. Into a pipe or a file, and without --json, it is whole.',
+    });
   return { json, text: () => harmless(json.patch) };
 };
 
 export const path: Handler = async ({ args, call }) => {
   const { id, path } = await call('worktrees.get', { id: worktreeReference(args[0]), live: true });
-  return { json: { id, path }, text: () => harmlessLine(path) };
+  return { json: { id, path }, text: () => (printsToTerminal() ? harmlessLine(path) : `${path}\n`) };
 };
 
 export const branches: Handler = async ({ args, call }) => {

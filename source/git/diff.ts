@@ -1,7 +1,10 @@
+import { CoppiceError } from '../model/errors.ts';
 import type { ChangedFile } from '../model/history.ts';
+import { formatSize } from '../model/text.ts';
 import { type Git, gitFailure } from './git.ts';
 
 const MAX_PATCH_BYTES = 8 * 1024 * 1024;
+const MAX_EXACT_BYTES = 128 * 1024 * 1024;
 
 /** Plumbing, so that no setting changes the format and no external program runs. */
 const compare = (from: string, to: string | undefined, ...format: string[]) =>
@@ -27,10 +30,30 @@ export async function listChangedFiles(git: Git, from: string, to?: string): Pro
   );
 }
 
+/** A patch to read: text, with binary files only named, and cut off if it is long. */
 export async function readPatch(git: Git, from: string, to?: string, maxBytes = MAX_PATCH_BYTES) {
-  const args = compare(from, to, '--patch', '-M');
-  const result = await git.withConfig({ 'core.quotePath': 'false' }).attempt(args, { maxBytes });
+  const { stdout, truncated } = await printPatch(git, compare(from, to, '--patch', '-M'), maxBytes);
+  const end = truncated ? stdout.lastIndexOf('\n', maxBytes) + 1 : undefined;
+  return { patch: stdout.toString('utf8', 0, end), truncated };
+}
+
+/** A patch for `git apply`: every byte, or a refusal. */
+export async function readExactPatch(git: Git, from: string, to?: string, maxBytes = MAX_EXACT_BYTES) {
+  const { stdout, truncated } = await printPatch(git, compare(from, to, '--binary', '-M'), maxBytes);
+  if (!truncated) return stdout;
+  throw new CoppiceError(
+    'limit',
+    `The patch is over ${formatSize(maxBytes)}, and a part of it would not apply.`,
+    `Ask git for it: git diff --binary ${from} ${to ?? '(in the worktree, after "git add -N .")'}`,
+  );
+}
+
+async function printPatch(git: Git, args: string[], maxBytes: number) {
+  // These two reach even plumbing. The variable can take away the context that `git apply` needs.
+  const result = await git
+    .withConfig({ 'core.quotePath': 'false', 'diff.suppressBlankEmpty': 'false' })
+    .withEnv({ GIT_DIFF_OPTS: undefined })
+    .attempt(args, { maxBytes });
   if (result.code !== 0) throw gitFailure(args, result);
-  const end = result.truncated ? result.stdout.lastIndexOf('\n', maxBytes) + 1 : undefined;
-  return { patch: result.stdout.toString('utf8', 0, end), truncated: result.truncated };
+  return result;
 }

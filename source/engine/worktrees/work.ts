@@ -1,10 +1,13 @@
-import { listChangedFiles, readPatch } from '../../git/diff.ts';
+import { listChangedFiles, readExactPatch, readPatch } from '../../git/diff.ts';
+import type { Git } from '../../git/git.ts';
 import { editIndex, MODE, refreshIndex } from '../../git/index-file.ts';
 import { resolveCommit } from '../../git/refs.ts';
 import { type Entry, isLive } from '../../model/entry.ts';
 import type { CommitSummary, Diff } from '../../model/history.ts';
+import { someOf } from '../../model/text.ts';
 import { readManifest } from '../../store/manifest.ts';
 import { withScratch } from '../../store/scratch.ts';
+import { fromRaw, type RawPath } from '../../system/raw-path.ts';
 import type { Context } from '../context.ts';
 import { readChanges, withCopyOfIndex } from './changes.ts';
 import { expectSound, gitIn, gitOf } from './checkout.ts';
@@ -16,7 +19,12 @@ const MAX_COMMITS = 500;
 
 export async function diffOf(context: Context, entry: Entry): Promise<Diff> {
   const { fork } = await rangeOf(context, entry);
-  if (isLive(entry)) return diffOfCheckout(context, entry, fork);
+  if (isLive(entry)) {
+    return withNewFiles(context, entry, async (git) => {
+      const [files, patch] = await Promise.all([listChangedFiles(git, fork), readPatch(git, fork)]);
+      return { files, ...patch };
+    });
+  }
   const { commit } = readManifest(context.layout, entry.id);
   const reader = await context.openReader(entry.commonDir);
   const [files, patch] = await Promise.all([
@@ -24,6 +32,21 @@ export async function diffOf(context: Context, entry: Entry): Promise<Diff> {
     readPatch(gitOf(context, entry), fork, commit),
   ]);
   return { files, ...patch };
+}
+
+/** The same work as `diffOf`, as bytes that `git apply` takes. */
+export async function patchOf(context: Context, entry: Entry): Promise<Buffer> {
+  const { fork } = await rangeOf(context, entry);
+  if (!isLive(entry))
+    return readExactPatch(gitOf(context, entry), fork, readManifest(context.layout, entry.id).commit);
+  return withNewFiles(context, entry, (git, nested) => {
+    if (nested.length > 0)
+      context.notify(
+        'warning',
+        `A patch cannot hold a nested repository: it lacks ${someOf(nested.map(fromRaw))}.`,
+      );
+    return readExactPatch(git, fork);
+  });
 }
 
 export async function commitsOf(context: Context, entry: Entry): Promise<CommitSummary[]> {
@@ -47,17 +70,21 @@ async function rangeOf(context: Context, entry: Entry): Promise<{ head: string; 
   };
 }
 
-async function diffOfCheckout(context: Context, entry: Entry, fork: string): Promise<Diff> {
+/** Gives `read` a git whose index has the untracked files too, and the nested repositories that it cannot have. */
+async function withNewFiles<Result>(
+  context: Context,
+  entry: Entry,
+  read: (git: Git, nested: RawPath[]) => Promise<Result>,
+): Promise<Result> {
   const status = await readChanges(context, entry);
+  const isNested = (path: RawPath) => path.endsWith('/');
   return withScratch(context.layout, async (scratch) => {
     const git = await withCopyOfIndex(context, entry, scratch, status.unstaged);
     await refreshIndex(git);
     // An entry with any id makes git read the file, and writes nothing to the object store.
-    const newFiles = status.untracked.filter((path) => !path.endsWith('/'));
-    await editIndex(git, {
-      set: newFiles.map((path) => ({ path, mode: MODE.file, id: '1'.repeat(fork.length) })),
-    });
-    const [files, patch] = await Promise.all([listChangedFiles(git, fork), readPatch(git, fork)]);
-    return { files, ...patch };
+    const id = '1'.repeat(entry.baseCommit.length);
+    const newFiles = status.untracked.filter((path) => !isNested(path));
+    await editIndex(git, { set: newFiles.map((path) => ({ path, mode: MODE.file, id })) });
+    return read(git, status.untracked.filter(isNested));
   });
 }
