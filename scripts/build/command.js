@@ -7,7 +7,7 @@ import { linkTo, withoutDevtools } from './links.js';
 
 /** Big packages get bundles of their own, which only the commands that use them read. Each loads in order. */
 const SEPARATE = {
-  ink: ['react', 'react/jsx-runtime', 'ink', 'ink-table'],
+  ink: ['react', 'react/jsx-runtime', 'ink', 'ink-table', 'chalk'],
   mcp: ['@modelcontextprotocol/server', '@modelcontextprotocol/server/stdio'],
   acp: ['@agentclientprotocol/sdk'],
   ws: ['ws'],

@@ -1,19 +1,24 @@
+import chalk from 'chalk';
 import { render } from 'ink';
 import type { Client } from '../api/client.ts';
 import { App } from './app.tsx';
+import { createStore } from './create-store.ts';
+import { followChanges } from './store/follow-changes.ts';
+import type { Host } from './store/store.ts';
 import { Tty } from './terminal/tty.ts';
-import { Ui, type UiHost } from './ui.ts';
 
 /** Shows the UI on this process's terminal until the user quits, a signal comes or something is thrown. */
-export async function runUi(client: Client, host: UiHost): Promise<void> {
+export async function runUi(client: Client, host: Host): Promise<void> {
+  // The selection and the caret need styles even where chalk would turn them off, as it does under CI=true.
+  chalk.level ||= 1;
   const tty = new Tty({ colour: !host.env.NO_COLOR });
-  const ui = new Ui(client, host, tty);
+  const store = createStore(client, host, tty);
   let ink: ReturnType<typeof render> | undefined;
   try {
-    await ui.start();
-    tty.open(() => ui.redraw.now());
+    await followChanges(store);
+    tty.open(store.redraw.now);
     // In debug mode Ink hands over each whole frame at once, even when CI is set, and never moves the cursor.
-    ink = render(<App ui={ui} />, {
+    ink = render(<App store={store} />, {
       stdout: tty.frames,
       debug: true,
       patchConsole: false,
@@ -21,7 +26,7 @@ export async function runUi(client: Client, host: UiHost): Promise<void> {
     });
     await Promise.race([tty.ended, ink.waitUntilExit()]);
   } finally {
-    ui.stop();
+    store.close();
     await tty.close();
     ink?.unmount();
   }

@@ -4,7 +4,8 @@ import { createElement } from 'react';
 import { expect } from 'vitest';
 import { embeddedClient } from '../../source/api/embedded.ts';
 import { App } from '../../source/tui/app.tsx';
-import { Ui } from '../../source/tui/ui.ts';
+import { createStore } from '../../source/tui/create-store.ts';
+import { followChanges } from '../../source/tui/store/follow-changes.ts';
 
 export const [ENTER, ESC, TAB, BACK_TAB, DOWN] = ['\r', '\x1b', '\t', '\x1b[Z', '\x1b[B'];
 
@@ -23,18 +24,18 @@ export async function open(
       terminal.hasQuit = true;
     },
   };
-  const ui = new Ui(client, { ...world.host, cwd }, terminal);
-  await ui.start();
-  const ink = render(createElement(App, { ui }));
+  const store = createStore(client, { ...world.host, cwd }, terminal);
+  await followChanges(store);
+  const ink = render(createElement(App, { store }));
   Object.defineProperty(ink.stdout, 'columns', { value: width });
-  ui.redraw.now();
+  store.redraw.now();
   world.defer(() => {
-    ui.stop();
+    store.close();
     ink.unmount();
   });
   const text = () => stripVTControlCharacters(ink.lastFrame());
   return {
-    ui,
+    store,
     client,
     terminal,
     ink,

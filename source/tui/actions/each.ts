@@ -1,7 +1,7 @@
 import type { CallOptions } from '../../api/client.ts';
 import { CoppiceError } from '../../model/errors.ts';
 import { someOf } from '../../model/text.ts';
-import { explain } from '../ui.ts';
+import { explain } from '../text/explain.ts';
 
 type Named = { name: string };
 

@@ -1,37 +1,32 @@
 import { isLive } from '../../model/entry.ts';
 import type { WorktreeRecord } from '../../model/worktree.ts';
-import type { ScreenName } from '../state/view.ts';
-import type { Ui } from '../ui.ts';
+import type { Store } from '../store/store.ts';
 
 /** Selects a worktree, or its snapshot if it has been removed. */
-export function showWorktree(ui: Ui, id: string | undefined): void {
-  const worktree = ui.lists.worktrees.find((row) => row.id === id);
+export function showWorktree(store: Store, id: string | undefined): void {
+  const worktree = store.lists.worktrees.find((row) => row.id === id);
   if (!worktree) {
-    ui.say('It has no worktree.');
+    store.messages.say('It has no worktree.');
     return;
   }
-  ui.view.show(isLive(worktree) ? 'Worktrees' : 'Snapshots');
-  (isLive(worktree) ? ui.view.worktree : ui.view.snapshot).select(id);
+  store.view.show(isLive(worktree) ? 'Worktrees' : 'Snapshots', id);
 }
 
-export function showSession(ui: Ui, key: string | undefined): void {
-  if (!ui.lists.sessions.some((row) => row.key === key)) {
-    ui.say('It has no session.');
+export function showSession(store: Store, key: string | undefined): void {
+  if (!store.lists.sessions.some((row) => row.key === key)) {
+    store.messages.say('It has no session.');
     return;
   }
-  ui.view.show('Sessions');
-  ui.view.session.select(key);
+  store.view.show('Sessions', key);
 }
 
-export function showOwner(ui: Ui, { id, name, ownerKind, ownerId }: WorktreeRecord): void {
-  const card = ownerKind === 'workboard' && ui.lists.cards.find((row) => row.id === ownerId);
-  const session = ui.lists.sessionIn(id);
-  if (card) {
-    ui.view.show('Board');
-    ui.view.cardId = card.id;
-  } else if (session) showSession(ui, session.key);
+export function showOwner(store: Store, { id, name, ownerKind, ownerId }: WorktreeRecord): void {
+  const card = ownerKind === 'workboard' && store.lists.cards.find((row) => row.id === ownerId);
+  const session = store.lists.sessionIn(id);
+  if (card) store.view.show('Board', card.id);
+  else if (session) showSession(store, session.key);
   else
-    ui.say(
+    store.messages.say(
       ownerKind === 'manual'
         ? `${name} was made by hand: no session or card owns it.`
         : `The owner of ${name} is gone.`,
@@ -39,14 +34,19 @@ export function showOwner(ui: Ui, { id, name, ownerKind, ownerId }: WorktreeReco
 }
 
 /** Selects a worktree that has just appeared, unless the user has moved on to something else. */
-export async function arriveAt(ui: Ui, id: string, from: ScreenName): Promise<void> {
-  await ui.lists.load('worktrees');
-  if (ui.view.screen === from && !ui.view.isFiltering && (from === 'Worktrees' || !ui.dialogs.current))
-    showWorktree(ui, id);
+export async function arriveAt(store: Store, id: string, from: string): Promise<void> {
+  await store.lists.load('worktrees');
+  if (
+    store.view.screen === from &&
+    !store.view.isFiltering &&
+    (from === 'Worktrees' || !store.dialogs.current)
+  )
+    showWorktree(store, id);
 }
 
 /** The same for a session. A further question may be open, since it takes the keys whatever lies under it. */
-export async function arriveAtSession(ui: Ui, key: string, from: ScreenName): Promise<void> {
-  await ui.lists.load('sessions');
-  if (ui.view.screen === from && !ui.view.isFiltering && !ui.dialogs.current?.type) showSession(ui, key);
+export async function arriveAtSession(store: Store, key: string, from: string): Promise<void> {
+  await store.lists.load('sessions');
+  if (store.view.screen === from && !store.view.isFiltering && !store.dialogs.current?.type)
+    showSession(store, key);
 }

@@ -1,42 +1,46 @@
 import { isLive } from '../../model/entry.ts';
-import type { Ui } from '../ui.ts';
+import type { Undoable } from '../store/jobs.ts';
+import type { Store } from '../store/store.ts';
 import { actOnEach, namesOf } from './each.ts';
 import { arriveAt } from './jump.ts';
 import { restore } from './restore.ts';
+import { runJob } from './run-job.ts';
 
-export function obstacleToUndo({ undoable, jobs }: Ui): string | undefined {
+export function obstacleToUndo({ jobs }: Store): string | undefined {
   // The key is meant for that one, not for the one before.
   const underWay = jobs.running.find(({ isUndoable }) => isUndoable);
   if (underWay) return `${underWay.label} has not finished. Wait for it, or cancel it with X.`;
-  return undoable ? undefined : 'There is nothing of yours to undo. Older removals are under 2 Snapshots.';
+  return jobs.undoable
+    ? undefined
+    : 'There is nothing of yours to undo. Older removals are under 2 Snapshots.';
 }
 
 /** Undoes this UI's own last removal or merge, whatever other processes have done since. */
-export function undo(ui: Ui): Promise<void> | undefined {
-  const last = ui.undoable;
+export function undo(store: Store): Promise<void> | undefined {
+  const last = store.jobs.undoable;
   if (!last) return undefined;
-  ui.undoable = undefined;
-  if (last.what === 'removal') return undoRemoval(ui, last);
-  const from = ui.view.screen;
-  return ui.work(`Undoing the merge of ${namesOf(last.worktrees)}`, (options) => {
+  store.jobs.undoable = undefined;
+  if (last.what === 'removal') return undoRemoval(store, last);
+  const from = store.view.screen;
+  return runJob(store, `Undoing the merge of ${namesOf(last.worktrees)}`, (options) => {
     const undoOne = async ({ id }: { id: string }) => {
       try {
-        await ui.client.call('worktrees.undo', { id }, options);
+        await store.client.call('worktrees.undo', { id }, options);
       } catch (error) {
         // What was in the way may be put right.
-        ui.undoable ??= last;
+        store.jobs.undoable ??= last;
         throw error;
       }
-      if (from === 'Worktrees') await arriveAt(ui, id, from);
+      if (from === 'Worktrees') await arriveAt(store, id, from);
       return true;
     };
     return actOnEach(last.worktrees, options, undoOne, (undone) => `Undid the merge of ${namesOf(undone)}.`);
   });
 }
 
-async function undoRemoval(ui: Ui, removal: NonNullable<Ui['undoable']>): Promise<void> {
-  await restore(ui, removal.worktrees);
-  const removed = new Set(ui.lists.worktrees.filter((row) => !isLive(row)).map(({ id }) => id));
+async function undoRemoval(store: Store, removal: Undoable): Promise<void> {
+  await restore(store, removal.worktrees);
+  const removed = new Set(store.lists.worktrees.filter((row) => !isLive(row)).map(({ id }) => id));
   const left = removal.worktrees.filter(({ id }) => removed.has(id));
-  if (left.length > 0) ui.undoable ??= { ...removal, worktrees: left };
+  if (left.length > 0) store.jobs.undoable ??= { ...removal, worktrees: left };
 }

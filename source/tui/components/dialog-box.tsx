@@ -1,41 +1,64 @@
-import { Box } from 'ink';
-import type { Dialog } from '../state/dialogs.ts';
-import type { Scroll } from '../state/scroll.ts';
-import { faint, type Line, lineWidth, pad, spread, strong } from '../text/line.ts';
-import type { Size } from '../ui.ts';
+import { Box, Text } from 'ink';
+import { createContext, useContext, useLayoutEffect } from 'react';
+import { useDialog, useStore } from '../hooks/use-store.ts';
+import { faint, type Line, pad, strong } from '../text/line.ts';
+import { TONES } from '../theme.ts';
 import { Lines } from './lines.tsx';
+import { Sides } from './sides.tsx';
 
 const WIDEST = 100;
+/** The border takes two rows, and the title two. */
+const FRAME_ROWS = 4;
 
-type Placed = { lines: Line[]; inner: number; top: number; height: number };
+/** The part of the window over which dialogs lie. A docked one reports its height, so that the screen makes room. */
+export const DialogArea = createContext({ width: 0, height: 0, onDock(_height: number) {} });
 
-/** What of a dialog is in view, and where, on a screen of this size. */
-export function placeDialog(dialog: Dialog, scroll: Scroll, { width, height }: Size): Placed {
-  const inner = Math.min(dialog.isDocked ? width : WIDEST, width - 2) - 4;
-  const pinned = dialog.foot?.(inner) ?? [];
-  const foot = pinned.length > 0 ? ['', ...pinned] : [];
-  // The border takes two rows, and the title two.
-  const most = Math.max(1, (dialog.isDocked ? Math.ceil(height / 2) : height) - 4 - foot.length);
-  const body = dialog.body(inner, most);
-  const room = Math.min(body.length, most);
-  scroll.fit({ subject: 'dialog', length: body.length, height: room, follows: dialog.opensAtEnd });
-  const position = faint(scroll.position);
-  const title = spread(strong(pad(dialog.title, inner - lineWidth(position) - 1)), position, inner);
-  const lines = [title, '', ...body.slice(scroll.top, scroll.top + room), ...foot].slice(0, height - 2);
-  const outer = lines.length + 2;
-  return { lines, inner, top: Math.floor((height - outer) / (dialog.isDocked ? 1 : 3)), height: outer };
-}
+type Props = {
+  title: string;
+  /** Scrolls when it is too long. */
+  body: Line[];
+  /** Always in view, under the body. */
+  foot?: Line[];
+  /** What matters in the body comes last. */
+  opensAtEnd?: boolean;
+};
 
-export function DialogBox({ lines, inner, top, height, width }: Placed & { width: number }) {
+export function DialogBox({ title, body, foot = [], opensAtEnd }: Props) {
+  const area = useContext(DialogArea);
+  const { width, roomAbove } = useDialogSize();
+  const isDocked = useDialog()?.isDocked;
+  const scroll = useStore(({ dialogs }) => dialogs.scroll);
+  const room = Math.min(body.length, roomAbove(foot));
+  scroll.fit({ subject: 'dialog', length: body.length, height: room, follows: opensAtEnd });
+  const shown = [...body.slice(scroll.top, scroll.top + room), ...spaced(foot)];
+  const height = Math.min(shown.length + FRAME_ROWS, area.height);
+  const { onDock } = area;
+  useLayoutEffect(() => onDock(isDocked ? height : 0), [onDock, isDocked, height]);
+  const top = Math.floor((area.height - height) / (isDocked ? 1 : 3));
+  const heading = strong(pad(title, width - scroll.position.length - 1));
   return (
-    <Box position="absolute" marginTop={top} width={width} justifyContent="center">
+    <Box position="absolute" marginTop={top} width={area.width} justifyContent="center">
       {/* Whole rows are blanked: an edge through a wide character would push the rest of its row aside. */}
       <Box position="absolute">
-        <Lines lines={Array(height).fill(' '.repeat(width))} width={width} />
+        <Text>{Array(height).fill(' '.repeat(area.width)).join('\n')}</Text>
       </Box>
-      <Box borderStyle="round" borderColor="cyan" paddingX={1}>
-        <Lines lines={lines} width={inner} />
+      <Box borderStyle="round" borderColor={TONES.accent.color} paddingX={1} flexDirection="column" gap={1}>
+        <Sides left={heading} right={faint(scroll.position)} width={width} />
+        <Lines lines={shown} width={width} height={height - FRAME_ROWS} />
       </Box>
     </Box>
   );
 }
+
+/** The width of the open dialog's text, and how many rows its body can have above a foot. */
+export function useDialogSize() {
+  const { width, height } = useContext(DialogArea);
+  const isDocked = useDialog()?.isDocked;
+  return {
+    width: Math.min(isDocked ? width : WIDEST, width - 2) - 4,
+    roomAbove: (foot: Line[]) =>
+      Math.max(1, (isDocked ? Math.ceil(height / 2) : height) - FRAME_ROWS - spaced(foot).length),
+  };
+}
+
+const spaced = (foot: Line[]) => (foot.length > 0 ? ['', ...foot] : []);

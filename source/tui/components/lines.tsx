@@ -1,23 +1,43 @@
-import { Box, Transform } from 'ink';
-import { type Line, paint } from '../text/line.ts';
+import { Box, Text } from 'ink';
+import { memo } from 'react';
+import { fit, isSameLine, type Line, type Span } from '../text/line.ts';
+import { TONES } from '../theme.ts';
 
-type Props = { lines: readonly Line[]; width: number; height?: number; left?: number };
+type Props = {
+  width: number;
+  /** How many cells are scrolled off to the left. */
+  left?: number;
+};
 
 /** Rows of text, cut to a box. */
-export function Lines({ lines, width, height = lines.length, left = 0 }: Props) {
-  const rows = lines.slice(0, Math.max(0, height)).map((line) => paint(line, width, left));
+export function Lines({
+  lines,
+  height = lines.length,
+  ...row
+}: Props & { lines: readonly Line[]; height?: number }) {
   return (
-    <Box width={width} height={Math.max(0, height)} flexShrink={0}>
-      {rows.length > 0 && <Painted rows={rows} />}
+    <Box flexDirection="column" width={row.width} height={Math.max(0, height)} flexShrink={0}>
+      {lines.slice(0, Math.max(0, height)).map((line, index) => (
+        <Row key={index} line={line} {...row} />
+      ))}
     </Box>
   );
 }
 
-/**
- * Text that already fits. Ink lays out blanks, and the text takes their place as they are written: given the
- * text itself, Ink would measure it on every frame and remember each line for ever.
- */
-export function Painted({ rows, width = 1 }: { rows: readonly string[]; width?: number }) {
-  const blanks = rows.map(() => ' '.repeat(width)).join('\n');
-  return <Transform transform={(_blank, row) => rows[row] ?? ''}>{blanks}</Transform>;
-}
+/** One row of text. Whatever a user, a file or an agent wrote is drawn through this, which escapes and cuts it. */
+export const Row = memo(
+  ({ line, width, left = 0 }: Props & { line: Line }) => {
+    const spans = fit(line, width, left);
+    return <Text wrap="truncate">{spans.length > 0 ? spans.map(styled) : ' '}</Text>;
+  },
+  (a, b) => a.width === b.width && a.left === b.left && isSameLine(a.line, b.line),
+);
+
+const styled = (span: Span, index: number) =>
+  typeof span === 'string' ? (
+    span
+  ) : (
+    <Text key={index} {...TONES[span.tone]}>
+      {span.text}
+    </Text>
+  );

@@ -1,10 +1,10 @@
 import { useEffect, useMemo, useRef, useState } from 'react';
 import type { SessionRow } from '../../model/session.ts';
-import { useAnswer } from '../data/use-answer.ts';
-import { hasFailed, isBusy } from '../state/rows.ts';
+import { hasFailed, isBusy } from '../data/sessions.ts';
+import { useAnswer } from '../hooks/use-answer.ts';
+import { useClient, useDialog, useView } from '../hooks/use-store.ts';
 import { faint } from '../text/line.ts';
 import { transcriptLines } from '../text/transcript.ts';
-import type { Ui } from '../ui.ts';
 import { awaited, type Frame, Pane } from './pane.tsx';
 
 const MAX_BYTES = 192 * 1024;
@@ -16,19 +16,17 @@ const READ_MS = 700;
 
 /** The end of a session's transcript, live. It holds still while the reader has scrolled back. */
 export function OutputPane({ session, ...frame }: Frame & { session: SessionRow }) {
-  const { ui, width } = frame;
+  const { width } = frame;
+  const view = useView();
+  const dialog = useDialog();
   // A failure is seen only by someone who is there, and has done more than move the cursor.
-  const isNoticed = !hasFailed(session) || ui.view.noticed.has(session.key);
-  useMarkSeen(
-    ui,
-    session.unseen && isNoticed && !ui.dialogs.current && !ui.isVisiting ? session.key : undefined,
-  );
+  const isNoticed = !hasFailed(session) || view.noticed.has(session.key);
+  useMarkSeen(session.unseen && isNoticed && !dialog && !view.isHandedOver ? session.key : undefined);
   const subject = `output ${session.key}`;
-  const latest = `${session.updatedAt} ${session.state} ${usePulse(ui, session)}`;
+  const latest = `${session.updatedAt} ${session.state} ${usePulse(session)}`;
   const revision = useRef(latest);
-  if (!ui.view.detail.isHeldBack(subject)) revision.current = latest;
+  if (!view.detail.isHeldBack(subject)) revision.current = latest;
   const answer = useAnswer(
-    ui,
     'sessions.transcript',
     { key: session.key, maxBytes: MAX_BYTES },
     revision.current,
@@ -43,7 +41,8 @@ export function OutputPane({ session, ...frame }: Frame & { session: SessionRow 
 }
 
 /** Counts up whenever a running turn may have said more. */
-function usePulse({ client }: Ui, session: SessionRow): number {
+function usePulse(session: SessionRow): number {
+  const client = useClient();
   const [pulse, setPulse] = useState(0);
   const runningKey = isBusy(session) && session.key;
   useEffect(() => {
@@ -65,7 +64,9 @@ function usePulse({ client }: Ui, session: SessionRow): number {
   return pulse;
 }
 
-function useMarkSeen({ client, view }: Ui, key: string | undefined): void {
+function useMarkSeen(key: string | undefined): void {
+  const client = useClient();
+  const view = useView();
   const isAllowed = !client.obstacle('sessions.seen');
   useEffect(() => {
     if (!key || !isAllowed) return;

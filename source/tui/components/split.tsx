@@ -1,7 +1,7 @@
 import { Box } from 'ink';
 import type { ReactNode } from 'react';
-import { clamp } from '../state/cursor.ts';
-import type { Size } from '../ui.ts';
+import { clamp } from '../store/cursor.ts';
+import type { Size } from '../terminal/terminal.ts';
 
 const SIDE_BY_SIDE_FROM = 120;
 const EDGES = {

@@ -1,43 +1,58 @@
-import { cardStatus } from '../../model/card.ts';
-import { cardRows, selectedCard, sessionRows, snapshotRows, worktreeRows } from '../state/rows.ts';
-import type { Ui } from '../ui.ts';
-import type { Binding } from './binding.ts';
+import { currentScreen, type Distance } from '../screens/screen.ts';
+import type { Store } from '../store/store.ts';
+import type { Action } from './action.ts';
 
 const END = Number.MAX_SAFE_INTEGER;
 const SIDEWAYS_CELLS = 16;
 
-export const MOVING: Binding[] = [
-  { keys: ['j', 'down'], help: 'Next row', run: (ui) => move(ui, () => 1) },
-  { keys: ['k', 'up'], help: 'Previous row', run: (ui) => move(ui, () => -1) },
-  { keys: ['pgdn', 'ctrl-f'], help: 'Down a page', run: (ui) => move(ui, (page) => page) },
-  { keys: ['pgup', 'ctrl-b'], help: 'Up a page', run: (ui) => move(ui, (page) => -page) },
-  { keys: ['g', 'home'], help: 'First row', run: (ui) => move(ui, () => -END) },
-  { keys: ['G', 'end'], help: 'Last row', run: (ui) => move(ui, () => END) },
+const moves = (distance: Distance) => (store: Store) => move(store, distance);
+const scrolls =
+  (distance: Distance) =>
+  ({ view: { detail } }: Store) =>
+    detail.by(distance(detail.page));
+
+export const MOVING: Action[] = [
+  { name: 'down', keys: ['j', 'down'], help: 'Next row', run: moves(() => 1) },
+  { name: 'up', keys: ['k', 'up'], help: 'Previous row', run: moves(() => -1) },
+  { name: 'page-down', keys: ['pgdn', 'ctrl-f'], help: 'Down a page', run: moves((page) => page) },
+  { name: 'page-up', keys: ['pgup', 'ctrl-b'], help: 'Up a page', run: moves((page) => -page) },
+  { name: 'first', keys: ['g', 'home'], help: 'First row', run: moves(() => -END) },
+  { name: 'last', keys: ['G', 'end'], help: 'Last row', run: moves(() => END) },
   {
+    name: 'right',
     keys: ['l', 'right'],
     help: 'Scroll the detail right; on the board, the next column',
-    run: (ui) => sideways(ui, 1),
+    run: (store) => sideways(store, 1),
   },
   {
+    name: 'left',
     keys: ['h', 'left'],
     help: 'Scroll the detail left; on the board, the previous column',
-    run: (ui) => sideways(ui, -1),
+    run: (store) => sideways(store, -1),
   },
-  { keys: ['J'], help: 'Scroll the detail down', run: ({ view }) => view.detail.by(3) },
-  { keys: ['K'], help: 'Scroll the detail up', run: ({ view }) => view.detail.by(-3) },
+  { name: 'scroll-down', keys: ['J'], help: 'Scroll the detail down', run: scrolls(() => 3) },
+  { name: 'scroll-up', keys: ['K'], help: 'Scroll the detail up', run: scrolls(() => -3) },
   {
+    name: 'scroll-page-down',
     keys: ['ctrl-d'],
     help: 'Scroll the detail down a page',
-    run: ({ view }) => view.detail.by(view.detail.page),
+    run: scrolls((page) => page),
   },
   {
+    name: 'scroll-page-up',
     keys: ['ctrl-u'],
     help: 'Scroll the detail up a page',
-    run: ({ view }) => view.detail.by(-view.detail.page),
+    run: scrolls((page) => -page),
   },
-  { keys: [']'], help: 'Next file in a diff', run: ({ view }) => view.detail.toStop(1) },
-  { keys: ['['], help: 'Previous file in a diff', run: ({ view }) => view.detail.toStop(-1) },
+  { name: 'next-file', keys: [']'], help: 'Next file in a diff', run: ({ view }) => view.detail.toStop(1) },
   {
+    name: 'previous-file',
+    keys: ['['],
+    help: 'Previous file in a diff',
+    run: ({ view }) => view.detail.toStop(-1),
+  },
+  {
+    name: 'zoom',
     keys: ['z'],
     help: 'Zoom: give the detail the whole screen and the keys above',
     run({ view }) {
@@ -46,26 +61,19 @@ export const MOVING: Binding[] = [
   },
 ];
 
-export function move(ui: Ui, rows: (page: number) => number): void {
-  const { view } = ui;
+export function move(store: Store, distance: Distance): void {
+  const { view } = store;
+  const screen = currentScreen(store);
   if (!view.isZoomed) view.noticed.clear();
-  if (view.isZoomed || view.screen === 'Activity') view.detail.by(rows(view.detail.page));
-  else if (view.screen === 'Worktrees') view.worktree.move(worktreeRows(ui), rows(view.worktree.page));
-  else if (view.screen === 'Snapshots') view.snapshot.move(snapshotRows(ui), rows(view.snapshot.page));
-  else if (view.screen === 'Sessions') view.session.move(sessionRows(ui), rows(view.session.page));
-  else if (selectedCard(ui))
-    view.cardId = view.card.move(cardRows(ui, view.column), rows(view.card.page))?.id;
+  if (screen.move && !view.isZoomed) screen.move(store, distance);
+  else scrolls(distance)(store);
 }
 
-function sideways(ui: Ui, direction: 1 | -1): void {
-  const { view } = ui;
-  if (view.screen !== 'Board' || view.isZoomed) {
-    view.detail.sideways(direction * SIDEWAYS_CELLS);
-    return;
-  }
-  view.noticed.clear();
-  selectedCard(ui);
-  const columns = direction > 0 ? cardStatus.options : cardStatus.options.toReversed();
-  const [next] = columns.slice(columns.indexOf(view.column) + 1).flatMap((column) => cardRows(ui, column));
-  view.cardId = next?.id ?? view.cardId;
+function sideways(store: Store, direction: 1 | -1): void {
+  const { view } = store;
+  const screen = currentScreen(store);
+  if (screen.moveSideways && !view.isZoomed) {
+    view.noticed.clear();
+    screen.moveSideways(store, direction);
+  } else view.detail.sideways(direction * SIDEWAYS_CELLS);
 }

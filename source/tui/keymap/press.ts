@@ -1,58 +1,57 @@
-import { quit } from '../actions/quit.ts';
-import type { Choice, Dialog } from '../state/dialogs.ts';
-import { hasFailed } from '../state/rows.ts';
+import { hasFailed } from '../data/sessions.ts';
+import { quit } from '../dialogs/quit/index.ts';
+import type { Choice, Dialog } from '../store/dialogs.ts';
+import type { Store } from '../store/store.ts';
 import type { Key } from '../terminal/keys.ts';
-import { isSticky, type Size, type Ui } from '../ui.ts';
-import { KEYMAP } from './keymap.ts';
-import { move } from './moving.ts';
-
-export const isTooSmall = ({ width, height }: Size) => width < 60 || height < 14;
+import { isTooSmall } from '../terminal/terminal.ts';
+import { MOVING, move } from './moving.ts';
 
 /** Gives a key to the dialog, else to the filter, else to the screen. */
-export function press(ui: Ui, key: Key): void {
-  const { dialogs, view } = ui;
+export function press(store: Store, key: Key): void {
+  const { dialogs, view, messages, keymap } = store;
   if (key.name === 'ctrl-c') {
-    quit(ui);
+    quit(store);
     return;
   }
-  if (isTooSmall(ui.terminal.size)) {
-    if (key.name === 'q' && !dialogs.current && !view.isFiltering) quit(ui);
+  if (isTooSmall(store.terminal.size)) {
+    if (key.name === 'q' && !dialogs.current && !view.isFiltering) quit(store);
     return;
   }
   // In a field, taking Alt for Esc would close it, and the rest of the sentence would run as commands.
   if (key.orSeparately && !dialogs.current?.type && !view.isFiltering) {
-    for (const part of key.orSeparately) press(ui, part);
+    for (const part of key.orSeparately) press(store, part);
     return;
   }
-  if (dialogs.isGuarded || ui.isVisiting) return;
-  if (dialogs.current?.passesOn?.includes(key.name)) dialogs.close();
-  const moving = KEYMAP.Moving.find(({ keys }) => keys.includes(key.name));
+  if (dialogs.isGuarded || store.view.isHandedOver) return;
+  const action = keymap.actionFor(view.screen, key.name);
+  if (action && dialogs.current?.passesOn?.includes(action.name)) dialogs.close();
+  const isMoving = MOVING.some(({ name }) => name === action?.name);
   const isElsewhere = dialogs.current !== undefined || view.isFiltering;
-  if (!moving && ui.message && !(isElsewhere && isSticky(ui.message))) ui.message = undefined;
-  if (!isElsewhere) view.noticed = new Set(ui.lists.sessions.filter(hasFailed).map((row) => row.key));
-  const choice = activeChoices(ui).find(({ keys }) => keys.includes(key.name));
-  if (choice?.obstacle) ui.say(choice.obstacle);
+  if (!isMoving && !(isElsewhere && messages.isSticky)) messages.clear();
+  if (!isElsewhere) view.noticed = new Set(store.lists.sessions.filter(hasFailed).map((row) => row.key));
+  const choice = activeChoices(store).find(({ keys }) => keys.includes(key.name));
+  if (choice?.obstacle) store.messages.say(choice.obstacle);
   else if (choice) choice.run();
   else if (dialogs.current) dialogs.current.type?.(key);
   else if (view.isFiltering) view.filter.press(key);
-  ui.changed();
+  store.changed();
 }
 
 /** The keys that mean something just now. */
-export function activeChoices(ui: Ui): Choice[] {
-  if (ui.dialogs.current) return dialogChoices(ui, ui.dialogs.current);
-  if (ui.view.isFiltering) return filterChoices(ui);
-  return [...KEYMAP[ui.view.screen], ...KEYMAP.Moving, ...KEYMAP.Everywhere].map((binding) => ({
-    keys: binding.keys,
-    label: binding.label ?? '',
+export function activeChoices(store: Store): Choice[] {
+  if (store.dialogs.current) return dialogChoices(store, store.dialogs.current);
+  if (store.view.isFiltering) return filterChoices(store);
+  return store.keymap.actionsOn(store.view.screen).map((action) => ({
+    keys: action.keys,
+    label: action.label ?? '',
     get obstacle() {
-      return (binding.needs && ui.client.obstacle(binding.needs)) ?? binding.obstacle?.(ui);
+      return (action.needs && store.client.obstacle(action.needs)) ?? action.obstacle?.(store);
     },
-    run: () => binding.run(ui),
+    run: () => action.run(store),
   }));
 }
 
-function dialogChoices({ dialogs }: Ui, dialog: Dialog): Choice[] {
+function dialogChoices({ dialogs }: Store, dialog: Dialog): Choice[] {
   const { scroll } = dialogs;
   const own = dialog.choices();
   const scrolling: Choice[] = [
@@ -76,15 +75,15 @@ function dialogChoices({ dialogs }: Ui, dialog: Dialog): Choice[] {
   ];
 }
 
-function filterChoices(ui: Ui): Choice[] {
-  const { view } = ui;
+function filterChoices(store: Store): Choice[] {
+  const { view } = store;
   const finish = (text: string) => () => {
     view.isFiltering = false;
     view.filter.text = text;
   };
   return [
-    { keys: ['down'], label: '', run: () => move(ui, () => 1) },
-    { keys: ['up'], label: '', run: () => move(ui, () => -1) },
+    { keys: ['down'], label: '', run: () => move(store, () => 1) },
+    { keys: ['up'], label: '', run: () => move(store, () => -1) },
     { keys: ['enter'], label: 'keep the filter', run: finish(view.filter.text) },
     { keys: ['esc'], label: 'clear it', run: finish('') },
   ];

@@ -1,5 +1,8 @@
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: keys are made of them
 
+import { emitKeypressEvents, type Key as NodeKey } from 'node:readline';
+import { PassThrough } from 'node:stream';
+
 export type Key = {
   /** A character, or a word such as "enter", "ctrl-d", "alt-d" or "paste". */
   name: string;
@@ -15,22 +18,7 @@ const ONE_KEY = /\x1b\x1b\[[A-D]|\x1b\[[0-?]*[ -/]*[@-~]|\x1bO[A-Z]|\x1b[^\x1b\x
 const WITH_ALT = /^\x1b(\x1b\[[A-D]|.)$/su;
 const UNFINISHED = /\x1b\[[0-?]{0,16}$/;
 
-const SEQUENCES: Record<string, string> = {
-  A: 'up',
-  B: 'down',
-  C: 'right',
-  D: 'left',
-  H: 'home',
-  F: 'end',
-  Z: 'shift-tab',
-  '1~': 'home',
-  '3~': 'delete',
-  '4~': 'end',
-  '5~': 'pgup',
-  '6~': 'pgdn',
-  '7~': 'home',
-  '8~': 'end',
-};
+const SHORT_NAMES: Record<string, string> = { pageup: 'pgup', pagedown: 'pgdn' };
 
 const CONTROLS: Record<string, string> = {
   '\r': 'enter',
@@ -40,7 +28,10 @@ const CONTROLS: Record<string, string> = {
   '\b': 'backspace',
 };
 
-/** Splits what a terminal sends into keys. Fast keys arrive joined, and a long paste arrives in pieces. */
+/**
+ * Splits what a terminal sends into keys. Fast keys arrive joined, and a long paste arrives in pieces. Node's parser
+ * only names them: left to split, it would hold Esc back for half a second, and type out a sequence it does not know.
+ */
 export class KeyReader {
   #rest = '';
   #pasted: string[] | undefined;
@@ -79,9 +70,20 @@ function toKey(sequence: string): Key {
   if (control) return { name: control };
   const withAlt = WITH_ALT.exec(sequence)?.[1];
   if (withAlt) return { name: `alt-${toKey(withAlt).name}`, orSeparately: [{ name: 'esc' }, toKey(withAlt)] };
-  // A modifier, as in Ctrl with an arrow, is ignored.
-  if (sequence.startsWith('\x1b'))
-    return { name: SEQUENCES[sequence.slice(2).replace(/^1;\d+(?=[A-Z])|;\d+/, '')] ?? 'unknown' };
+  if (sequence.startsWith('\x1b')) return { name: nameOf(sequence) };
   if (sequence < ' ') return { name: `ctrl-${String.fromCharCode(sequence.charCodeAt(0) + 0x60)}` };
   return { name: sequence === ' ' ? 'space' : sequence, text: sequence };
+}
+
+/** A modifier, as in Ctrl with an arrow, is ignored. */
+function nameOf(sequence: string): string {
+  const input = new PassThrough();
+  let parsed: NodeKey = {};
+  emitKeypressEvents(input);
+  input.once('keypress', (_text, key) => {
+    parsed = key;
+  });
+  input.emit('data', sequence);
+  const { name = 'unknown', shift } = parsed.sequence === sequence ? parsed : {};
+  return shift && name === 'tab' ? 'shift-tab' : (SHORT_NAMES[name] ?? name);
 }

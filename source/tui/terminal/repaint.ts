@@ -1,5 +1,5 @@
 // biome-ignore lint/suspicious/noControlCharactersInRegex: it finds colour codes
-const COLOUR = /\x1b\[(?:[349]\d|10\d)m/g;
+const COLOUR = /\x1b\[(?:[349]\d|10\d|[34]8(?:;\d+)+)m/g;
 
 /** What turns the screen from one frame into the next. Ink's own way clears it, and the scrollback too. */
 export function repaint(shown: readonly string[], frame: readonly string[]): string {

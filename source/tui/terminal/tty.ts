@@ -1,8 +1,8 @@
 import { Writable } from 'node:stream';
 import { runOnTerminal } from '../../system/hand-over.ts';
 import type { Command } from '../../system/process.ts';
-import type { Terminal } from '../ui.ts';
 import { repaint, withoutColour } from './repaint.ts';
+import type { Terminal } from './terminal.ts';
 
 // The alternate screen, a hidden cursor, no wrapping at the edge, and bracketed paste.
 const ENTER = '\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h';

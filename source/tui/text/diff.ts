@@ -1,6 +1,7 @@
 import type { Diff } from '../../model/history.ts';
 import { count } from '../../model/text.ts';
-import { faint, type Line, strong, type Tone, toned } from './line.ts';
+import type { Tone } from '../theme.ts';
+import { faint, type Line, strong, toned } from './line.ts';
 
 const TONES: Record<string, Tone> = { '+': 'good', '-': 'bad', '@': 'accent', '\\': 'faint' };
 const CHANGE_MARKS = {

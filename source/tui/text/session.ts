@@ -1,5 +1,5 @@
 import type { SessionRow } from '../../model/session.ts';
-import { hasFailed } from '../state/rows.ts';
+import { hasFailed } from '../data/sessions.ts';
 import type { Line } from './line.ts';
 import { bullet } from './wrap.ts';
 

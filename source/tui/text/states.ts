@@ -1,10 +1,11 @@
 import type { SessionRow, SessionState } from '../../model/session.ts';
 import { stateWord } from '../../model/status-text.ts';
 import type { WorktreeRecord } from '../../model/worktree.ts';
+import { hasFailed, isBusy } from '../data/sessions.ts';
 import { isAway } from '../data/statuses.ts';
-import { hasFailed, isBusy } from '../state/rows.ts';
-import type { Ui } from '../ui.ts';
-import { faint, type Span, type Tone, toned } from './line.ts';
+import type { Store } from '../store/store.ts';
+import type { Tone } from '../theme.ts';
+import { faint, type Span, toned } from './line.ts';
 
 // Each state has a mark and a word, so that colour is never the only sign.
 
@@ -37,7 +38,7 @@ export function sessionState({ state, unseen }: SessionRow): Span {
   return toned(tone, `${mark} ${state}`);
 }
 
-export function worktreeState({ lists, statuses, client }: Ui, { id, ownerKind }: WorktreeRecord): Span {
+export function worktreeState({ lists, statuses, client }: Store, { id, ownerKind }: WorktreeRecord): Span {
   const session = lists.sessionIn(id);
   if (isAway(client)) return UNKNOWN;
   if (session && (isBusy(session) || (hasFailed(session) && session.unseen))) return sessionState(session);

@@ -1,6 +1,7 @@
 import type { TranscriptItem } from '../../model/session.ts';
 import { harmlessOutput } from '../../model/text.ts';
-import type { Line, Tone } from './line.ts';
+import type { Tone } from '../theme.ts';
+import type { Line } from './line.ts';
 import { bullet } from './wrap.ts';
 
 /** Only we write in the margin, so an agent's text cannot pass for anyone else's. */

@@ -9,7 +9,6 @@ const known = new Map<string, number>([
   [EMOJI_STYLE, 1],
   ['⚡', 2],
 ]);
-let graphemes: Intl.Segmenter | undefined;
 
 export function widthOf(text: string): number {
   if (NARROW.test(text)) return text.length;
@@ -38,16 +37,6 @@ export function clip(text: string, width: number): string {
 
 export function skip(text: string, width: number): string {
   return width > 0 ? text.slice(head(text, width).length) : text;
-}
-
-/** What each cell of a text holds, exactly. The second cell of a wide character is empty. */
-export function cellsIn(text: string): Iterable<string> {
-  if (NARROW.test(text)) return text;
-  graphemes ??= new Intl.Segmenter();
-  return [...graphemes.segment(text)].flatMap(({ segment }) => {
-    const width = segment.length === 1 ? cellsOf(segment) : stringWidth(segment);
-    return Array.from({ length: width }, (_, cell) => (cell === 0 ? segment : ''));
-  });
 }
 
 function cellsOf(character: string): number {

@@ -1,4 +1,5 @@
-import { faint, type Line, pad, printable, type Tone, toned } from './line.ts';
+import type { Tone } from '../theme.ts';
+import { faint, type Line, pad, printable, toned } from './line.ts';
 import { head } from './width.ts';
 
 /** Breaks text into rows, between words where it can. */
@@ -24,6 +25,11 @@ export function paragraph(text: string, width: number, tone?: Tone): Line[] {
 /** Wrapped text with a mark before its first row, and the others indented. */
 export function bullet(mark: string, text: string, width: number, tone?: Tone): Line[] {
   return wrap(text, width - 2).map((row, index) => toned(tone, `${index === 0 ? mark : ' '} ${row}`));
+}
+
+/** An agent's words behind a bar, so that they cannot pass for the choices below them. */
+export function quoted(text: string, width: number): Line[] {
+  return wrap(text, width - 2).map((row) => [faint('│ '), row]);
 }
 
 export type Fact = [label: string, value: string | false | undefined];

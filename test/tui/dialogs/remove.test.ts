@@ -47,7 +47,7 @@ test('a failed snapshot offers a forced retry, which a second y does not answer'
   screen.press('dy');
   await screen.sees(/snapshot of stuck failed.*f force the removal/s);
   screen.press('y');
-  expect(screen.ui.jobs.running).toEqual([]);
+  expect(screen.store.jobs.running).toEqual([]);
   expect(fs.existsSync(path)).toBe(true);
   screen.press('f');
   await screen.sees('Removed stuck, without a snapshot');

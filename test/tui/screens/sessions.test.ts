@@ -120,10 +120,10 @@ test('a asks before it opens a second agent beside a running one', async () => {
   const screen = await open(world);
   await start(screen.client, 'busy', HOLD);
   await screen.sees('● running');
-  await expect.poll(() => screen.ui.lists.sessions[0]?.state).toBe('running');
+  await expect.poll(() => screen.store.lists.sessions[0]?.state).toBe('running');
   screen.press('a');
   await screen.sees(/Open another agent.*same files.*y open it anyway/s);
-  expect(screen.ui.isVisiting).toBe(false);
+  expect(screen.store.view.isHandedOver).toBe(false);
 });
 
 test('output that could not be read appears once it can be', async () => {
@@ -133,7 +133,7 @@ test('output that could not be read appears once it can be', async () => {
   await world.call('sessions.send', { key, message: 'echo $((6*7))', wait: true });
   await world.call('sessions.seen', { key });
   const screen = await open(world);
-  await expect.poll(() => screen.ui.lists.sessions).toHaveLength(1);
+  await expect.poll(() => screen.store.lists.sessions).toHaveLength(1);
   world.sh('cd "$COPPICE_STATE_DIR"; cp registry.json ../good; echo damaged >registry.json');
   screen.press('3');
   await screen.sees(/SESSION.*talk.*─.*is damaged.*\n\s*\n/s);
@@ -142,12 +142,12 @@ test('output that could not be read appears once it can be', async () => {
 });
 
 test('a failure stays on show until a key is pressed, and other news expires', async () => {
-  const { ui } = await open(new World());
+  const { store } = await open(new World());
   const afterAMinute = (kind) => {
     vi.useFakeTimers({ toFake: ['setTimeout'] });
-    ui.say('Something', kind);
+    store.messages.say('Something', kind);
     vi.advanceTimersByTime(60_000);
-    const { message } = ui;
+    const message = store.messages.current;
     vi.runOnlyPendingTimers().useRealTimers();
     return message?.text;
   };

@@ -24,6 +24,10 @@ test('joined keys are taken one by one', () => {
   ]);
 });
 
+test('a sequence that is no key types nothing', () => {
+  expect(read('\x1b[?1;2c\x1b[<0;10;10M')).toEqual([{ name: 'unknown' }, { name: 'unknown' }]);
+});
+
 test('a paste is one key, wherever it is cut', () => {
   const input = '\x1b[200~dy\rq\x1b[201~j';
   for (let cut = 2; cut < input.length; cut++) {

@@ -161,6 +161,12 @@ test.each([
   },
 );
 
+test('it draws, with its styles, where CI is set', async () => {
+  const terminal = new Terminal(new World(), 'coppice --embedded', { env: { CI: 'true' } });
+  await terminal.sees('No worktrees yet');
+  expect(terminal.raw).toContain('\x1b[7m 1 Worktrees');
+});
+
 test('with --json, or into a pipe, it is a plain list', async () => {
   const world = new World();
   const terminal = new Terminal(world, 'coppice --json; coppice | cat');

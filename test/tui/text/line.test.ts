@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 import fc from 'fast-check';
 import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
-import { paint, printable } from '../../../source/tui/text/line.ts';
+import { fit, printable, textOf } from '../../../source/tui/text/line.ts';
 import { wrap } from '../../../source/tui/text/wrap.ts';
 
 const pieces = [
@@ -23,11 +23,11 @@ const pieces = [
 const text = fc.array(fc.constantFrom(...pieces), { maxLength: 40 }).map((parts) => parts.join(''));
 const width = fc.integer({ min: 2, max: 30 });
 
-test('painted text never exceeds its width, and holds no control character', () => {
+test('fitted text never exceeds its width, and holds no control character', () => {
   const property = fc.property(text, text, width, fc.nat(10), (one, other, cells, from) => {
-    const painted = paint([one, other], cells, from);
-    expect(painted).toBe(printable(stripVTControlCharacters(painted)));
-    expect(stringWidth(painted)).toBeLessThanOrEqual(cells);
+    const fitted = textOf(fit([one, other], cells, from));
+    expect(fitted).toBe(printable(stripVTControlCharacters(fitted)));
+    expect(stringWidth(fitted)).toBeLessThanOrEqual(cells);
   });
   fc.assert(property, { seed: 1 });
 });

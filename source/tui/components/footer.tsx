@@ -1,0 +1,84 @@
+import { useSpinner } from '@inkjs/ui';
+import { Box, Text } from 'ink';
+import { markedRows } from '../actions/marks.ts';
+import { useStore } from '../hooks/use-store.ts';
+import { activeChoices } from '../keymap/press.ts';
+import type { Job } from '../store/jobs.ts';
+import type { Store } from '../store/store.ts';
+import type { Size } from '../terminal/terminal.ts';
+import { accent, faint, type Line, lineWidth, type Span, spansOf, toned } from '../text/line.ts';
+import { bullet } from '../text/wrap.ts';
+import { TONES } from '../theme.ts';
+import { Lines, Row } from './lines.tsx';
+
+const MARKS = {
+  done: ['✓', 'good'],
+  note: ['·', 'warning'],
+  warning: ['!', 'warning'],
+  failure: ['✗', 'bad'],
+} as const;
+
+/** The last message, the work under way, the filter and the keys. */
+export function Footer({ message, jobs, filter, width, height }: ReturnType<typeof useFooter> & Size) {
+  return (
+    <Box flexDirection="column" justifyContent="flex-end" paddingLeft={1} height={height} flexShrink={0}>
+      <Lines lines={message} width={width - 1} />
+      {jobs.map((job) => (
+        <Progress key={job.startedAt} job={job} width={width - 1} />
+      ))}
+      <Lines lines={filter} width={width - 1} />
+      <KeyHints width={width - 1} />
+    </Box>
+  );
+}
+
+/** What the footer shows. The screen gets the rows that it leaves. */
+export function useFooter(width: number) {
+  const message = useStore((store) => messageLines(store, width - 2));
+  const jobs = useStore((store) => store.jobs.running.slice(-2));
+  const filter = useStore((store) => filterLines(store, width - 2));
+  return { message, jobs, filter, height: Math.max(1, message.length + jobs.length + filter.length) + 1 };
+}
+
+function Progress({ job: { label, progress, startedAt }, width }: { job: Job; width: number }) {
+  // Each turn of the spinner also shows the newest progress.
+  const { frame } = useSpinner({ type: 'line' });
+  const elapsed = performance.now() - startedAt;
+  const time = elapsed > 2000 ? ` ${Math.floor(elapsed / 1000)}s (X cancels)` : '';
+  return <Row line={[accent(`${frame} ${label}…`), faint(`${time} ${progress}`)]} width={width} />;
+}
+
+/** As many keys as fit. The last three, which lead to help or out, are always there. */
+function KeyHints({ width }: { width: number }) {
+  const choices = useStore(activeChoices);
+  const isGuarded = useStore(({ dialogs }) => dialogs.isGuarded);
+  if (isGuarded) return <Text {...TONES.faint}>…</Text>;
+  const hints = choices
+    .filter(({ label }) => label)
+    .map(({ keys: [key = ''], label, obstacle }): Span[] =>
+      obstacle ? [faint(`${key} ${label}  `)] : [accent(key), ` ${label}  `],
+    );
+  const last = hints.splice(-3).flat();
+  while (hints.length > 0 && lineWidth([...hints.flat(), ...last]) > width + 2) hints.pop();
+  return <Row line={[...hints.flat(), ...last]} width={width} />;
+}
+
+function messageLines({ messages: { current }, lists }: Store, width: number): Line[] {
+  if (current) return bullet(MARKS[current.kind][0], current.text, width, MARKS[current.kind][1]).slice(0, 4);
+  // An empty screen says this itself.
+  const [, failure] = [...lists.failures].find(([list]) => lists[list].length > 0) ?? [];
+  return failure ? bullet('✗', `${failure.message} ${failure.hint ?? ''}`, width, 'bad').slice(0, 3) : [];
+}
+
+function filterLines(store: Store, width: number): Line[] {
+  const { view } = store;
+  const marked = markedRows(store).length;
+  if (view.isFiltering)
+    return view.filter.lines(width - 2, 1).map((line) => [accent('/ '), ...spansOf(line)]);
+  const states = [
+    view.filter.text && `filter: ${view.filter.text}`,
+    marked > 0 && `${marked} marked`,
+    view.isZoomed && 'zoomed',
+  ].filter(Boolean);
+  return states.length > 0 ? [[toned('special', states.join(' · ')), faint('  esc goes back')]] : [];
+}

@@ -1,0 +1,11 @@
+import type { Client } from '../api/client.ts';
+import { nextSuggestion } from './dialogs/suggestion/index.tsx';
+import { Keymap } from './keymap/keymap.ts';
+import { SCREENS } from './screens/index.ts';
+import { type Host, Store } from './store/store.ts';
+import type { Terminal } from './terminal/terminal.ts';
+
+/** Joins the store to the screens, their keys, and the dialogs that come up by themselves. */
+export function createStore(client: Client, host: Host, terminal: Terminal): Store {
+  return new Store({ client, host, terminal, keymap: new Keymap(SCREENS), nextDialog: nextSuggestion });
+}

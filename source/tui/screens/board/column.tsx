@@ -1,0 +1,57 @@
+import { Box, Text } from 'ink';
+import type { Card, CardPriority, CardStatus } from '../../../model/card.ts';
+import { Row } from '../../components/lines.tsx';
+import { useLists } from '../../hooks/use-store.ts';
+import { chosen, pad, toned } from '../../text/line.ts';
+import { TONES, type Tone } from '../../theme.ts';
+import { waitsFor } from './rows.ts';
+
+export type BoardColumn = { status: CardStatus; cards: Card[]; heading: string };
+
+const STATUS_TONES: Record<CardStatus, Tone> = {
+  todo: 'strong',
+  ready: 'strong',
+  running: 'accent',
+  review: 'warning',
+  blocked: 'bad',
+  done: 'good',
+};
+const PRIORITY_MARKS: Record<CardPriority, string> = { low: '↓ ', normal: '', high: '↑ ', urgent: '↑↑ ' };
+
+export function CardColumn({
+  status,
+  cards,
+  heading,
+  selected,
+  width,
+}: BoardColumn & { selected: Card; width: number }) {
+  return (
+    <Box flexDirection="column" width={width} flexShrink={0}>
+      <Text
+        {...TONES[cards.length > 0 ? STATUS_TONES[status] : 'faint']}
+        wrap="truncate"
+      >{` ${heading}`}</Text>
+      {cards.map((card) => (
+        <CardTitle key={card.id} card={card} isSelected={card === selected} width={width} />
+      ))}
+    </Box>
+  );
+}
+
+function CardTitle({ card, isSelected, width }: { card: Card; isSelected: boolean; width: number }) {
+  const { cards, sessions } = useLists();
+  const isWaiting = card.status === 'ready' && waitsFor(card, cards).length > 0;
+  const asks =
+    card.status === 'running' &&
+    sessions.some(({ key, permission }) => key === card.sessionKey && permission);
+  const text = pad(
+    `${asks ? '◐ ' : isWaiting ? '○ ' : ''}${PRIORITY_MARKS[card.priority]}${card.title}`,
+    width - 2,
+  );
+  return (
+    <Row
+      line={isSelected ? chosen(`❯${text}`) : toned(isWaiting ? 'faint' : undefined, ` ${text}`)}
+      width={width}
+    />
+  );
+}

@@ -1,0 +1,12 @@
+import type { Screen } from '../screen.ts';
+import { CARD_ACTIONS } from './actions.ts';
+import { Board } from './board.tsx';
+import { cardRows, changeColumn } from './rows.ts';
+
+export const boardScreen: Screen = {
+  title: 'Board',
+  Component: Board,
+  actions: CARD_ACTIONS,
+  move: cardRows.move,
+  moveSideways: changeColumn,
+};

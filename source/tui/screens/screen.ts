@@ -1,0 +1,29 @@
+import type { ComponentType } from 'react';
+import type { Action } from '../keymap/action.ts';
+import type { Store } from '../store/store.ts';
+import type { Size } from '../terminal/terminal.ts';
+
+/** How many rows to move, given how many make a page. */
+export type Distance = (page: number) => number;
+
+export type Screen = {
+  title: string;
+  Component: ComponentType<Size>;
+  actions: Action[];
+  /** It has no number in the header, and is reached by an action that calls `view.show`. */
+  isUnlisted?: boolean;
+  /** Without these, the keys that move scroll the detail. */
+  move?(store: Store, distance: Distance): unknown;
+  moveSideways?(store: Store, direction: 1 | -1): void;
+  /** Its number has been pressed on another screen. */
+  onArrive?(store: Store): void;
+};
+
+/** The screens that have a tab in the header. */
+export const tabbed = (screens: readonly Screen[]) => screens.filter(({ isUnlisted }) => !isUnlisted);
+
+export function currentScreen({ keymap, view }: Store): Screen {
+  const screen = keymap.screens.find(({ title }) => title === view.screen);
+  if (!screen) throw new Error(`No screen is called ${view.screen}.`);
+  return screen;
+}

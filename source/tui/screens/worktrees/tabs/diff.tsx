@@ -1,0 +1,6 @@
+import { DiffPane } from '../../../components/diff-pane.tsx';
+import type { TabProps } from './index.ts';
+
+export function DiffTab({ worktree, ...frame }: TabProps) {
+  return <DiffPane {...frame} id={worktree.id} />;
+}

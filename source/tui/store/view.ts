@@ -1,0 +1,51 @@
+import { Cursor } from './cursor.ts';
+import { Editor } from './editor.ts';
+import { Scroll } from './scroll.ts';
+
+/** Where the user is, and what they have selected. */
+export class View {
+  /** The title of the screen on show. */
+  screen = 'Worktrees';
+  /** The title of the tab on show in a worktree's detail. */
+  tab = 'Diff';
+  /** The detail has the whole screen, and the keys that move scroll it. */
+  isZoomed = false;
+  isFiltering = false;
+  /** A shell, an editor or an agent has the terminal, or is about to. */
+  isHandedOver = false;
+  readonly filter = new Editor();
+  readonly detail = new Scroll();
+  /** Worktrees or snapshots, by id. */
+  readonly marked = new Set<string>();
+  /** Sessions that were read on this visit. They keep their place, so that the list holds still. */
+  readonly justSeen = new Set<string>();
+  /** The sessions that had failed by the last key, unless that only moved the cursor. */
+  noticed = new Set<string>();
+  readonly #cursors = new Map<string, Cursor>();
+
+  /** Each screen keeps its own selection. */
+  cursor(screen: string): Cursor {
+    const cursor = this.#cursors.get(screen) ?? new Cursor();
+    this.#cursors.set(screen, cursor);
+    return cursor;
+  }
+
+  show(screen: string, rowId?: string): void {
+    this.screen = screen;
+    this.isZoomed = this.isFiltering = false;
+    this.filter.text = '';
+    this.marked.clear();
+    this.justSeen.clear();
+    if (rowId) this.cursor(screen).select(rowId);
+  }
+
+  /** The rows in whose text every word of the filter is found. */
+  matching<Row>(rows: readonly Row[], textOf: (row: Row) => (string | undefined)[]): readonly Row[] {
+    const words = this.filter.text.toLowerCase().split(' ').filter(Boolean);
+    if (words.length === 0) return rows;
+    return rows.filter((row) => {
+      const text = textOf(row).join(' ').toLowerCase();
+      return words.every((word) => text.includes(word));
+    });
+  }
+}
