@@ -51,7 +51,7 @@ test.each(['embedded', 'gateway'])(
     const world = new World();
     addScriptedAgent(world, 'exec');
     if (mode === 'gateway') await serve(world);
-    const terminal = new Terminal(world);
+    const terminal = new Terminal(world, mode === 'embedded' ? 'coppice --embedded' : 'coppice');
     await terminal.sees(mode);
     terminal.press('nparent', tab, tab, tab, 'spawn Write notes | write notes.txt noted | Nobody has', enter);
     await terminal.sees(/Suggested task: Write notes.*Nobody has.*enter confirm/s);

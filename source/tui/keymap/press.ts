@@ -22,7 +22,7 @@ export function press(store: Store, key: Key): void {
     for (const part of key.orSeparately) press(store, part);
     return;
   }
-  if (dialogs.isGuarded || store.view.isHandedOver) return;
+  if (dialogs.isGuarded || view.isHandedOver) return;
   const action = keymap.actionFor(view.screen, key.name);
   if (action && dialogs.current?.passesOn?.includes(action.name)) dialogs.close();
   const isMoving = MOVING.some(({ name }) => name === action?.name);
@@ -30,7 +30,7 @@ export function press(store: Store, key: Key): void {
   if (!isMoving && !(isElsewhere && messages.isSticky)) messages.clear();
   if (!isElsewhere) view.noticed = new Set(store.lists.sessions.filter(hasFailed).map((row) => row.key));
   const choice = activeChoices(store).find(({ keys }) => keys.includes(key.name));
-  if (choice?.obstacle) store.messages.say(choice.obstacle);
+  if (choice?.obstacle) messages.say(choice.obstacle);
   else if (choice) choice.run();
   else if (dialogs.current) dialogs.current.type?.(key);
   else if (view.isFiltering) view.filter.press(key);

@@ -11,9 +11,7 @@ const keymap = new Keymap(SCREENS);
 test.each(keymap.sections)('docs/keys.md has the keys of $title as they are', ({ title, actions }) => {
   const page = fs.readFileSync(join(PROJECT, 'docs/keys.md'), 'utf8');
   const text = page.split(/^## /m).find((part) => part.startsWith(`${title}\n`));
-  const rows = actions.map(
-    ({ keys, help }) => `| ${keys.map((key) => `\`${key}\``).join(' ')} | ${help} |`,
-  );
+  const rows = actions.map(({ keys, help }) => `| ${keys.map((key) => `\`${key}\``).join(' ')} | ${help} |`);
   expect(text).toContain(['| Key | Action |', '|---|---|', ...rows, ''].join('\n').concat('\n'));
 });
 
@@ -27,8 +25,7 @@ test('the help lists every key of the screen', async () => {
   const screen = await open(new World(), { width: 120, height: 60 });
   screen.press('4?');
   await screen.sees('esc close');
-  for (const { help } of keymap.actionsOn('Board'))
-    expect(screen.text()).toContain(help);
+  for (const { help } of keymap.actionsOn('Board')) expect(screen.text()).toContain(help);
 });
 
 test('a paste outside a field is never taken for keys', async () => {

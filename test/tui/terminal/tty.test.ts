@@ -5,7 +5,7 @@ import { KEYS, Terminal } from '../../support/terminal.ts';
 import { World } from '../../support/world.ts';
 
 const AROUND =
-  'seq -f "history %g" 60; before=$(stty -g); coppice; echo "exit $?"; [ "$before" = "$(stty -g)" ] && echo "same modes"';
+  'seq -f "history %g" 60; before=$(stty -g); coppice --embedded; echo "exit $?"; [ "$before" = "$(stty -g)" ] && echo "same modes"';
 const signal = (world, name) => process.kill(Number(world.sh('cat "$ROOT/ui.pid"')), name);
 
 async function expectIntact(terminal, code) {
@@ -48,7 +48,9 @@ test('so does a crash, whose message can then be read', async () => {
 test('a shell gets the terminal, with the worktree locked, and gives it back at its new size', async () => {
   const world = new World();
   const { path } = await world.create('task');
-  const terminal = new Terminal(world, 'trap : INT; coppice; echo "exit $?"', { env: { PS1: 'inner> ' } });
+  const terminal = new Terminal(world, 'trap : INT; coppice --embedded; echo "exit $?"', {
+    env: { PS1: 'inner> ' },
+  });
   await terminal.sees('task');
   terminal.press(KEYS.enter);
   await terminal.sees('inner>');
@@ -89,7 +91,7 @@ test('the editor and the agent get it too, and Ctrl-C in them is theirs alone', 
   const { path } = await world.create('task');
   const slowToLeave = "trap 'sleep 1; exit' INT; echo agent here; while sleep 0.1; do :; done";
   world.addAgent('main', `[agent]\ncommand = ["sh"]\ninteractive = ["sh", "-c", "${slowToLeave}"]\n`);
-  const terminal = new Terminal(world, 'trap : INT; coppice', {
+  const terminal = new Terminal(world, 'trap : INT; coppice --embedded', {
     env: { EDITOR: 'echo edited >note.txt; ls' },
   });
   await terminal.sees('task');
@@ -117,7 +119,10 @@ test('SIGTERM during a hand-over ends the shell and unlocks the worktree', async
 
 test('Ctrl-Z gives the terminal back to the shell until fg', async () => {
   const world = new World();
-  const terminal = new Terminal(world, 'set -m; coppice; echo suspended; read line; fg; echo "exit $?"');
+  const terminal = new Terminal(
+    world,
+    'set -m; coppice --embedded; echo suspended; read line; fg; echo "exit $?"',
+  );
   await terminal.sees('No worktrees yet');
   terminal.press('\x1a');
   await terminal.sees('suspended');
@@ -131,7 +136,7 @@ test('Ctrl-Z gives the terminal back to the shell until fg', async () => {
 test('the layout follows the size of the window', async () => {
   const world = new World();
   await world.create('task');
-  const terminal = new Terminal(world);
+  const terminal = new Terminal(world, 'coppice --embedded');
   const footerRow = () => terminal.screen.split('\n').findIndex((line) => line.includes('q quit'));
   await terminal.sees('─'.repeat(80));
   terminal.resize(160, 45);
@@ -152,7 +157,7 @@ test.each([
   async (value, hasColour) => {
     const world = new World();
     const { path } = await world.create('task');
-    const terminal = new Terminal(world, 'coppice', { env: { NO_COLOR: value } });
+    const terminal = new Terminal(world, 'coppice --embedded', { env: { NO_COLOR: value } });
     await terminal.sees(/❯ +task/);
     terminal.press('y');
     await terminal.sees('Copied');
@@ -178,7 +183,7 @@ test('a suspended UI ends when its job is killed', async () => {
   const world = new World();
   const killJob =
     'kill %1; kill -CONT %1; while kill -0 $(cat "$ROOT/ui.pid") 2>/dev/null; do sleep 0.05; done';
-  const terminal = new Terminal(world, `set -m; coppice; ${killJob}; echo ended`);
+  const terminal = new Terminal(world, `set -m; coppice --embedded; ${killJob}; echo ended`);
   await terminal.sees('No worktrees yet');
   terminal.press('\x1a');
   await terminal.sees(/^ended/m);

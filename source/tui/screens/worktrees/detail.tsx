@@ -15,7 +15,7 @@ export function WorktreeDetail({ worktree, ...size }: Size & { worktree: Worktre
   const session = useLists().sessionIn(id);
   const conflicts = useConflicts(worktree);
   const status = statuses.of(id);
-  const problem = statuses.problemOf(id) ?? status?.problem;
+  const problem = statuses.problemOf(id) ?? (status?.problem && `${status.problem} ${status.remedy ?? ''}`);
   const head = [
     [strong(name), faint(` · ${branch}${status?.target ? ` → ${status.target}` : ''}${usageText(session)}`)],
     TABS.map(({ title }) => (title === tab ? chosen(`[${title}]`) : faint(` ${title} `))),

@@ -41,6 +41,7 @@ function statusFacts(status: WorktreeDetails, now: number): Fact[] {
   return [
     ['State', [stateWord(status), ...files].join(', ')],
     ['Problem', problem],
+    ['Next step', status.remedy],
     ['Target', target && `${target}: ${count(ahead, 'commit')} ahead, ${behind} behind`],
     ['At stake', atStake && (atStake.join('; ') || 'nothing')],
     ['Lock', lock && (lock.reason || 'no reason given')],
