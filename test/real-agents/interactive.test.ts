@@ -16,7 +16,7 @@ describe.each(REAL_AGENTS)('%s', (agentId) => {
     world.sh(trusting(world.repo, path)[agentId] ?? '', world.home);
     const { agentCommand } = await world.call('worktrees.enter', { id, withAgent: true });
     const terminal = new Terminal(world, `cd "${path}"; ${agentCommand.join(' ')}`, {
-      env: { CI: '' },
+      env: { CI: 'false' },
       rows: 50,
     });
     terminal.emulator.onData((answer) => terminal.press(answer));
