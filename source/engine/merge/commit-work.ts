@@ -102,9 +102,8 @@ async function respelled(git: Git, config: GitConfig, { path: root }: Entry, pat
   if (!config.isTrue('core.ignorecase') || paths.length === 0) return paths;
   const tracked = new Set((await readIndex(git)).map(({ path }) => path));
   const respell = inTrackedFolders(tracked);
-  const inodeOf = (path: RawPath) => lstat(onDisk(root, path))?.ino;
   return paths.map((path) =>
-    !tracked.has(path) && inodeOf(respell(path)) === inodeOf(path) ? respell(path) : path,
+    !tracked.has(path) && lstat(onDisk(root, respell(path))) ? respell(path) : path,
   );
 }
 
