@@ -39,7 +39,8 @@ export async function planExchange({ root, staging }: Exchange, { changes }: Mov
   for (const { path, mode, before, change } of changes) {
     await pace();
     const [was, is] = [before.mode === MODE.submodule, mode === MODE.submodule];
-    const digest = await digestOf(newFilesIn(staging), path);
+    // Where case is ignored, the old name of a renamed file would find the new one.
+    const digest = change === 'D' ? undefined : await digestOf(newFilesIn(staging), path);
     const isNew = change === 'A' || was;
     if (!was || !is) steps.push({ path, isNew, digest, submodule: is ? 'comes' : was ? 'goes' : undefined });
   }
