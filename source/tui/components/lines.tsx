@@ -1,6 +1,6 @@
 import { Box, Text } from 'ink';
 import { memo } from 'react';
-import { fit, isSameLine, type Line, type Span } from '../text/line.ts';
+import { fit, isAscii, isSameLine, type Line, type Span, splitAtAscii, textOf } from '../text/line.ts';
 import { TONES } from '../theme.ts';
 
 type Props = {
@@ -28,16 +28,17 @@ export function Lines({
 export const Row = memo(
   ({ line, width, left = 0 }: Props & { line: Line }) => {
     const spans = fit(line, width, left);
-    return <Text wrap="truncate">{spans.length > 0 ? spans.map(styled) : ' '}</Text>;
+    const text = textOf(spans);
+    if (text.length < 20 || isAscii(text))
+      return <Text wrap="truncate">{text ? spans.map(styled) : ' '}</Text>;
+    // On every frame Ink measures each <Text>, and one character beyond ASCII makes the whole of it slow to measure.
+    return <Box height={1}>{spans.flatMap(splitAtAscii).map(styled)}</Box>;
   },
   (a, b) => a.width === b.width && a.left === b.left && isSameLine(a.line, b.line),
 );
 
-const styled = (span: Span, index: number) =>
-  typeof span === 'string' ? (
-    span
-  ) : (
-    <Text key={index} {...TONES[span.tone]}>
-      {span.text}
-    </Text>
-  );
+const styled = (span: Span, index: number) => (
+  <Text key={index} wrap="truncate" {...(typeof span === 'string' ? {} : TONES[span.tone])}>
+    {textOf(span)}
+  </Text>
+);

@@ -43,6 +43,14 @@ export function fit(line: Line, width: number, from = 0): Span[] {
   return spans;
 }
 
+export const isAscii = (text: string) => /^[ -~]*$/.test(text);
+
+/** Sets the long runs of ASCII apart from the rest. A letter stays with its accent. */
+export function splitAtAscii(span: Span): Span[] {
+  const parts = textOfSpan(span).split(/([ -~]{10,}(?![\p{M}\p{Cf}]))/u);
+  return parts.filter(Boolean).map((text) => toned(toneOf(span), text));
+}
+
 /** Exactly `width` cells. */
 export function pad(text: string, width: number): string {
   const shown = clip(printable(text), width);
