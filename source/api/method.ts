@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import type { Context } from '../engine/context.ts';
+import type { Context } from '../engine/core/context.ts';
 import type { Notice } from '../model/events.ts';
 import type { Scope } from '../model/scopes.ts';
 import type { Asking } from '../model/session.ts';

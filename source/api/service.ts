@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
-import type { Context, Host, StateFolder } from '../engine/context.ts';
-import { Live } from '../engine/sessions/live.ts';
+import type { Context, Host, StateFolder } from '../engine/core/context.ts';
+import { Live } from '../engine/core/live.ts';
+import { finishOrUndo, finishUnfinished } from '../engine/recovery/unfinished.ts';
 import { type InboxCall, openInbox } from '../engine/sessions/ui-inbox.ts';
 import { CoppiceError, describeError } from '../model/errors.ts';
 import type { Broadcast } from '../model/events.ts';
@@ -13,7 +14,6 @@ import { Registry } from '../store/registry.ts';
 import { BoundedLog } from '../system/bounded-log.ts';
 import type { Environment } from '../system/process.ts';
 import { findMethod } from './find-method.ts';
-import { finishUnfinished } from './finish-unfinished.ts';
 import type { Caller } from './method.ts';
 import type { MethodName, Result } from './methods.ts';
 import { type Surroundings, surroundingsOf } from './surroundings.ts';
@@ -169,6 +169,7 @@ export class Service {
       config: await (method.worksOnDamage ? loading.catch(() => DEFAULT_CONFIG) : loading),
       git: trusted ? surroundings.git : surroundings.git.withoutHooks(),
       live: this.#live,
+      finishOrUndo,
       trusted,
       signal: caller.signal,
       gone: caller.gone,

@@ -1,4 +1,4 @@
-import type { Context, Host } from '../engine/context.ts';
+import type { Context, Host } from '../engine/core/context.ts';
 import { withoutGitLocation } from '../git/environment.ts';
 import { Git, type GitCall } from '../git/git.ts';
 import { readers } from '../git/reader.ts';

@@ -1,11 +1,11 @@
 import fs from 'node:fs';
-import type { StateFolder } from '../engine/context.ts';
-import type { Live } from '../engine/sessions/live.ts';
+import type { StateFolder } from '../engine/core/context.ts';
+import type { Live } from '../engine/core/live.ts';
 import type { Broadcast } from '../model/events.ts';
 import type { RegistryData } from '../store/registry-file.ts';
 import { ChatRelay } from './relay.ts';
 
-const SETTLE_MS = 15;
+const DEBOUNCE_MS = 15;
 /** Some file systems never say that a file has changed. */
 const POLL_MS = 2000;
 
@@ -51,7 +51,7 @@ export function watchState(
     for (const payload of fresh.items) broadcast({ event: 'worktrees.lifecycle', payload });
   };
   const lookSoon = () => {
-    timer ??= setTimeout(look, SETTLE_MS);
+    timer ??= setTimeout(look, DEBOUNCE_MS);
   };
   const poll = setInterval(lookSoon, POLL_MS);
   let watcher: fs.FSWatcher | undefined;

@@ -3,7 +3,7 @@ import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode, messageOf } from '../model/errors.ts';
 import type { PermissionRequest, SessionRow } from '../model/session.ts';
-import { harmless, harmlessLine } from '../model/text.ts';
+import { printable, printableLine } from '../model/text.ts';
 import type { Invocation } from './command.ts';
 import { tell } from './output.ts';
 
@@ -51,7 +51,7 @@ export async function whileAnswering<Result>(
 export const nameOf = ({ worktree, key }: SessionRow) => (worktree ? basename(worktree.path) : key);
 
 export function describeRequest(row: SessionRow, { title }: PermissionRequest): string {
-  return `${harmlessLine(`${row.agentId} in ${nameOf(row)} asks:`)}\n${harmless(title).replace(/^/gm, '  │ ')}`;
+  return `${printableLine(`${row.agentId} in ${nameOf(row)} asks:`)}\n${printable(title).replace(/^/gm, '  │ ')}`;
 }
 
 async function ask(
@@ -61,9 +61,9 @@ async function ask(
   withdrawn: AbortSignal,
 ) {
   const others = request.options.filter(({ kind }) => kind.endsWith('_always'));
-  const choices = ['allow', 'deny', ...others.map(({ id, name }) => harmlessLine(`${id} (${name})`))];
+  const choices = ['allow', 'deny', ...others.map(({ id, name }) => printableLine(`${id} (${name})`))];
   const question = `Type ${choices.join(' or ')}, then Enter: `;
-  invocation.narrate({ kind: 'info', text: describeRequest(row, request) });
+  invocation.notify({ kind: 'info', text: describeRequest(row, request) });
   try {
     await dropTypeAhead(withdrawn);
     tell(question);
@@ -79,7 +79,7 @@ async function ask(
     else tell('\nThat was answered elsewhere, or withdrawn.\n');
   } catch (error) {
     if (!withdrawn.aborted && !hasCode(error, 'not-found'))
-      invocation.narrate({ kind: 'warning', text: messageOf(error) });
+      invocation.notify({ kind: 'warning', text: messageOf(error) });
   } finally {
     process.stdin.pause();
   }

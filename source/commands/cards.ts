@@ -1,5 +1,5 @@
 import { cardPriority, cardStatus } from '../model/card.ts';
-import { count, harmless, harmlessLine } from '../model/text.ts';
+import { count, printable, printableLine } from '../model/text.ts';
 import { absolute, oneOf, shellFolder } from './arguments.ts';
 import { whileAnswering } from './ask.ts';
 import { columns } from './columns.ts';
@@ -46,13 +46,13 @@ export const move: Handler = async ({ args: [id = '', status = ''], call }) => {
     id,
     status: oneOf('STATUS', status, cardStatus.options),
   });
-  return { json, text: () => harmlessLine(`${json.card.title}: ${json.card.status}`) };
+  return { json, text: () => printableLine(`${json.card.title}: ${json.card.status}`) };
 };
 
 export const remove: Handler = async ({ args: [id = ''], call }) => {
   const json = await call('workboard.cards.delete', { id });
   const kept = json.worktreePreserved && ` Its worktree stays at ${json.worktreePreserved.path}`;
-  return { json, text: () => harmless(`Deleted the card.${kept ?? ''}`) };
+  return { json, text: () => printable(`Deleted the card.${kept ?? ''}`) };
 };
 
 export const dispatch: Handler = async (invocation) => {
@@ -66,7 +66,7 @@ export const dispatch: Handler = async (invocation) => {
     ? whileAnswering(invocation, ({ cardId }) => cardId !== undefined, start)
     : start());
   const failures = json.startFailures.map(({ title, error }) =>
-    harmlessLine(`Could not start ${title}: ${error}`),
+    printableLine(`Could not start ${title}: ${error}`),
   );
   const waiting = (await call('workboard.cards.list', {})).cards.filter(({ status }) => status === 'ready');
   const rest = waiting.length > 0 ? ` ${count(waiting.length, 'ready card')} must wait for others.` : '';

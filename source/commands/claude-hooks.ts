@@ -27,7 +27,7 @@ export const create: Handler = async ({ call }) => {
   return { json: record, text: () => record.path };
 };
 
-export const remove: Handler = async ({ call, narrate }) => {
+export const remove: Handler = async ({ call, notify }) => {
   const input = await readInput('claude-remove', z.object({ worktree_path: z.string() }));
   const path = realPath(absolute(input.worktree_path));
   const known = (await call('worktrees.list', {})).worktrees.filter((record) => record.path === path);
@@ -44,7 +44,7 @@ export const remove: Handler = async ({ call, narrate }) => {
       `${path} was not removed, because its snapshot failed: ${json.snapshotError}`,
     );
   if (live)
-    narrate({ kind: 'info', text: `"coppice restore ${live.id.slice(0, 8)}" brings ${live.name} back.` });
+    notify({ kind: 'info', text: `"coppice restore ${live.id.slice(0, 8)}" brings ${live.name} back.` });
   return { json, text: () => '' };
 };
 

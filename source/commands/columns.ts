@@ -1,8 +1,8 @@
-import { harmlessLine } from '../model/text.ts';
+import { printableLine } from '../model/text.ts';
 
 /** Aligns rows of untrusted text, wide characters included. */
 export async function columns(rows: readonly (readonly string[])[]): Promise<string> {
-  const safe = rows.map((row) => row.map(harmlessLine));
+  const safe = rows.map((row) => row.map(printableLine));
   // Measuring wide characters takes longer to load than a whole listing takes to run.
   const isPlain = safe.every((row) => row.slice(0, -1).every((cell) => /^[ -~↑↓]*$/.test(cell)));
   const widthOf = isPlain ? (text: string) => text.length : (await import('string-width')).default;

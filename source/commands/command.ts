@@ -1,5 +1,5 @@
 import type { CallOptions, Client } from '../api/client.ts';
-import type { Host } from '../engine/context.ts';
+import type { Host } from '../engine/core/context.ts';
 import { CoppiceError } from '../model/errors.ts';
 import type { Asking } from '../model/session.ts';
 import type { FlagName, Flags } from './flags.ts';
@@ -19,7 +19,7 @@ export type Invocation = {
   call: Client['call'];
   /** Whether a person can be asked, on stdin and stderr. */
   isAtTerminal(): boolean;
-  narrate: NonNullable<CallOptions['onNotice']>;
+  notify: NonNullable<CallOptions['onNotice']>;
 };
 
 /** A command's answer, for a script and for a person. */

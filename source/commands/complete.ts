@@ -2,7 +2,7 @@ import { cardPriority, cardStatus } from '../model/card.ts';
 import { isLive } from '../model/entry.ts';
 import { SCOPES } from '../model/scopes.ts';
 import { permissionLevel } from '../model/session.ts';
-import { harmlessLine } from '../model/text.ts';
+import { printableLine } from '../model/text.ts';
 import { ownerKind } from '../model/worktree.ts';
 import { absolute } from './arguments.ts';
 import { COMMANDS, WITH_WORKTREES_PREFIX } from './catalog.ts';
@@ -20,7 +20,7 @@ export const complete: Handler = async (invocation) => {
   const candidates = [...new Set(all)].filter((word) => word === FOLDERS || word.startsWith(current));
   return {
     json: { candidates },
-    text: () => candidates.filter((word) => word === harmlessLine(word)).join('\n'),
+    text: () => candidates.filter((word) => word === printableLine(word)).join('\n'),
   };
 };
 

@@ -1,5 +1,5 @@
 import type { Client } from '../api/client.ts';
-import type { Host } from '../engine/context.ts';
+import type { Host } from '../engine/core/context.ts';
 import { ensureGateway, isOutdated } from '../gateway/automatic.ts';
 import { connectGateway, type GatewayClientOptions } from '../gateway/client.ts';
 import { localAddress, namedAddress } from '../gateway/locate.ts';

@@ -1,7 +1,7 @@
 import type { Client } from '../api/client.ts';
 import { embeddedClient } from '../api/embedded.ts';
 import { Service } from '../api/service.ts';
-import type { Host } from '../engine/context.ts';
+import type { Host } from '../engine/core/context.ts';
 import { messageOf } from '../model/errors.ts';
 import type { Asking } from '../model/session.ts';
 import { openStateFolder } from '../store/layout.ts';

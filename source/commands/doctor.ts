@@ -1,5 +1,5 @@
 import type { HealthReport } from '../model/health.ts';
-import { formatSize, harmless } from '../model/text.ts';
+import { formatSize, printable } from '../model/text.ts';
 import { currentFolder } from './arguments.ts';
 import { columns } from './columns.ts';
 import { EXIT, type Handler } from './command.ts';
@@ -36,5 +36,5 @@ async function describeHealth({
     ({ subject, problem, remedy, fixed }) =>
       `${fixed ? 'fixed' : 'problem'}: ${subject}: ${problem}\n  ${remedy}`,
   );
-  return `${facts}\n\n${harmless(lines.join('\n')) || 'Registry, disk and git agree.'}`;
+  return `${facts}\n\n${printable(lines.join('\n')) || 'Registry, disk and git agree.'}`;
 }

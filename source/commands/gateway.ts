@@ -57,7 +57,7 @@ export const status: Handler = async (invocation) => {
 
 export const stop: Handler = async (invocation) => {
   const layout = localStateFolder(invocation);
-  invocation.narrate({ kind: 'progress', text: 'Stopping the gateway and its runs' });
+  invocation.notify({ kind: 'progress', text: 'Stopping the gateway and its runs' });
   const stopped = await stopGateways(layout, invocation.signal);
   if (!stopped) return { json: { stopped }, text: () => 'No gateway is running.' };
   return { json: { stopped: true }, text: () => 'Stopped the gateway. The work of its runs is kept.' };

@@ -7,7 +7,7 @@ import {
   repositoryName,
   stateWord,
 } from '../model/status-text.ts';
-import { count, formatSize, formatSpan, harmless, harmlessLine, someOf } from '../model/text.ts';
+import { count, formatSize, formatSpan, printable, printableLine, someOf } from '../model/text.ts';
 import {
   ownerKind,
   type RecordWithDetails,
@@ -71,7 +71,7 @@ function describeProblems(worktrees: RecordWithStatus[]): string {
   const notes = worktrees.flatMap(({ name, status: { problem, remedy } }) =>
     problem ? [`${name}: ${problem}`, ...(remedy ? [`  ${remedy}`] : [])] : [],
   );
-  return notes.length > 0 ? `\n\n${harmless(notes.join('\n'))}` : '';
+  return notes.length > 0 ? `\n\n${printable(notes.join('\n'))}` : '';
 }
 
 export const show: Handler = async ({ args, call, host }) => {
@@ -114,7 +114,7 @@ function describeDetails({ status, ...record }: RecordWithDetails, now: number):
   return rows.filter(([, value]) => value).map(([label, value]) => [label, String(value)]);
 }
 
-export const diff: Handler = async ({ args, flags, call, narrate }) => {
+export const diff: Handler = async ({ args, flags, call, notify }) => {
   const id = worktreeReference(args[0]);
   if (!flags.json && !printsToTerminal()) {
     printBytes(Buffer.from((await call('worktrees.patch', { id })).base64, 'base64'));
@@ -122,16 +122,16 @@ export const diff: Handler = async ({ args, flags, call, narrate }) => {
   }
   const json = await call('worktrees.diff', { id });
   if (json.truncated)
-    narrate({
+    notify({
       kind: 'warning',
       text: 'The patch is cut off at 8 MiB. Into a pipe or a file, and without --json, it is whole.',
     });
-  return { json, text: () => harmless(json.patch) };
+  return { json, text: () => printable(json.patch) };
 };
 
 export const path: Handler = async ({ args, call }) => {
   const { id, path } = await call('worktrees.get', { id: worktreeReference(args[0]), live: true });
-  return { json: { id, path }, text: () => (printsToTerminal() ? harmlessLine(path) : `${path}\n`) };
+  return { json: { id, path }, text: () => (printsToTerminal() ? printableLine(path) : `${path}\n`) };
 };
 
 export const branches: Handler = async ({ args, call }) => {

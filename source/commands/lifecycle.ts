@@ -1,18 +1,18 @@
 import { CoppiceError } from '../model/errors.ts';
-import { count, formatSize, harmless, harmlessLine } from '../model/text.ts';
+import { count, formatSize, printable, printableLine } from '../model/text.ts';
 import type { WorktreeRecord } from '../model/worktree.ts';
 import { absolute, worktreeReference } from './arguments.ts';
 import { type Handler, type Report, usageError } from './command.ts';
 
-function reportPlace(verb: string, record: WorktreeRecord): Report {
+function reportPath(verb: string, record: WorktreeRecord): Report {
   return {
     json: record,
-    text: () => `${verb} ${record.name} on ${harmlessLine(record.branch)}\n${harmlessLine(record.path)}`,
+    text: () => `${verb} ${record.name} on ${printableLine(record.branch)}\n${printableLine(record.path)}`,
   };
 }
 
 export const create: Handler = async ({ args, flags, call }) =>
-  reportPlace(
+  reportPath(
     'Ready:',
     await call('worktrees.create', {
       repoRoot: absolute(args[0]),
@@ -22,12 +22,12 @@ export const create: Handler = async ({ args, flags, call }) =>
   );
 
 export const adopt: Handler = async ({ args, flags, call }) =>
-  reportPlace('Adopted', await call('worktrees.adopt', { path: absolute(args[0]), name: flags.name }));
+  reportPath('Adopted', await call('worktrees.adopt', { path: absolute(args[0]), name: flags.name }));
 
 export const restore: Handler = async ({ args, flags, call }) => {
   const json = await call('worktrees.restore', { id: worktreeReference(args[0]), name: flags.name });
   // The record's branch need not be the one that HEAD is on.
-  return { json, text: () => `Restored ${json.name}\n${harmlessLine(json.path)}` };
+  return { json, text: () => `Restored ${json.name}\n${printableLine(json.path)}` };
 };
 
 export const remove: Handler = async ({ args, flags, call, connect }) => {
@@ -55,7 +55,7 @@ export const remove: Handler = async ({ args, flags, call, connect }) => {
     ? ''
     : ", with staged changes unstaged and without ignored files: OpenClaw's gateway keeps only those that it copied in";
   const text = json.snapshotError
-    ? `Removed ${name} without a snapshot: ${harmless(json.snapshotError)}`
+    ? `Removed ${name} without a snapshot: ${printable(json.snapshotError)}`
     : `Removed ${name}.${size} "coppice restore ${id.slice(0, 8)}" brings it back${less}.`;
   return { json, text: () => text };
 };
@@ -87,7 +87,7 @@ export const gc: Handler = async ({ flags, call }) => {
       : []),
     ...(json.spared ?? []).map(({ name, why }) => `Spared ${name}: ${why}.`),
   ];
-  return { json, text: () => lines.map(harmlessLine).join('\n') || 'Nothing to clean up.' };
+  return { json, text: () => lines.map(printableLine).join('\n') || 'Nothing to clean up.' };
 };
 
 export const warm: Handler = async ({ args, flags, call }) => {
@@ -96,6 +96,6 @@ export const warm: Handler = async ({ args, flags, call }) => {
   return {
     json,
     text: () =>
-      harmlessLine(`${json.warm ? 'A spare checkout is ready' : 'No spare is kept'} for ${json.repoRoot}`),
+      printableLine(`${json.warm ? 'A spare checkout is ready' : 'No spare is kept'} for ${json.repoRoot}`),
   };
 };

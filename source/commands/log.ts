@@ -1,6 +1,6 @@
 import { CoppiceError } from '../model/errors.ts';
 import type { LifecycleEvent } from '../model/events.ts';
-import { harmlessLine } from '../model/text.ts';
+import { printableLine } from '../model/text.ts';
 import type { Handler } from './command.ts';
 import { print } from './output.ts';
 
@@ -37,7 +37,7 @@ export const log: Handler = async ({ flags, call, connect, signal }) => {
 
 function describeEvent({ at, type, name, ok, durationMs, detail }: LifecycleEvent): string {
   const time = new Date(at).toLocaleString('sv');
-  return harmlessLine(
+  return printableLine(
     `${time}  ${type.padEnd(13)} ${ok ? 'ok    ' : 'failed'} ${`${durationMs} ms`.padStart(9)}  ${name}${detail ? `: ${detail}` : ''}`,
   );
 }

@@ -2,9 +2,9 @@ import { homedir } from 'node:os';
 import manifest from '../../package.json' with { type: 'json' };
 import type { Client } from '../api/client.ts';
 import { isDebugging } from '../api/surroundings.ts';
-import type { Host } from '../engine/context.ts';
+import type { Host } from '../engine/core/context.ts';
 import { CoppiceError, describeError } from '../model/errors.ts';
-import { harmless } from '../model/text.ts';
+import { printable } from '../model/text.ts';
 import { DebugLog } from '../store/debug-log.ts';
 import { openStateFolder } from '../store/layout.ts';
 import type { Environment } from '../system/process.ts';
@@ -29,7 +29,7 @@ export async function main(argv: string[], env: Environment): Promise<number> {
     const failure = { ok: false, error, ...(thrown instanceof CoppiceError && thrown.result) };
     // Stdout itself may be what failed.
     if (!json || !tryToPrint(JSON.stringify(failure)))
-      tell(harmless(`coppice: ${error.message}\n${error.hint ? `hint: ${error.hint}\n` : ''}`));
+      tell(printable(`coppice: ${error.message}\n${error.hint ? `hint: ${error.hint}\n` : ''}`));
     if (isDebugging({ env })) console.error(thrown);
     await logFailure(thrown, env);
     if (error.code === 'not-lossless') return EXIT.kept;
@@ -67,13 +67,13 @@ async function answer(parsed: Parsed, env: Environment): Promise<Report | undefi
     host,
     signal: interrupts.signal,
     withOwnSignals: (work) => interrupts.without(work),
-    narrate: (notice) => progress.show(notice),
+    notify: (notice) => progress.show(notice),
     isAtTerminal,
     connect: () => (connecting ??= open()),
     call: async (name, params, options) =>
       (await invocation.connect()).call(name, params, {
         signal: interrupts.signal,
-        onNotice: invocation.narrate,
+        onNotice: invocation.notify,
         ...options,
       }),
   };

@@ -1,5 +1,5 @@
 import type { MergeResult } from '../model/merge.ts';
-import { count, harmless, harmlessLine } from '../model/text.ts';
+import { count, printable, printableLine } from '../model/text.ts';
 import { absolute, currentFolder, worktreeReference } from './arguments.ts';
 import { columns } from './columns.ts';
 import { EXIT, type Handler } from './command.ts';
@@ -17,14 +17,14 @@ export const merge: Handler = async ({ args, flags, call }) => {
     noCheck: flags['no-check'],
   });
   const isKept = json.outcome === 'conflicts' || json.outcome === 'check-failed';
-  return { json, text: () => harmless(describeMerge(name, json)), exitCode: isKept ? EXIT.kept : EXIT.done };
+  return { json, text: () => printable(describeMerge(name, json)), exitCode: isKept ? EXIT.kept : EXIT.done };
 };
 
 function describeMerge(
   name: string,
   { outcome, into, commit, conflicts = [], files = [], checkOutput }: MergeResult,
 ): string {
-  const listed = (paths: string[]) => paths.map((path) => `\n  ${harmlessLine(path)}`).join('');
+  const listed = (paths: string[]) => paths.map((path) => `\n  ${printableLine(path)}`).join('');
   switch (outcome) {
     case 'merged':
       return `Merged ${name} into ${into} as ${commit?.slice(0, 8)}. "coppice undo" takes it back.`;
@@ -59,5 +59,5 @@ export const undo: Handler = async ({ args, call, host }) => {
   const { name, path } = json.worktree;
   const what =
     json.undone === 'merge' ? `Moved ${json.into} back to before the merge of ${name}` : `Restored ${name}`;
-  return { json, text: () => harmless(`${what}\n${path}`) };
+  return { json, text: () => printable(`${what}\n${path}`) };
 };

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { hasCode } from '../model/errors.ts';
 import type { ChatEvent } from '../model/events.ts';
 import type { SessionRow } from '../model/session.ts';
-import { harmless } from '../model/text.ts';
+import { printable } from '../model/text.ts';
 import { whileAnswering } from './ask.ts';
 import { type Handler, type Invocation, usageError } from './command.ts';
 import { creationOf } from './session-arguments.ts';
@@ -14,7 +14,7 @@ export const startTask: Handler = async (invocation) => {
     flags,
     call,
     connect,
-    narrate,
+    notify,
   } = invocation;
   if (flags.embedded && flags.detach)
     throw usageError('With --embedded the turn would end with this command, so it cannot --detach.', 'new');
@@ -33,18 +33,18 @@ export const startTask: Handler = async (invocation) => {
   if (!runId)
     return {
       json,
-      text: () => harmless(`${started}\n"coppice session send ${name} PROMPT" puts it to work.`),
+      text: () => printable(`${started}\n"coppice session send ${name} PROMPT" puts it to work.`),
     };
   if (!flags.embedded && (flags.detach || !invocation.isAtTerminal()))
-    return { json, text: () => harmless(`${started}\n${goesOn}`) };
+    return { json, text: () => printable(`${started}\n${goesOn}`) };
 
-  narrate({ kind: 'info', text: flags.embedded ? started : `${started}\nCtrl-C leaves it working.` });
+  notify({ kind: 'info', text: flags.embedded ? started : `${started}\nCtrl-C leaves it working.` });
   hear = (chat) => {
-    if (chat.runId === runId && chat.state === 'delta') narrate({ kind: 'output', text: chat.deltaText });
+    if (chat.runId === runId && chat.state === 'delta') notify({ kind: 'output', text: chat.deltaText });
   };
   early.forEach(hear);
   const row = await follow(invocation, key);
-  if (!row) return { json, text: () => harmless(`${name} works on. ${goesOn}`) };
+  if (!row) return { json, text: () => printable(`${name} works on. ${goesOn}`) };
   // The reason has just been shown, as the transcript's last line.
   return { json, text: () => describeState({ ...row, reason: undefined }), exitCode: exitCodeOf(row) };
 };

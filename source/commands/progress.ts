@@ -1,5 +1,5 @@
 import type { Notice } from '../model/events.ts';
-import { harmless, harmlessLine, harmlessOutput } from '../model/text.ts';
+import { printable, printableLine, printableOutput } from '../model/text.ts';
 import { tell } from './output.ts';
 
 /** Quick work passes in silence. */
@@ -17,15 +17,15 @@ export class Progress {
   show({ kind, text }: Notice): void {
     this.#stopProgress();
     if (kind === 'output') {
-      const safe = harmlessOutput(text);
+      const safe = printableOutput(text);
       tell(safe);
       if (safe) this.#midLine = !safe.endsWith('\n');
     } else if (kind === 'progress') {
       const began = performance.now();
-      this.#timer = setTimeout(() => this.#showProgress(harmlessLine(text), began), QUIET_MS).unref();
+      this.#timer = setTimeout(() => this.#showProgress(printableLine(text), began), QUIET_MS).unref();
     } else {
       this.#endLine();
-      tell(`${kind === 'warning' ? 'warning: ' : ''}${harmless(text)}\n`);
+      tell(`${kind === 'warning' ? 'warning: ' : ''}${printable(text)}\n`);
     }
   }
 

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { RunResult } from '../model/session.ts';
-import { harmless } from '../model/text.ts';
+import { printable } from '../model/text.ts';
 import { whileAnswering } from './ask.ts';
 import { EXIT, type Handler, usageError } from './command.ts';
 import { EXIT_CODES, foldersOf, permissionsOf } from './session-arguments.ts';
@@ -25,7 +25,7 @@ export const run: Handler = async (invocation) => {
   const needsPerson = json.outcome === 'conflicts' || json.outcome === 'check-failed' || json.refused;
   return {
     json,
-    text: () => harmless(describeRun(json)),
+    text: () => printable(describeRun(json)),
     exitCode: needsPerson ? EXIT.kept : EXIT_CODES[json.exit],
   };
 };

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { formatSpan, harmless } from '../model/text.ts';
+import { formatSpan, printable } from '../model/text.ts';
 import { worktreeReference } from './arguments.ts';
 import { columns } from './columns.ts';
 import type { Handler } from './command.ts';
@@ -7,7 +7,7 @@ import { creationOf } from './session-arguments.ts';
 
 export const create: Handler = async (invocation) => {
   const json = await invocation.call('sessions.create', creationOf(invocation));
-  return { json, text: () => harmless([json.key, json.worktree?.path].filter(Boolean).join('\n')) };
+  return { json, text: () => printable([json.key, json.worktree?.path].filter(Boolean).join('\n')) };
 };
 
 export const list: Handler = async ({ call, host }) => {
@@ -30,11 +30,11 @@ export const list: Handler = async ({ call, host }) => {
 
 export const rename: Handler = async ({ args: [key, label = ''], call }) => {
   const json = await call('sessions.rename', { key: worktreeReference(key), label });
-  return { json, text: () => harmless(`The session is now called "${json.label}".`) };
+  return { json, text: () => printable(`The session is now called "${json.label}".`) };
 };
 
 export const remove: Handler = async ({ args: [key], call }) => {
   const json = await call('sessions.delete', { key: worktreeReference(key) });
   const kept = json.worktreePreserved && ` Its worktree stays at ${json.worktreePreserved.path}`;
-  return { json, text: () => harmless(`Deleted the session.${kept ?? ''}`) };
+  return { json, text: () => printable(`Deleted the session.${kept ?? ''}`) };
 };

@@ -6,7 +6,7 @@ import { type Handler, usageError } from './command.ts';
 import { expectLocal } from './gateway.ts';
 
 export const create: Handler = async (invocation) => {
-  const { flags, call, narrate } = invocation;
+  const { flags, call, notify } = invocation;
   if (flags.scope === undefined) {
     throw usageError('"coppice token create" needs --scope: read, write or admin.', 'token create');
   }
@@ -15,7 +15,7 @@ export const create: Handler = async (invocation) => {
   expectLocal(invocation);
   const json = await call('tokens.create', { scope });
   if (!flags.json)
-    narrate({ kind: 'info', text: `Created ${json.id} with ${scope}. The token is shown only now.` });
+    notify({ kind: 'info', text: `Created ${json.id} with ${scope}. The token is shown only now.` });
   return { json, text: () => json.token };
 };
 

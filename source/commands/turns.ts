@@ -1,5 +1,5 @@
 import type { SessionRow, TranscriptItem } from '../model/session.ts';
-import { harmless, harmlessOutput } from '../model/text.ts';
+import { printable, printableOutput } from '../model/text.ts';
 import { worktreeReference } from './arguments.ts';
 import { describeRequest, nameOf, whileAnswering } from './ask.ts';
 import { EXIT, type Handler, usageError } from './command.ts';
@@ -18,7 +18,7 @@ export const send: Handler = async (invocation) => {
   const canAnswer = invocation.isAtTerminal() && !(await connect()).obstacle('sessions.wait');
   const session = canAnswer ? await call('sessions.wait', { key, timeoutSeconds: 0 }) : undefined;
   const json = await (session ? whileAnswering(invocation, (row) => row.key === session.key, take) : take());
-  return { json, text: () => harmless(json.reason ?? ''), exitCode: EXIT_CODES[json.exit ?? 'success'] };
+  return { json, text: () => printable(json.reason ?? ''), exitCode: EXIT_CODES[json.exit ?? 'success'] };
 };
 
 export const wait: Handler = async ({ args: [key], flags: { timeout }, call }) => {
@@ -27,7 +27,7 @@ export const wait: Handler = async ({ args: [key], flags: { timeout }, call }) =
   const timeoutSeconds = timeout === undefined ? undefined : Number(timeout);
   const json = await call('sessions.wait', { key: worktreeReference(key), timeoutSeconds });
   const text = () =>
-    json.timedOut ? harmless(`${nameOf(json)} is still at work after ${timeout} s.`) : describeState(json);
+    json.timedOut ? printable(`${nameOf(json)} is still at work after ${timeout} s.`) : describeState(json);
   return { json, text, exitCode: json.timedOut ? EXIT.failed : exitCodeOf(json) };
 };
 
@@ -38,14 +38,14 @@ export function describeState(row: SessionRow): string {
   const { state, reason, permission } = row;
   const name = nameOf(row);
   if (permission)
-    return `${describeRequest(row, permission)}\n${harmless(`Answer with "coppice session answer ${name} allow", or deny.`)}`;
+    return `${describeRequest(row, permission)}\n${printable(`Answer with "coppice session answer ${name} allow", or deny.`)}`;
   const verb = state === 'failed' ? 'has' : state === 'stopped' || state === 'interrupted' ? 'was' : 'is';
-  return harmless(`${name} ${verb} ${state}${reason ? `: ${reason}` : '.'}`);
+  return printable(`${name} ${verb} ${state}${reason ? `: ${reason}` : '.'}`);
 }
 
 export const answer: Handler = async ({ args: [key, optionId = ''], call }) => {
   const json = await call('sessions.answer', { key: worktreeReference(key), optionId });
-  return { json, text: () => harmless(`Answered "${json.optionId}" to: ${json.title}`) };
+  return { json, text: () => printable(`Answered "${json.optionId}" to: ${json.title}`) };
 };
 
 export const log: Handler = async ({ args: [reference], call, connect }) => {
@@ -67,7 +67,7 @@ function describeTranscript(items: readonly TranscriptItem[]): string {
     if (previous?.role === role && previous.runId === runId) return text;
     return `${!previous || previous.text.endsWith('\n') ? '' : '\n'}[${role}]\n${text}`;
   });
-  return harmlessOutput(pieces.join(''));
+  return printableOutput(pieces.join(''));
 }
 
 export const stop: Handler = async ({ args: [key], call }) => {

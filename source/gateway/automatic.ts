@@ -1,5 +1,5 @@
 import manifest from '../../package.json' with { type: 'json' };
-import type { Host } from '../engine/context.ts';
+import type { Host } from '../engine/core/context.ts';
 import { isOlder } from '../model/versions.ts';
 import { findGateway, type RunningGateway, withStartLock } from '../store/gateway-file.ts';
 import type { Layout } from '../store/layout.ts';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Host } from '../engine/context.ts';
+import type { Host } from '../engine/core/context.ts';
 import { CoppiceError, type ErrorReport } from '../model/errors.ts';
 import { findGateway, isGatewayClaimed, retiredGateways } from '../store/gateway-file.ts';
 import type { Layout } from '../store/layout.ts';

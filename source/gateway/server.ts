@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import manifest from '../../package.json' with { type: 'json' };
 import { Service } from '../api/service.ts';
-import type { Host } from '../engine/context.ts';
+import type { Host } from '../engine/core/context.ts';
 import { loadConfig } from '../store/config.ts';
 import { claimGateway, expectNoGateway, withStartLock } from '../store/gateway-file.ts';
 import { expandHome } from '../system/files.ts';

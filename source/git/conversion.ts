@@ -19,10 +19,10 @@ export function lineEndingSettings(config: GitConfig): Record<string, string> {
 }
 
 type User = { env: Environment; home: string };
-type Place = { config: GitConfig; commonDir: string; root: string };
+type Checkout = { config: GitConfig; commonDir: string; root: string };
 
 /** The attributes that no commit holds. */
-export function outsideAttributes({ env, home }: User, { config, commonDir, root }: Place) {
+export function outsideAttributes({ env, home }: User, { config, commonDir, root }: Checkout) {
   const configured = config.get('core.attributesfile');
   const usersFile = configured && expandHome(configured, home);
   const files = [
@@ -34,12 +34,12 @@ export function outsideAttributes({ env, home }: User, { config, commonDir, root
 }
 
 /** Changes when a checkout of the same commit might give other bytes. */
-export function conversionDigest(user: User, place: Place): string {
-  const settings = place.config.entries.filter(([key]) =>
+export function conversionDigest(user: User, checkout: Checkout): string {
+  const settings = checkout.config.entries.filter(([key]) =>
     /^(filter\.|attr\.|core\.(autocrlf|eol|symlinks)$)/.test(key),
   );
   return createHash('sha256')
-    .update(JSON.stringify([settings, outsideAttributes(user, place)]))
+    .update(JSON.stringify([settings, outsideAttributes(user, checkout)]))
     .digest('hex')
     .slice(0, 16);
 }

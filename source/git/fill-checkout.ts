@@ -28,14 +28,14 @@ export function isPartialClone(config: GitConfig): boolean {
 }
 
 /** git-crypt looks for its keys in each worktree's own git folder. With a link, locking the source locks all. */
-export function shareEncryptionKeys(place: {
+export function shareEncryptionKeys(checkout: {
   adminDir: string;
   commonDir: string;
   sourceRoot: string;
 }): void {
-  const link = join(place.adminDir, 'git-crypt');
-  const keys = [place.commonDir, linkedGitDir(place.sourceRoot) ?? place.commonDir]
+  const link = join(checkout.adminDir, 'git-crypt');
+  const keys = [checkout.commonDir, linkedGitDir(checkout.sourceRoot) ?? checkout.commonDir]
     .map((gitDir) => join(gitDir, 'git-crypt'))
     .find((folder) => exists(join(folder, 'keys')));
-  if (keys && !exists(link)) fs.symlinkSync(relative(place.adminDir, realPath(keys)), link);
+  if (keys && !exists(link)) fs.symlinkSync(relative(checkout.adminDir, realPath(keys)), link);
 }

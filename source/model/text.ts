@@ -3,18 +3,18 @@ const COLOUR = /\x1b\[[0-9;]*m/g;
 const UNSAFE = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
 
 /** Text that cannot move the cursor or reorder the screen. Line breaks and tabs stay. */
-export function harmless(text: string): string {
+export function printable(text: string): string {
   return text.replaceAll('\r\n', '\n').replace(UNSAFE, visible);
 }
 
-export function harmlessLine(text: string): string {
+export function printableLine(text: string): string {
   return text.replace(UNSAFE, visible).replace(/[\n\t]/g, visible);
 }
 
 /** For a program's output, where colour codes and progress-bar returns are only noise. */
-export function harmlessOutput(text: string): string {
+export function printableOutput(text: string): string {
   const plain = text.replace(COLOUR, '').replace(/\r+\n?/g, '\n');
-  return harmless(plain.replace(/\0{9,}/g, (run) => `<${run.length} NUL>`));
+  return printable(plain.replace(/\0{9,}/g, (run) => `<${run.length} NUL>`));
 }
 
 function visible(character: string): string {

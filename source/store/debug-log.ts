@@ -1,4 +1,4 @@
-import { harmless } from '../model/text.ts';
+import { printable } from '../model/text.ts';
 import { BoundedLog } from '../system/bounded-log.ts';
 import type { Environment } from '../system/process.ts';
 import type { Layout } from './layout.ts';
@@ -34,7 +34,7 @@ export class DebugLog {
   }
 
   note(text: string): void {
-    const safe = harmless(this.#withoutSecrets(text));
+    const safe = printable(this.#withoutSecrets(text));
     // The stack comes last, after a message of any length.
     const short =
       safe.length > MAX_ENTRY ? `${safe.slice(0, MAX_ENTRY / 2)} […] ${safe.slice(-MAX_ENTRY / 2)}` : safe;

@@ -5,6 +5,7 @@ import type { Layout } from './layout.ts';
 import { readVersioned, writeVersioned } from './versioned.ts';
 
 /** `entry` is the record as it will be once the operation is done; `places` are the paths it locks. */
+/** `places` are the paths that the operation locks. */
 type Common = { entry: Entry; places: string[] };
 
 export type CreateIntent = Common & { operation: 'create' };

@@ -28,7 +28,7 @@ export function layoutOf(root: string) {
     journal: under('journal', '.json'),
     transcripts: under('transcripts', '.jsonl'),
     locks: under('locks'),
-    holds: under('holds'),
+    leases: under('holds'),
     spares: under('spares'),
     sandboxes: under('sandboxes'),
     scratch: under('scratch'),

@@ -1,6 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { formatSize, formatSpan, harmless, harmlessLine, harmlessOutput } from '../../source/model/text.ts';
+import {
+  formatSize,
+  formatSpan,
+  printable,
+  printableLine,
+  printableOutput,
+} from '../../source/model/text.ts';
 
 test('no control or bidi character survives', () => {
   const nasty = fc.constantFrom(
@@ -17,8 +23,8 @@ test('no control or bidi character survives', () => {
   );
   const text = fc.array(fc.oneof(nasty, fc.string({ unit: 'binary' }))).map((parts) => parts.join(''));
   const property = fc.property(text, (given) => {
-    expect(harmlessLine(given)).not.toMatch(/[\p{Cc}\p{Bidi_Control}]/u);
-    expect((harmless(given) + harmlessOutput(given)).replace(/[\n\t]/g, '')).not.toMatch(
+    expect(printableLine(given)).not.toMatch(/[\p{Cc}\p{Bidi_Control}]/u);
+    expect((printable(given) + printableOutput(given)).replace(/[\n\t]/g, '')).not.toMatch(
       /[\p{Cc}\p{Bidi_Control}]/u,
     );
   });
@@ -26,11 +32,11 @@ test('no control or bidi character survives', () => {
 });
 
 test('ordinary text is left alone', () => {
-  expect(harmless('naïve 日本語 🎉\n\tindented')).toBe('naïve 日本語 🎉\n\tindented');
+  expect(printable('naïve 日本語 🎉\n\tindented')).toBe('naïve 日本語 🎉\n\tindented');
 });
 
 test("a program's colours and progress returns are dropped", () => {
-  expect(harmlessOutput('\x1b[32mok\x1b[0m\r\n50%\r100%')).toBe('ok\n50%\n100%');
+  expect(printableOutput('\x1b[32mok\x1b[0m\r\n50%\r100%')).toBe('ok\n50%\n100%');
 });
 
 test('sizes and spans are short', () => {

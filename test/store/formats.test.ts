@@ -75,6 +75,6 @@ test.each(['create', 'remove', 'restore', 'purge', 'merge'])(
     const intent = read(`intents/${operation}.json`);
     world.write(join(world.state, 'journal', `${JSON.parse(intent).entry.id}.json`), intent);
     expect(await expectSettled(world)).toHaveLength(operation === 'purge' ? 1 : 2);
-    expect(world.notices).toContainEqual(expect.stringContaining(`Settled an interrupted ${operation}`));
+    expect(world.notices).toContainEqual(expect.stringContaining(`Recovered an interrupted ${operation}`));
   },
 );

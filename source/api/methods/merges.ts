@@ -1,9 +1,9 @@
 import * as z from 'zod/mini';
+import { findEntry, selectEntries } from '../../engine/core/lookup.ts';
 import { forecastConflicts } from '../../engine/merge/conflicts.ts';
 import { mergeWorktree } from '../../engine/merge/merge.ts';
 import { findLastUndoable, findUndoable, undo } from '../../engine/merge/undo.ts';
 import { handConflictToAgent } from '../../engine/sessions/hand-over.ts';
-import { findEntry, selectEntries } from '../../engine/worktrees/lookup.ts';
 import { isLive } from '../../model/entry.ts';
 import { conflictForecast, mergeResult, undoResult } from '../../model/merge.ts';
 import { absolutePath, argument, flag, method, word } from '../method.ts';

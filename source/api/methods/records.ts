@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import * as z from 'zod/mini';
-import type { Context } from '../../engine/context.ts';
-import { findEntry, selectEntries } from '../../engine/worktrees/lookup.ts';
+import type { Context } from '../../engine/core/context.ts';
+import { findEntry, selectEntries } from '../../engine/core/lookup.ts';
 import { type Entry, toRecord } from '../../model/entry.ts';
 import type { Wanted } from '../../model/reference.ts';
 import { ownerKind, worktreeRecord } from '../../model/worktree.ts';

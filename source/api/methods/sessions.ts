@@ -11,8 +11,8 @@ import { agentSummary, permissionLevel, runResult, sessionRow } from '../../mode
 import { absolutePath, argument, flag, message, method, word } from '../method.ts';
 
 export const byKey = z.strictObject({ key: word });
-const place = z.object({ id: z.string(), path: z.string(), branch: z.string() });
-export const preservedWorktree = z.extend(place, { reason: z.enum(PRESERVED_REASONS) });
+const worktreeLink = z.object({ id: z.string(), path: z.string(), branch: z.string() });
+export const preservedWorktree = z.extend(worktreeLink, { reason: z.enum(PRESERVED_REASONS) });
 
 /** `fallbackCwd` serves only when neither `cwd` nor the agent names a folder. */
 const folders = { cwd: z.optional(absolutePath), fallbackCwd: z.optional(absolutePath) };
@@ -75,7 +75,7 @@ export const sessionMethods = {
       sessionId: z.string(),
       runStarted: z.boolean(),
       runId: z.optional(z.string()),
-      worktree: z.optional(place),
+      worktree: z.optional(worktreeLink),
     }),
     async handler(context, params) {
       const { label, worktreeName: name, worktreeBaseRef: baseRef, permissions, message: prompt } = params;

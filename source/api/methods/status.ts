@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
-import { selectEntries } from '../../engine/worktrees/lookup.ts';
-import { withStatus } from '../../engine/worktrees/status.ts';
-import { listUnmanaged } from '../../engine/worktrees/unmanaged.ts';
+import { selectEntries } from '../../engine/core/lookup.ts';
+import { withStatus } from '../../engine/status/status.ts';
+import { listUnmanaged } from '../../engine/status/unmanaged.ts';
 import { recordWithStatus, unmanagedWorktree } from '../../model/worktree.ts';
 import { absolutePath, method, word } from '../method.ts';
 import { byId, filter, findForReader } from './records.ts';
@@ -26,7 +26,7 @@ export const statusMethods = {
     output: z.object({ base64: z.string() }),
     async handler(context, { id }) {
       // Loaded only now, so that a listing does not wait for it.
-      const { patchOf } = await import('../../engine/worktrees/work.ts');
+      const { patchOf } = await import('../../engine/status/diff.ts');
       const patch = await patchOf(context, findForReader(context, id));
       return { base64: patch.toString('base64') };
     },

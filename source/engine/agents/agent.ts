@@ -6,9 +6,9 @@ import type { AgentSummary, PermissionLevel } from '../../model/session.ts';
 import { type AgentFile, readAgentFile } from '../../store/agent-file.ts';
 import { exists, expandHome, listFolder } from '../../system/files.ts';
 import { findProgram } from '../../system/process.ts';
-import type { Context } from '../context.ts';
+import type { Context } from '../core/context.ts';
 import { BUILT_IN } from './built-ins.ts';
-import { expectSandbox } from './sandbox-settings.ts';
+import { expectSandbox } from './sandbox/settings.ts';
 
 export type Agent = {
   id: string;

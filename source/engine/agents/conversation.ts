@@ -1,12 +1,12 @@
-import type { Narration } from './narration.ts';
 import { quote } from './outcomes.ts';
+import type { TurnOutput } from './turn-output.ts';
 
 type Stored = { conversation?: string; conversationCostUsd?: number };
 type Setting = {
   agentId: string;
   prompt: string;
   summary(): string;
-  narration: Narration;
+  turnOutput: TurnOutput;
   stored: Stored | undefined;
   store(changes: Stored): void;
 };
@@ -38,9 +38,9 @@ export class Conversation {
   remember(id: string): void {
     // It may become an argument of a later command.
     if (id === this.id || !/^[^-\0][^\0]{0,1023}$/.test(id)) return;
-    const { agentId, narration, store } = this.#setting;
+    const { agentId, turnOutput, store } = this.#setting;
     if (this.#loss !== undefined)
-      narration.line(
+      turnOutput.line(
         'system',
         `${agentId} cannot continue its conversation (${this.#loss}), so this turn begins a new one, with a summary.`,
       );

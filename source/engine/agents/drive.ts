@@ -1,12 +1,12 @@
 import type { Session, Usage } from '../../model/session.ts';
-import type { Context } from '../context.ts';
+import type { Context } from '../core/context.ts';
 import type { Agent } from './agent.ts';
 import { Conversation } from './conversation.ts';
-import type { Driver, Outcome } from './driver.ts';
+import type { Driver, Outcome } from './drivers/driver.ts';
 import type { Execution } from './execute.ts';
 import { type Confine, launcher } from './launch.ts';
-import { Narration } from './narration.ts';
 import { type Denial, Permissions } from './permissions.ts';
+import { TurnOutput } from './turn-output.ts';
 
 export type Report = { outcome: Outcome; denied?: Denial[]; usage?: Usage };
 
@@ -16,16 +16,16 @@ export async function drive(context: Context, execution: Execution, confine: Con
   const driver = await driverFor(agent);
   if (signal.aborted) return { outcome: { kind: 'stopped' } };
   const root = entry?.path ?? cwd;
-  const narration = new Narration(execution.say);
-  const permissions = new Permissions({ level, root, cwd, ask, narration, signal });
+  const turnOutput = new TurnOutput(execution.say);
+  const permissions = new Permissions({ level, root, cwd, ask, turnOutput, signal });
   const { store, stored } = sessionWriter(context, session);
   const conversation = new Conversation({
-    ...{ agentId: agent.id, prompt, summary, narration, store },
+    ...{ agentId: agent.id, prompt, summary, turnOutput, store },
     stored: context.registry.get('sessions', session.id),
   });
   let tokens: Usage | undefined;
   const outcome = await driver({
-    ...{ agent, cwd, root, signal, level, tools, conversation, narration, permissions },
+    ...{ agent, cwd, root, signal, level, tools, conversation, turnOutput, permissions },
     ...launcher(context, execution, tools, confine),
     sourceRoot: entry?.sourceRoot ?? cwd,
     home: context.host.home,
@@ -50,17 +50,17 @@ export async function drive(context: Context, execution: Execution, confine: Con
 async function driverFor({ protocol }: Agent): Promise<Driver> {
   switch (protocol) {
     case 'claude':
-      return (await import('./claude.ts')).driveClaude;
+      return (await import('./drivers/claude.ts')).driveClaude;
     case 'codex':
-      return (await import('./codex.ts')).driveCodex;
+      return (await import('./drivers/codex.ts')).driveCodex;
     case 'gemini':
-      return (await import('./gemini.ts')).driveGemini;
+      return (await import('./drivers/gemini.ts')).driveGemini;
     case 'opencode':
-      return (await import('./opencode.ts')).driveOpencode;
+      return (await import('./drivers/opencode.ts')).driveOpencode;
     case 'acp':
-      return (await import('./acp.ts')).driveAcp;
+      return (await import('./drivers/acp.ts')).driveAcp;
     case 'exec':
-      return (await import('./exec.ts')).driveExec;
+      return (await import('./drivers/exec.ts')).driveExec;
   }
 }
 

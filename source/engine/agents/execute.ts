@@ -4,13 +4,13 @@ import type { Entry } from '../../model/entry.ts';
 import type { PermissionLevel, RunExit, Session, Usage } from '../../model/session.ts';
 import { exists } from '../../system/files.ts';
 import { describeEnding } from '../../system/supervise.ts';
-import type { Context } from '../context.ts';
-import { logEvent, stage } from '../stage.ts';
+import type { Context } from '../core/context.ts';
+import { logEvent, stage } from '../core/stage.ts';
 import type { Agent } from './agent.ts';
 import { drive, type Report } from './drive.ts';
-import type { Tools } from './driver.ts';
-import type { Say } from './narration.ts';
+import type { Tools } from './drivers/driver.ts';
 import type { Ask, Denial } from './permissions.ts';
+import type { Say } from './turn-output.ts';
 
 export type { Denial };
 
@@ -69,6 +69,6 @@ function asNotStarted(error: NodeJS.ErrnoException): Report {
 async function confined(context: Context, execution: Execution): Promise<Report> {
   const { agent, entry, tools } = execution;
   if (!agent.sandbox) return drive(context, execution, (command) => command);
-  const { withSandbox } = await import('./sandbox.ts');
+  const { withSandbox } = await import('./sandbox/sandbox.ts');
   return withSandbox(context, { agent, entry, tools }, (confine) => drive(context, execution, confine));
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { exists, listFolder } from '../../system/files.ts';
-import type { Context } from '../context.ts';
+import type { Context } from '../core/context.ts';
 import type { Agent } from './agent.ts';
 
 /** `conversation` is the id that the command gives to a new conversation, for the session to remember. */

@@ -1,9 +1,9 @@
 import { processRecords } from '../../store/processes.ts';
 import { type Command, findProgram } from '../../system/process.ts';
 import { supervise } from '../../system/supervise.ts';
-import type { Context } from '../context.ts';
-import { worktreeEnvironment } from '../worktrees/environment.ts';
-import type { Tools, Turn } from './driver.ts';
+import type { Context } from '../core/context.ts';
+import { worktreeEnvironment } from '../setup/environment.ts';
+import type { Tools, Turn } from './drivers/driver.ts';
 import type { Execution } from './execute.ts';
 import { CONFIG_VARIABLE } from './tool-calls.ts';
 

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { Agent } from './agent.ts';
 import { BUILT_IN } from './built-ins.ts';
-import type { Outcome } from './driver.ts';
+import type { Outcome } from './drivers/driver.ts';
 
 // Each reason follows the agent's name.
 

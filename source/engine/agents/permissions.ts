@@ -1,6 +1,6 @@
 import type { PermissionLevel, PermissionRequest } from '../../model/session.ts';
-import type { Narration } from './narration.ts';
 import { onlyCommits } from './only-commits.ts';
+import type { TurnOutput } from './turn-output.ts';
 import { isWorktreeFile } from './worktree-file.ts';
 
 type Option = PermissionRequest['options'][number];
@@ -29,7 +29,7 @@ type Setting = {
   root: string;
   cwd: string;
   ask: Ask;
-  narration: Narration;
+  turnOutput: TurnOutput;
   signal: AbortSignal;
 };
 
@@ -60,7 +60,7 @@ export class Permissions {
     options: Option[],
     withdrawal = new AbortController(),
   ): Promise<Option | undefined> {
-    const { ask, narration, signal } = this.#setting;
+    const { ask, turnOutput, signal } = this.#setting;
     const { title } = action;
     const yes = options.find(({ kind }) => kind === 'allow_once');
     if (signal.aborted) return undefined;
@@ -75,7 +75,7 @@ export class Permissions {
     if (signal.aborted || withdrawal.signal.aborted) return undefined;
     const chosen = options.find(({ id }) => id === answer);
     if (!chosen) return this.#refuse(action, 'there was nobody to ask');
-    narration.line('system', `Permission for "${title}": ${chosen.name}.`);
+    turnOutput.line('system', `Permission for "${title}": ${chosen.name}.`);
     return chosen;
   }
 
@@ -91,7 +91,7 @@ export class Permissions {
 
   #refuse({ title: whole, command }: Action, cause: string): undefined {
     const title = whole.slice(0, MAX_TITLE);
-    this.#setting.narration.line('system', `Permission for "${title}": refused, because ${cause}.`);
+    this.#setting.turnOutput.line('system', `Permission for "${title}": refused, because ${cause}.`);
     const denial = { title, onlyCommits: command !== undefined && onlyCommits(command) };
     // Counted by kind, so that no number of refused commits hides a refusal that matters.
     const alike = this.denied.filter((other) => other.onlyCommits === denial.onlyCommits);

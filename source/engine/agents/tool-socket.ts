@@ -7,8 +7,8 @@ import * as z from 'zod/mini';
 import { CoppiceError, messageOf } from '../../model/errors.ts';
 import { validate } from '../../model/validate.ts';
 import { realPath } from '../../system/files.ts';
-import type { Context } from '../context.ts';
-import type { Tools } from './driver.ts';
+import type { Context } from '../core/context.ts';
+import type { Tools } from './drivers/driver.ts';
 import { CONFIG_VARIABLE, type ToolAnswer, type ToolRequest, toolRequest, turnFiles } from './tool-calls.ts';
 
 const MAX_REQUEST_BYTES = 256 * 1024;
@@ -31,7 +31,7 @@ export async function offerTools(context: Context, handle: ToolHandler): Promise
   const sockets = new Set<Socket>();
   const server = createServer({ allowHalfOpen: true }, (socket) => {
     sockets.add(socket.on('close', () => sockets.delete(socket)));
-    serve(socket, (request) => handle(admit(credential, request)));
+    serve(socket, (request) => handle(authenticate(credential, request)));
   });
   server.maxConnections = MAX_CONNECTIONS;
   const close = () => {
@@ -69,7 +69,7 @@ function serve(socket: Socket, handle: (request: unknown) => Promise<ToolAnswer>
   });
 }
 
-function admit(credential: string, request: unknown): ToolRequest {
+function authenticate(credential: string, request: unknown): ToolRequest {
   const offered = Buffer.from(
     z.safeParse(z.object({ credential: z.string() }), request).data?.credential ?? '',
   );

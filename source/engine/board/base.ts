@@ -3,9 +3,9 @@ import { branchTip } from '../../git/refs.ts';
 import { findRepository } from '../../git/repository.ts';
 import type { Card } from '../../model/card.ts';
 import { CoppiceError } from '../../model/errors.ts';
-import type { Context } from '../context.ts';
-import { type Base, chooseBase } from '../worktrees/base.ts';
-import { isSquashedInto } from '../worktrees/earlier-squashes.ts';
+import { type Base, chooseBase } from '../branches/base.ts';
+import { isSquashedInto } from '../branches/earlier-squashes.ts';
+import type { Context } from '../core/context.ts';
 
 type Landing = { into: string; commit: string };
 

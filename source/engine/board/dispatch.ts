@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { byPriority, type Card, type DispatchResult } from '../../model/card.ts';
 import { type Release, tryLock } from '../../system/locks.ts';
-import type { Context } from '../context.ts';
+import type { Context } from '../core/context.ts';
 import { detached } from '../sessions/turn.ts';
 import { cardLock, listCards } from './cards.ts';
 import { startCard } from './worker.ts';

@@ -2,11 +2,11 @@ import type { Card } from '../../model/card.ts';
 import { messageOf } from '../../model/errors.ts';
 import type { RunResult, Session } from '../../model/session.ts';
 import { type Agent, expectRunnable, loadAgent } from '../agents/agent.ts';
-import { type Context, untrusted } from '../context.ts';
+import { type Context, untrusted } from '../core/context.ts';
 import { chooseFolder, createSession } from '../sessions/create.ts';
 import { expectWithinReach } from '../sessions/reach.ts';
 import { takeTurn } from '../sessions/turn.ts';
-import { prepareWorkplace } from '../sessions/workplace.ts';
+import { prepareWorkingFolder } from '../sessions/working-folder.ts';
 import { baseFor } from './base.ts';
 
 type Started = { sessionKey: string; finished: Promise<RunResult['denied']> } | { error: string };
@@ -74,9 +74,9 @@ async function prepareSession(context: Context, card: Card, agent: Agent): Promi
       agent.useWorktree && !card.worktreeId
         ? await baseFor(context, card, folder, source?.branch)
         : undefined;
-    const place = { folder, name: `wb-${card.id}`, base, baseRef: source?.branch };
+    const checkout = { folder, name: `wb-${card.id}`, base, baseRef: source?.branch };
     return createSession(context, {
-      ...place,
+      ...checkout,
       agent,
       label: card.title,
       permissions,
@@ -87,7 +87,7 @@ async function prepareSession(context: Context, card: Card, agent: Agent): Promi
   const session = earlier ?? (await create());
   if (session.permissions !== permissions)
     await context.registry.update((change) => change.patch('sessions', session.id, { permissions }));
-  const { entry } = await prepareWorkplace(context, session, agent);
+  const { entry } = await prepareWorkingFolder(context, session, agent);
   const written = entry && {
     kind: 'worktree' as const,
     path: entry.path,

@@ -2,9 +2,9 @@ import { findRepository } from '../../git/repository.ts';
 import type { Card } from '../../model/card.ts';
 import { messageOf } from '../../model/errors.ts';
 import { loadAgent } from '../agents/agent.ts';
-import type { Context } from '../context.ts';
-import { chooseBase } from '../worktrees/base.ts';
-import { inSourceCheckout } from '../worktrees/lookup.ts';
+import { chooseBase } from '../branches/base.ts';
+import type { Context } from '../core/context.ts';
+import { inSourceCheckout } from '../core/lookup.ts';
 
 /** A worktree may be gone by the time the card starts, so its source checkout stands in for it. */
 export function workspaceAt({ registry }: Context, path: string, branch?: string): Card['workspace'] {

@@ -10,11 +10,11 @@ import { stuckTrash } from '../../store/trash.ts';
 import { listFolder } from '../../system/files.ts';
 import { isLocked } from '../../system/locks.ts';
 import { agentFileProblems } from '../agents/agent.ts';
-import type { Context } from '../context.ts';
-import { lockFile } from '../exclusive.ts';
-import { faultOf } from '../worktrees/checkout.ts';
-import { expires, unknownFolders } from '../worktrees/orphans.ts';
-import { afterStateMove } from '../worktrees/whereabouts.ts';
+import { afterStateMove } from '../checkout/moved.ts';
+import { expires, unknownFolders } from '../cleanup/orphans.ts';
+import { faultOf } from '../core/checkout.ts';
+import type { Context } from '../core/context.ts';
+import { lockFile } from '../core/locks.ts';
 import { listAgain } from './lost-record.ts';
 import { type Problem, RUN_FIX } from './problem.ts';
 import { wasRestored } from './rebuild.ts';
@@ -31,8 +31,8 @@ export function checkJournal({ journal, layout }: Context): Problem[] {
   return journal.ids().flatMap((id) => {
     try {
       const intent = journal.read(id);
-      if (!intent || intent.places.some((place) => isLocked(lockFile(layout, 'place', place)))) return [];
-      const problem = `An interrupted ${intent.operation} cannot be settled yet.`;
+      if (!intent || intent.places.some((path) => isLocked(lockFile(layout, 'place', path)))) return [];
+      const problem = `An interrupted ${intent.operation} cannot be recovered yet.`;
       return {
         subject: intent.entry.name,
         problem,

@@ -5,8 +5,8 @@ import type { Finding, HealthReport } from '../../model/health.ts';
 import { loadConfig } from '../../store/config.ts';
 import { endOrphans } from '../../store/processes.ts';
 import { sizeOnDisk } from '../../system/trees.ts';
-import type { Context } from '../context.ts';
-import { recoverInterrupted } from '../recovery.ts';
+import type { Context } from '../core/context.ts';
+import { recoverInterrupted } from '../core/operation.ts';
 import { listSpares } from '../spares/warm.ts';
 import {
   checkAgents,

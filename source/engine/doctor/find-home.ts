@@ -5,9 +5,9 @@ import { resolveCommit } from '../../git/refs.ts';
 import { findRepository, type Repository } from '../../git/repository.ts';
 import type { Entry } from '../../model/entry.ts';
 import { exists, listFolder } from '../../system/files.ts';
-import type { Context } from '../context.ts';
-import { gitOf, isRegistered } from '../worktrees/checkout.ts';
-import { EVIDENCE, weighEvidence } from '../worktrees/evidence.ts';
+import { EVIDENCE, weighEvidence } from '../checkout/evidence.ts';
+import { gitOf, isRegistered } from '../core/checkout.ts';
+import type { Context } from '../core/context.ts';
 
 const MAX_NEIGHBOURS = 500;
 
@@ -44,8 +44,8 @@ export async function findHomes(context: Context, doubts: readonly Doubt[], fold
   const found = new Map<string, Repository[]>();
   for (const doubt of doubts) {
     const { entry } = doubt;
-    const places = homes.get(entry.id) ?? proven.filter((home) => goesAlong(context, doubt, home));
-    const repositories = places.map(({ repository }) => repository);
+    const candidates = homes.get(entry.id) ?? proven.filter((home) => goesAlong(context, doubt, home));
+    const repositories = candidates.map(({ repository }) => repository);
     if (repositories.length > 0 && !(await hasGoneOnHere(context, entry, repositories)))
       found.set(entry.id, repositories);
   }

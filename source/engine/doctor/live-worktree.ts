@@ -2,14 +2,14 @@ import { dirname } from 'node:path';
 import type { Entry } from '../../model/entry.ts';
 import { intactManifest } from '../../store/manifest.ts';
 import { exists } from '../../system/files.ts';
-import type { Context } from '../context.ts';
-import { type Fault, faultOf, remedyFor } from '../worktrees/checkout.ts';
-import { EVIDENCE, evidenceFor } from '../worktrees/evidence.ts';
-import { hasDeadLock, passOnLock } from '../worktrees/holds.ts';
-import { holdsOnlyLeftovers, moveLeftoversAside } from '../worktrees/leftovers.ts';
-import { removeHeld } from '../worktrees/remove-steps.ts';
-import { relink, remedyForStranded, whyStranded } from '../worktrees/repair.ts';
-import { findMovedCheckout } from '../worktrees/whereabouts.ts';
+import { EVIDENCE, evidenceFor } from '../checkout/evidence.ts';
+import { holdsOnlyLeftovers, moveLeftoversAside } from '../checkout/leftovers.ts';
+import { findMovedCheckout } from '../checkout/moved.ts';
+import { relink, remedyForStranded, whyStranded } from '../checkout/repair.ts';
+import { type Fault, faultOf, remedyFor } from '../core/checkout.ts';
+import type { Context } from '../core/context.ts';
+import { hasDeadLock, passOnLock } from '../core/leases.ts';
+import { removeLocked } from '../lifecycle/remove/steps.ts';
 import { type Found, mendable, outOfDate } from './mendable.ts';
 import { relocate } from './relocate.ts';
 
@@ -38,7 +38,7 @@ export async function checkLive(context: Context, entry: Entry, folder: string |
   if (stranded) return stranded;
   const save = async () => {
     await moveLeftoversAside(context, entry);
-    const { snapshotError } = await removeHeld(context, entry, { reason: 'missing', byPerson: false });
+    const { snapshotError } = await removeLocked(context, entry, { reason: 'missing', byPerson: false });
     if (snapshotError) throw new Error(snapshotError);
   };
   const done = `Saved its commits and staged work; "coppice restore ${entry.id}" brings them back.`;

@@ -2,10 +2,10 @@ import { readReflog } from '../../git/reflog.ts';
 import { HEADS, listRefs } from '../../git/refs.ts';
 import type { Entry } from '../../model/entry.ts';
 import { branchFor } from '../../model/names.ts';
-import type { Context } from '../context.ts';
-import { adoptWorktree } from '../worktrees/adopt.ts';
-import { gitOf } from '../worktrees/checkout.ts';
-import { signedId } from '../worktrees/own-branch.ts';
+import { signedId } from '../branches/own-branch.ts';
+import { gitOf } from '../core/checkout.ts';
+import type { Context } from '../core/context.ts';
+import { adoptWorktree } from '../lifecycle/adopt.ts';
 
 /** Makes a record for one of our checkouts. Its own branch remembers the id, wherever HEAD has gone since. */
 export async function listAgain(context: Context, path: string): Promise<void> {

@@ -1,6 +1,6 @@
 import type { Entry } from '../../model/entry.ts';
-import type { Context } from '../context.ts';
-import { withPlaces } from '../recovery.ts';
+import type { Context } from '../core/context.ts';
+import { withPathsLocked } from '../core/operation.ts';
 import { type Problem, RUN_FIX } from './problem.ts';
 
 export type Found = Omit<Problem, 'subject'> | undefined;
@@ -18,7 +18,7 @@ export function mendable(
   done: string,
 ) {
   const mend = () =>
-    withPlaces(context, [entry.path], async () => {
+    withPathsLocked(context, [entry.path], async () => {
       if (!isCurrent(context, entry)) throw new Error('it has changed meanwhile.');
       await work();
       return done;

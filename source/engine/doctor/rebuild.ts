@@ -6,8 +6,8 @@ import { intactManifest, storeOf } from '../../store/manifest.ts';
 import { readCopies } from '../../store/record-copies.ts';
 import { EMPTY_REGISTRY, type RegistryData } from '../../store/registry-file.ts';
 import { exists, listFolder } from '../../system/files.ts';
-import type { Context } from '../context.ts';
-import { faultOf } from '../worktrees/checkout.ts';
+import { faultOf } from '../core/checkout.ts';
+import type { Context } from '../core/context.ts';
 import { type Problem, RUN_FIX } from './problem.ts';
 
 /** A registry from a newer version is not damaged, and is never rebuilt. */
@@ -35,12 +35,12 @@ function gather({ layout, journal }: Context): RegistryData {
     const saved = intactManifest(layout, id)?.entry;
     const copy = entries.get(id);
     // A removal that has begun to fill the store was recorded, and cannot be undone by a rename.
-    const isStowing =
+    const isMovingToStore =
       exists(storeOf(layout, id).files) ||
       exists(storeOf(layout, id).admin) ||
       !exists(saved?.adminDir ?? '');
     const wasRemoved = intent
-      ? (intent.operation === 'remove' && isStowing) || (intent.operation === 'restore' && !copy)
+      ? (intent.operation === 'remove' && isMovingToStore) || (intent.operation === 'restore' && !copy)
       : !copy || !isLive(copy) || faultOf(copy);
     if (saved && wasRemoved && (!copy || isLive(copy))) entries.set(id, saved);
   }

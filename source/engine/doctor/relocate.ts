@@ -3,9 +3,9 @@ import { type Entry, isLive } from '../../model/entry.ts';
 import { intactManifest, writeManifest } from '../../store/manifest.ts';
 import { nameOf, parentOf, type RawPath } from '../../system/raw-path.ts';
 import { walk } from '../../system/trees.ts';
-import type { Context } from '../context.ts';
+import { isRegistered } from '../core/checkout.ts';
+import type { Context } from '../core/context.ts';
 import { findLinks, mendLinks, movedLinks } from '../snapshots/links.ts';
-import { isRegistered } from '../worktrees/checkout.ts';
 
 type Move = {
   entries: readonly Entry[];

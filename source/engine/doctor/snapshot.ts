@@ -6,8 +6,8 @@ import { someOf } from '../../model/text.ts';
 import { type Manifest, readManifest, storeOf } from '../../store/manifest.ts';
 import { exists } from '../../system/files.ts';
 import { fromRaw, onDisk } from '../../system/raw-path.ts';
-import type { Context } from '../context.ts';
-import { gitOf } from '../worktrees/checkout.ts';
+import { gitOf } from '../core/checkout.ts';
+import type { Context } from '../core/context.ts';
 import { type Found, mendable, outOfDate } from './mendable.ts';
 import { asLive, wasRestored } from './rebuild.ts';
 

@@ -3,10 +3,10 @@ import type { Entry } from '../../model/entry.ts';
 import { deleteCheckoutNotes } from '../../store/checkout-notes.ts';
 import { endDaemons } from '../../store/processes.ts';
 import { discard } from '../../store/trash.ts';
-import type { Context } from '../context.ts';
-import { withRepository } from '../exclusive.ts';
-import { registrationOf } from '../worktrees/checkout.ts';
-import { unregister } from '../worktrees/unregister.ts';
+import { unregister } from '../checkout/unregister.ts';
+import { registrationOf } from '../core/checkout.ts';
+import type { Context } from '../core/context.ts';
+import { withRepository } from '../core/locks.ts';
 
 /** Ends a check, or what a crash left of one. */
 export async function dropScratchCheckout(context: Context, scratch: Entry): Promise<void> {

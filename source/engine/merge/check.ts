@@ -2,10 +2,10 @@ import { findObjects } from '../../git/objects.ts';
 import type { Entry } from '../../model/entry.ts';
 import { hasCode, messageOf } from '../../model/errors.ts';
 import { exists } from '../../system/files.ts';
-import type { Context } from '../context.ts';
-import { stage } from '../stage.ts';
-import { gitOf } from '../worktrees/checkout.ts';
-import { findScript, runInWorktree, type Script } from '../worktrees/scripts.ts';
+import { gitOf } from '../core/checkout.ts';
+import type { Context } from '../core/context.ts';
+import { stage } from '../core/stage.ts';
+import { findScript, runInWorktree, type Script } from '../setup/scripts.ts';
 import { inScratchCheckout } from './scratch-checkout.ts';
 
 /** Runs the check script, if there is one, on a scratch checkout of `commit`. Returns why it failed. */

@@ -12,12 +12,12 @@ import { someOf } from '../../model/text.ts';
 import { withScratch } from '../../store/scratch.ts';
 import { lstat } from '../../system/files.ts';
 import { fromRaw, onDisk, type RawPath } from '../../system/raw-path.ts';
-import type { Context } from '../context.ts';
-import { admitToGit } from '../snapshots/admission.ts';
-import { readChanges, withCopyOfIndex } from '../worktrees/changes.ts';
-import { gitIn } from '../worktrees/checkout.ts';
-import { environmentChanges } from '../worktrees/environment.ts';
-import { provisionedPaths } from '../worktrees/provision.ts';
+import { readChanges, withCopyOfIndex } from '../checkout/changes.ts';
+import { gitIn } from '../core/checkout.ts';
+import type { Context } from '../core/context.ts';
+import { environmentChanges } from '../setup/environment.ts';
+import { provisionedPaths } from '../setup/provision.ts';
+import { allowedInGit } from '../snapshots/size-limits.ts';
 import { inTrackedFolders } from './letter-case.ts';
 import { readRules } from './rules.ts';
 import { withoutPrompt } from './signing.ts';
@@ -80,7 +80,7 @@ export function captureWork(
         return stats && !status.conflicted.includes(path) ? [[path, stats] as const] : [];
       }),
     );
-    const admitted = await admitToGit(git, present, {
+    const admitted = await allowedInGit(git, present, {
       limits: context.config.snapshot,
       config: await readConfig(git),
       secret: new Set(),

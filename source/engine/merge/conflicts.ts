@@ -9,11 +9,11 @@ import { messageOf } from '../../model/errors.ts';
 import type { ConflictForecast } from '../../model/merge.ts';
 import { withScratch } from '../../store/scratch.ts';
 import { fromRaw } from '../../system/raw-path.ts';
-import type { Context } from '../context.ts';
-import { readChanges } from '../worktrees/changes.ts';
-import { faultOf, gitForMerging, gitOf } from '../worktrees/checkout.ts';
-import { pastEarlierSquashes } from '../worktrees/earlier-squashes.ts';
-import { forkFromTarget, readTips, standingOf, type Tips, targetTips } from '../worktrees/standing.ts';
+import { divergenceOf, forkFromTarget, readTips, type Tips, targetTips } from '../branches/divergence.ts';
+import { pastEarlierSquashes } from '../branches/earlier-squashes.ts';
+import { readChanges } from '../checkout/changes.ts';
+import { faultOf, gitForMerging, gitOf } from '../core/checkout.ts';
+import type { Context } from '../core/context.ts';
 import { captureWork } from './commit-work.ts';
 import { MAX_PAIRS, overlappingPairs } from './overlap.ts';
 
@@ -87,7 +87,7 @@ async function forecastIn(
 async function readWork(context: Context, entry: Entry, tips: Tips): Promise<Work[]> {
   const status = await readChanges(context, entry);
   const head = status.head ?? entry.baseCommit;
-  const { fork, behind, merged } = await standingOf(context, entry, head, tips);
+  const { fork, behind, merged } = await divergenceOf(context, entry, head, tips);
   const commit =
     changedPaths(status).length > 0 ? await captureWork(context, entry, status, { message: 'Trial' }) : head;
   if (commit === fork || (merged && commit === head)) return [];

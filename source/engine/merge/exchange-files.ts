@@ -91,10 +91,10 @@ export async function exchangeFiles(
 }
 
 /**
- * Takes back as much of an exchange as was done, except at the paths in `settled`. It may be repeated.
+ * Takes back as much of an exchange as was done, except at the paths in `committed`. It may be repeated.
  * Returns the files that someone has written since they were exchanged, which stay as they are.
  */
-export async function exchangeBack({ root, staging }: Exchange, settled: ReadonlySet<RawPath>) {
+export async function exchangeBack({ root, staging }: Exchange, committed: ReadonlySet<RawPath>) {
   const { steps = [], newFolders = [] } = readVersioned<Plan>(planIn(staging)) ?? {};
   const needed = foldersOf(steps.filter((_, at) => exists(oldFileIn(staging, at))).map(({ path }) => path));
   const rewritten: RawPath[] = [];
@@ -102,7 +102,7 @@ export async function exchangeBack({ root, staging }: Exchange, settled: Readonl
     await pace();
     const [staged, old] = [onDisk(newFilesIn(staging), path), oldFileIn(staging, position)];
     const wasDone = digest ? !exists(staged) && (isNew || exists(old)) : exists(old) || submodule;
-    if (!wasDone || settled.has(path)) continue;
+    if (!wasDone || committed.has(path)) continue;
     const now = await digestOf(root, path);
     if (now !== digest) {
       if (now) rewritten.push(path);

@@ -5,9 +5,9 @@ import { writeOwnCommit } from '../../git/objects.ts';
 import { branchTip, changeRefs, pointHeadAt } from '../../git/refs.ts';
 import type { Entry } from '../../model/entry.ts';
 import { CoppiceError, hasCode, messageOf } from '../../model/errors.ts';
-import type { Context } from '../context.ts';
-import { gitIn, gitOf } from '../worktrees/checkout.ts';
-import { runNamed } from '../worktrees/scripts.ts';
+import { gitIn, gitOf } from '../core/checkout.ts';
+import type { Context } from '../core/context.ts';
+import { runNamed } from '../setup/scripts.ts';
 import type { Rules } from './rules.ts';
 import { inScratchCheckout } from './scratch-checkout.ts';
 
@@ -87,8 +87,8 @@ export async function runHooksAfter(
     }
     const args = event === 'post-merge' ? [squash ? '1' : '0'] : [];
     // Without an id, what the hook starts in the user's checkout does not end with the worktree.
-    const place = { name: entry.name, path: checkout, sourceRoot: entry.sourceRoot, port: entry.port };
-    await runHook(context, place, rules, { event, args, aim: [] }).catch((error) =>
+    const worktree = { name: entry.name, path: checkout, sourceRoot: entry.sourceRoot, port: entry.port };
+    await runHook(context, worktree, rules, { event, args, aim: [] }).catch((error) =>
       context.notify('warning', `The merge has landed, but ${messageOf(error)}`),
     );
   }
@@ -96,12 +96,12 @@ export async function runHooksAfter(
 
 function runHook(
   context: Context,
-  place: Parameters<typeof runNamed>[1],
+  worktree: Parameters<typeof runNamed>[1],
   { hooksConfig }: Rules,
   { event, args, aim }: { event: string; args: string[]; aim: string[] },
 ): Promise<void> {
   const config = Object.entries(hooksConfig).flatMap(([key, value]) => ['-c', `${key}=${value}`]);
-  return runNamed(context, place, `the ${event} hook`, {
+  return runNamed(context, worktree, `the ${event} hook`, {
     program: 'git',
     args: [...config, ...aim, 'hook', 'run', '--ignore-missing', event, '--', ...args],
   });

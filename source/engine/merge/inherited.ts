@@ -4,9 +4,9 @@ import { HEADS, REMOTES } from '../../git/refs.ts';
 import type { Entry } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
 import { count, someOf } from '../../model/text.ts';
-import type { Context } from '../context.ts';
-import { gitOf } from '../worktrees/checkout.ts';
-import { type Tips, targetTips } from '../worktrees/standing.ts';
+import { type Tips, targetTips } from '../branches/divergence.ts';
+import { gitOf } from '../core/checkout.ts';
+import type { Context } from '../core/context.ts';
 
 /** Commits that would land with a worktree though they are not its work, newest first. */
 export type Inherited = {

@@ -5,22 +5,22 @@ import { CoppiceError } from '../../model/errors.ts';
 import type { MergeResult } from '../../model/merge.ts';
 import { count, someOf } from '../../model/text.ts';
 import { fromRaw } from '../../system/raw-path.ts';
-import { noteCardMerged } from '../board/merged.ts';
-import type { Context } from '../context.ts';
-import { withPlaces } from '../recovery.ts';
-import { stage } from '../stage.ts';
-import { readChanges } from '../worktrees/changes.ts';
-import { expectSound, gitOf } from '../worktrees/checkout.ts';
-import { expectUnlocked } from '../worktrees/holds.ts';
-import { currentEntry } from '../worktrees/lookup.ts';
-import { landedElsewhere } from '../worktrees/standing.ts';
+import { landedElsewhere } from '../branches/divergence.ts';
+import { readChanges } from '../checkout/changes.ts';
+import { expectSound, gitOf } from '../core/checkout.ts';
+import type { Context } from '../core/context.ts';
+import { expectUnlocked } from '../core/leases.ts';
+import { currentEntry } from '../core/lookup.ts';
+import { withPathsLocked } from '../core/operation.ts';
+import { stage } from '../core/stage.ts';
+import { noteCardMerged } from './cards.ts';
 import { checkMergedResult } from './check.ts';
 import { captureWork, commitWork } from './commit-work.ts';
+import { dryRunMerge } from './dry-run.ts';
 import { runHooksAfter } from './hooks.ts';
 import { moveOf } from './move.ts';
 import { expectMovable, moveTarget } from './move-target.ts';
 import { guardProvisioned } from './provisioned.ts';
-import { rehearse } from './rehearse.ts';
 import { removeMerged } from './remove-merged.ts';
 import { readRules } from './rules.ts';
 import { chooseTarget, targetTip } from './target.ts';
@@ -47,9 +47,9 @@ export async function mergeWorktree(
   seen: Entry,
   request: MergeRequest,
 ): Promise<MergeResult> {
-  const places = request.dryRun ? [seen.path] : [seen.commonDir, seen.path];
-  const { afterwards, ...result } = await withPlaces(context, places, () =>
-    mergeHeld(context, currentEntry(context.registry, seen, 'live'), request),
+  const paths = request.dryRun ? [seen.path] : [seen.commonDir, seen.path];
+  const { afterwards, ...result } = await withPathsLocked(context, paths, () =>
+    mergeLocked(context, currentEntry(context.registry, seen, 'live'), request),
   );
   if (result.outcome !== 'merged') return result;
   // Outside the queue, since a hook may take minutes or call Coppice.
@@ -57,7 +57,7 @@ export async function mergeWorktree(
   return { ...result, removed: !request.keep && (await removeMerged(context, seen)) };
 }
 
-async function mergeHeld(
+async function mergeLocked(
   context: Context,
   entry: Entry,
   request: MergeRequest,
@@ -75,8 +75,8 @@ async function mergeHeld(
 
   for (let tries = 0; tries < MAX_TRIES; tries++) {
     const before = await targetTip(context, entry, into);
-    const rehearsal = () => rehearse(context, entry, { ...plan, before });
-    const { commit, conflicts } = await stage(context, 'dry-run', entry, rehearsal, (found) => ({
+    const tryMerge = () => dryRunMerge(context, entry, { ...plan, before });
+    const { commit, conflicts } = await stage(context, 'dry-run', entry, tryMerge, (found) => ({
       ok: found.conflicts.length === 0,
       detail: found.conflicts.length > 0 ? `conflicts in ${someOf(found.conflicts)}` : undefined,
     }));

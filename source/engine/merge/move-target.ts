@@ -13,11 +13,11 @@ import { someOf } from '../../model/text.ts';
 import type { MoveIntent } from '../../store/journal.ts';
 import { exists, isWithin, lstat, realPath } from '../../system/files.ts';
 import { isLocked, withLock } from '../../system/locks.ts';
-import { noteCardMerged } from '../board/merged.ts';
-import type { Context } from '../context.ts';
-import { lockFile, withRepository } from '../exclusive.ts';
-import { expectRepository, gitOf } from '../worktrees/checkout.ts';
-import { clearIfStale, clearStaleRefLocks } from '../worktrees/own-branch.ts';
+import { clearIfStale, clearStaleRefLocks } from '../branches/own-branch.ts';
+import { expectRepository, gitOf } from '../core/checkout.ts';
+import type { Context } from '../core/context.ts';
+import { lockFile, withRepository } from '../core/locks.ts';
+import { noteCardMerged } from './cards.ts';
 import { planIn } from './exchange-files.ts';
 import { cannotMove, type Move, moveOf } from './move.ts';
 import { stagingFor, switchBack, switchBackInPlace, switchCheckout } from './switch-checkout.ts';
@@ -88,7 +88,7 @@ function notMoved({ entry, merge, checkout }: MoveIntent, error: unknown): Error
   return new CoppiceError('refused', `${merge.into} was not moved: ${messageOf(error)}`, hint);
 }
 
-export async function settleMove(context: Context, intent: MoveIntent): Promise<void> {
+export async function recoverMove(context: Context, intent: MoveIntent): Promise<void> {
   const { entry, merge, checkout, staging } = intent;
   expectRepository(entry);
   const deadline = performance.now() + PATIENCE_MS;
@@ -155,7 +155,7 @@ async function conclude(context: Context, intent: MoveIntent): Promise<boolean> 
     const state = moved
       ? 'has moved, but that is not recorded yet'
       : 'was not moved, and its checkout is not all put back yet';
-    const hint = 'Mend the cause; the next command settles it.';
+    const hint = 'Mend the cause; the next command recovers it.';
     throw new CoppiceError('system', `${merge.into} ${state}: ${messageOf(error)}`, hint);
   }
   context.journal.clear(entry.id);

@@ -2,8 +2,8 @@ import type { Entry } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
 import { someOf } from '../../model/text.ts';
 import { fromRaw } from '../../system/raw-path.ts';
-import type { Context } from '../context.ts';
-import { provisionedPaths } from '../worktrees/provision.ts';
+import type { Context } from '../core/context.ts';
+import { provisionedPaths } from '../setup/provision.ts';
 import type { Move } from './move.ts';
 
 /**

@@ -3,13 +3,13 @@ import type { Entry } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
 import { someOf } from '../../model/text.ts';
 import { fromRaw, type RawPath } from '../../system/raw-path.ts';
-import type { Context } from '../context.ts';
-import { readChanges } from '../worktrees/changes.ts';
-import { hiddenChanges } from '../worktrees/hidden-changes.ts';
-import { findNestedWork } from '../worktrees/nested.ts';
-import { changedProvisioned } from '../worktrees/provision.ts';
-import { tryToRemove } from '../worktrees/remove.ts';
-import { submodulesWithWork } from '../worktrees/submodules.ts';
+import { readChanges } from '../checkout/changes.ts';
+import { hiddenChanges } from '../checkout/hidden-changes.ts';
+import { findNestedWork } from '../checkout/nested.ts';
+import { submodulesWithWork } from '../checkout/submodules.ts';
+import type { Context } from '../core/context.ts';
+import { tryToRemove } from '../lifecycle/remove/remove.ts';
+import { changedProvisioned } from '../setup/provision.ts';
 
 const named = (paths: RawPath[]) => someOf(paths.map(fromRaw));
 

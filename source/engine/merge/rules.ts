@@ -4,7 +4,7 @@ import { type GitConfig, readConfig } from '../../git/config.ts';
 import { hooksFolder } from '../../git/merge.ts';
 import type { Entry } from '../../model/entry.ts';
 import { exists } from '../../system/files.ts';
-import type { Context } from '../context.ts';
+import type { Context } from '../core/context.ts';
 
 /** What governs a commit or a merge in the source checkout, and so those that we make. */
 export type Rules = {

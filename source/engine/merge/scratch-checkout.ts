@@ -3,13 +3,13 @@ import { dirname } from 'node:path';
 import { registerWorktree } from '../../git/worktrees.ts';
 import type { Entry } from '../../model/entry.ts';
 import { makePrivateFolder } from '../../system/files.ts';
-import { type Context, uninterruptible } from '../context.ts';
-import { withRepository } from '../exclusive.ts';
-import { withPlaces } from '../recovery.ts';
-import { gitOf } from '../worktrees/checkout.ts';
-import { reserve } from '../worktrees/reserve.ts';
-import { runScriptOrWarn } from '../worktrees/scripts.ts';
-import { setUpScratch } from '../worktrees/set-up.ts';
+import { gitOf } from '../core/checkout.ts';
+import { type Context, uninterruptible } from '../core/context.ts';
+import { withRepository } from '../core/locks.ts';
+import { withPathsLocked } from '../core/operation.ts';
+import { reserve } from '../core/reserve.ts';
+import { runScriptOrWarn } from '../setup/scripts.ts';
+import { setUpScratch } from '../setup/set-up.ts';
 import { dropScratchCheckout } from './check-recovery.ts';
 
 /** A worktree at `commit` that lasts as long as `work`. If it is to be `ready` to run, it has files; else none. */
@@ -21,7 +21,7 @@ export function inScratchCheckout<Result>(
 ): Promise<Result> {
   const id = randomUUID();
   const path = context.layout.scratch(`${process.pid}-${id}/check-${entry.name}`);
-  return withPlaces(context, [path], async () => {
+  return withPathsLocked(context, [path], async () => {
     const planned = { ...entry, id, path, name: `check-${entry.name}`, branch: 'HEAD', port: 0 };
     const reserved = (await reserve(context, { operation: 'check', entry: planned, places: [path] })).entry;
     try {

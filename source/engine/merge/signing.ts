@@ -1,6 +1,6 @@
 import type { Git } from '../../git/git.ts';
 import { CoppiceError, hasCode, messageOf } from '../../model/errors.ts';
-import type { Context } from '../context.ts';
+import type { Context } from '../core/context.ts';
 
 /** Time enough to answer a desktop's dialog or touch a hardware key. */
 const SIGNING_SECONDS = 60;

@@ -18,7 +18,7 @@ import { messageOf } from '../../model/errors.ts';
 import { someOf } from '../../model/text.ts';
 import { exists, lstat } from '../../system/files.ts';
 import { fromRaw, onDisk, parentOf } from '../../system/raw-path.ts';
-import type { Context } from '../context.ts';
+import type { Context } from '../core/context.ts';
 import {
   type Exchange,
   exchangeBack,
@@ -44,18 +44,18 @@ export function stagingFor(root: string, gitDir: string, id: string): string {
 export async function switchCheckout(
   context: Context,
   git: Git,
-  place: Exchange & { gitDir: string },
+  exchange: Exchange & { gitDir: string },
   move: Move,
 ) {
-  await writeNewFiles(git, place, move);
-  const steps = await planExchange(place, move);
+  await writeNewFiles(git, exchange, move);
+  const steps = await planExchange(exchange, move);
   // Writing may have taken minutes. From here on, the stamps show what else is written.
-  const stamps = stampFiles(place.root, steps);
-  await expectNoHarm(context, git, place.root, move);
-  await exchangeFiles(place, move, steps, stamps);
+  const stamps = stampFiles(exchange.root, steps);
+  await expectNoHarm(context, git, exchange.root, move);
+  await exchangeFiles(exchange, move, steps, stamps);
   await patiently(() => switchIndex(git, move.from, move.to, { withFiles: false }));
   const leftOut = move.changes.filter(
-    ({ change, path }) => change !== 'D' && !exists(onDisk(place.root, path)),
+    ({ change, path }) => change !== 'D' && !exists(onDisk(exchange.root, path)),
   );
   await patiently(() =>
     markLeftOut(
@@ -102,22 +102,22 @@ async function patiently(changeIndex: () => Promise<void>): Promise<void> {
 }
 
 /** Puts a checkout back after a move whose branch did not move. What a person has done since stays. */
-export async function switchBack(context: Context, git: Git, place: Exchange, move: Move): Promise<void> {
+export async function switchBack(context: Context, git: Git, exchange: Exchange, move: Move): Promise<void> {
   const head = (await resolveCommit(git, 'HEAD')) ?? move.from;
   const committedSince = new Set((await diffTrees(git, move.from, head)).map(({ path }) => path));
-  const rewritten = await exchangeBack(place, committedSince);
+  const rewritten = await exchangeBack(exchange, committedSince);
   if (rewritten.length > 0) {
-    const files = `${someOf(rewritten.map(fromRaw), 10)} in ${place.root}`;
+    const files = `${someOf(rewritten.map(fromRaw), 10)} in ${exchange.root}`;
     context.notify(
       'warning',
       `Written meanwhile, so not put back: ${files}. "git diff" shows what is there.`,
     );
   }
   // This makes room for the index.
-  fs.rmSync(place.staging, { recursive: true, force: true });
+  fs.rmSync(exchange.staging, { recursive: true, force: true });
   await unstage(
     git,
-    place.root,
+    exchange.root,
     move.changes.filter(({ path }) => !committedSince.has(path)),
   );
   await refreshIndex(git);

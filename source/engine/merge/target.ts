@@ -2,8 +2,8 @@ import { renamedBranch } from '../../git/merge.ts';
 import { branchTip, isValidBranchName, resolveCommit } from '../../git/refs.ts';
 import type { Entry } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
-import type { Context } from '../context.ts';
-import { gitOf } from '../worktrees/checkout.ts';
+import { gitOf } from '../core/checkout.ts';
+import type { Context } from '../core/context.ts';
 
 /** The branch to merge into. One that nobody chose, or that the merge would make, is named first. */
 export async function chooseTarget(context: Context, entry: Entry, named?: string): Promise<string> {

@@ -5,12 +5,12 @@ import { type Entry, isLive, type LandedMerge, toRecord } from '../../model/entr
 import { CoppiceError, hasCode, messageOf } from '../../model/errors.ts';
 import type { UndoResult } from '../../model/merge.ts';
 import { someOf } from '../../model/text.ts';
-import type { Context } from '../context.ts';
-import { withPlaces } from '../recovery.ts';
-import { stage } from '../stage.ts';
-import { gitOf } from '../worktrees/checkout.ts';
-import { currentEntry, findLastRemoved } from '../worktrees/lookup.ts';
-import { restoreHeld } from '../worktrees/restore.ts';
+import { gitOf } from '../core/checkout.ts';
+import type { Context } from '../core/context.ts';
+import { currentEntry, findLastRemoved } from '../core/lookup.ts';
+import { withPathsLocked } from '../core/operation.ts';
+import { stage } from '../core/stage.ts';
+import { restoreLocked } from '../lifecycle/restore/restore.ts';
 import { type Move, moveOf } from './move.ts';
 import { expectMovable, moveTarget } from './move-target.ts';
 
@@ -61,12 +61,12 @@ export async function findLastUndoable(context: Context, folder: string): Promis
 }
 
 export function undo(context: Context, seen: Entry): Promise<UndoResult> {
-  return withPlaces(context, [seen.commonDir, seen.path], async () => {
+  return withPathsLocked(context, [seen.commonDir, seen.path], async () => {
     const entry = currentEntry(context.registry, seen, 'any');
     const action = lastAction(entry);
     if (!action) throw new CoppiceError('refused', `"${entry.name}" has been neither merged nor removed.`);
     const { merge } = action;
-    if (!merge) return { undone: 'removal', worktree: toRecord(await restoreHeld(context, entry)) };
+    if (!merge) return { undone: 'removal', worktree: toRecord(await restoreLocked(context, entry)) };
     // Every refusal comes before the first change.
     const move = await expectUndoable(context, entry, merge);
     const restored = isLive(entry) ? entry : await restoreMerged(context, entry);
@@ -83,7 +83,7 @@ export function undo(context: Context, seen: Entry): Promise<UndoResult> {
 }
 
 function restoreMerged(context: Context, entry: Entry): Promise<Entry> {
-  return restoreHeld(context, entry).catch((error) => {
+  return restoreLocked(context, entry).catch((error) => {
     if (!hasCode(error, 'taken')) throw error;
     const hint = `coppice restore ${entry.id} --name NEW, and then coppice undo NEW`;
     throw new CoppiceError('taken', messageOf(error), hint);

@@ -7,7 +7,7 @@ import { withScratch } from '../../store/scratch.ts';
 import { lstat } from '../../system/files.ts';
 import { childOf, fromRaw, onDisk, parentOf, prefixesOf, type RawPath } from '../../system/raw-path.ts';
 import { readFolder } from '../../system/trees.ts';
-import type { Context } from '../context.ts';
+import type { Context } from '../core/context.ts';
 import { namesOneOf } from './letter-case.ts';
 import { cannotMove, type Move } from './move.ts';
 

@@ -6,12 +6,12 @@ import { slug } from '../../model/names.ts';
 import { numbered } from '../../model/prompt-names.ts';
 import type { Suggestion } from '../../model/suggestion.ts';
 import { loadAgent } from '../agents/agent.ts';
-import { type Context, untrusted } from '../context.ts';
+import type { Base } from '../branches/base.ts';
+import { readChanges } from '../checkout/changes.ts';
+import { expectSound, gitIn } from '../core/checkout.ts';
+import { type Context, untrusted } from '../core/context.ts';
+import { inSourceCheckout } from '../core/lookup.ts';
 import { captureWork } from '../merge/commit-work.ts';
-import type { Base } from '../worktrees/base.ts';
-import { readChanges } from '../worktrees/changes.ts';
-import { expectSound, gitIn } from '../worktrees/checkout.ts';
-import { inSourceCheckout } from '../worktrees/lookup.ts';
 import { createSessionWithFreeName } from './create.ts';
 import { sendInBackground } from './turn.ts';
 

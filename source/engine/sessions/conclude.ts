@@ -5,13 +5,13 @@ import { messageOf } from '../../model/errors.ts';
 import type { MergeResult } from '../../model/merge.ts';
 import type { RunResult } from '../../model/session.ts';
 import { someOf } from '../../model/text.ts';
-import type { Context } from '../context.ts';
+import { divergenceOf, readTips } from '../branches/divergence.ts';
+import { faultOf, gitIn } from '../core/checkout.ts';
+import type { Context } from '../core/context.ts';
+import { tryToRemove } from '../lifecycle/remove/remove.ts';
 import { commitWork } from '../merge/commit-work.ts';
 import { mergeWorktree } from '../merge/merge.ts';
-import { faultOf, gitIn } from '../worktrees/checkout.ts';
-import { whatIsAtStake } from '../worktrees/lossless.ts';
-import { tryToRemove } from '../worktrees/remove.ts';
-import { readTips, standingOf } from '../worktrees/standing.ts';
+import { whatIsAtStake } from '../status/lossless.ts';
 
 /** Carries out the decision at the end of a run. Whatever goes wrong here, the work is kept. */
 export async function conclude(
@@ -91,6 +91,11 @@ async function remove(context: Context, entry: Entry): Promise<Partial<RunResult
 async function isAheadOfTarget(context: Context, entry: Entry): Promise<boolean> {
   const head = faultOf(entry) ? undefined : await resolveCommit(gitIn(context, entry), 'HEAD');
   if (!head) return false;
-  const { ahead, merged } = await standingOf(context, entry, head, await readTips(context, entry.commonDir));
+  const { ahead, merged } = await divergenceOf(
+    context,
+    entry,
+    head,
+    await readTips(context, entry.commonDir),
+  );
   return ahead > 0 && !merged;
 }

@@ -7,9 +7,9 @@ import { sanitiseAgentId } from '../../model/run-names.ts';
 import type { Session } from '../../model/session.ts';
 import { lstat, realPath } from '../../system/files.ts';
 import { type Agent, expectRunnable } from '../agents/agent.ts';
-import type { Context } from '../context.ts';
-import { type CreateRequest, createWorktree } from '../worktrees/create.ts';
-import { findScript } from '../worktrees/scripts.ts';
+import type { Context } from '../core/context.ts';
+import { type CreateRequest, createWorktree } from '../lifecycle/create/create.ts';
+import { findScript } from '../setup/scripts.ts';
 import { expectWithinReach } from './reach.ts';
 
 export type SessionRequest = Omit<CreateRequest, 'copyFiles' | 'owner' | 'preferLocal'> &
@@ -48,7 +48,7 @@ export async function createSession(context: Context, request: SessionRequest): 
     updatedAt: now,
   };
   if (request.visiting) {
-    session.worktree = placeOf(request.visiting, '');
+    session.worktree = worktreeLinkOf(request.visiting, '');
   } else if (agent.useWorktree) {
     const { checkout, sourceRoot } = await findRepository(context.git, request.folder);
     // Another base, or the setup script, may bring a program that the source checkout lacks.
@@ -60,7 +60,7 @@ export async function createSession(context: Context, request: SessionRequest): 
       owner: ownerOf(session),
       copyFiles: agent.copyFiles,
     });
-    session.worktree = placeOf(entry, checkout ? relative(checkout, workspace) : '', request.baseRef);
+    session.worktree = worktreeLinkOf(entry, checkout ? relative(checkout, workspace) : '', request.baseRef);
   }
   return context.registry.update((change) => change.put('sessions', session));
 }
@@ -91,7 +91,11 @@ export function ownerOf({ id, cardId }: Session): NonNullable<CreateRequest['own
   return cardId ? { kind: 'workboard', id: cardId } : { kind: 'session', id };
 }
 
-export function placeOf({ id, name, branch, repoRoot, path }: Entry, subfolder: string, baseRef?: string) {
+export function worktreeLinkOf(
+  { id, name, branch, repoRoot, path }: Entry,
+  subfolder: string,
+  baseRef?: string,
+) {
   return { id, name, branch, repoRoot, path, subfolder, baseRef };
 }
 

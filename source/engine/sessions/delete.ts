@@ -4,9 +4,9 @@ import type { Session } from '../../model/session.ts';
 import { DAY_MS } from '../../model/text.ts';
 import { Transcript } from '../../store/transcript.ts';
 import { withLock } from '../../system/locks.ts';
-import type { Context } from '../context.ts';
-import { lockOn } from '../worktrees/holds.ts';
-import { removeWorktree } from '../worktrees/remove.ts';
+import type { Context } from '../core/context.ts';
+import { lockOn } from '../core/leases.ts';
+import { removeWorktree } from '../lifecycle/remove/remove.ts';
 import { stopSession } from './stop.ts';
 import { turnLock } from './turn-locks.ts';
 

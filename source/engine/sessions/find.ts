@@ -3,7 +3,7 @@ import { CoppiceError, hasCode } from '../../model/errors.ts';
 import { didYouMean } from '../../model/nearest.ts';
 import type { Session } from '../../model/session.ts';
 import type { Registry } from '../../store/registry.ts';
-import { findEntry } from '../worktrees/lookup.ts';
+import { findEntry } from '../core/lookup.ts';
 
 /** Finds a session by its key, its worktree's name, its label, the start of its key or id, or any ID of its worktree. */
 export function findSession(registry: Registry, reference: string): Session {

@@ -1,8 +1,8 @@
 import type { Entry } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
 import { loadAgent } from '../agents/agent.ts';
-import type { Context } from '../context.ts';
-import { agentSessionIn } from '../worktrees/lookup.ts';
+import type { Context } from '../core/context.ts';
+import { agentSessionIn } from '../core/lookup.ts';
 import { createSession } from './create.ts';
 import { sendInBackground } from './turn.ts';
 

@@ -1,6 +1,6 @@
 import type { Session } from '../../model/session.ts';
 import { isLocked } from '../../system/locks.ts';
-import type { Context } from '../context.ts';
+import type { Context } from '../core/context.ts';
 import { turnLock } from './turn-locks.ts';
 
 /** Marks the sessions whose process died during a turn. */

@@ -1,5 +1,5 @@
 import type { Session, SessionRow } from '../../model/session.ts';
-import type { Context } from '../context.ts';
+import type { Context } from '../core/context.ts';
 import { noteInterruptions } from './interruptions.ts';
 import { openRequest } from './requests.ts';
 

@@ -2,14 +2,14 @@ import { decide, type RunSettings } from '../../model/decision.ts';
 import { addUsage, type RunResult, type Session, type Usage } from '../../model/session.ts';
 import { type Agent, loadAgent } from '../agents/agent.ts';
 import { type Attempt, type Denial, type Execution, execute } from '../agents/execute.ts';
-import type { Context } from '../context.ts';
-import { letGo, takeHold } from '../worktrees/take-hold.ts';
+import type { Context } from '../core/context.ts';
+import { releaseLease, takeLease } from '../core/take-lease.ts';
 import { conclude } from './conclude.ts';
 import { withDenials } from './denials.ts';
 import { askPerson } from './requests.ts';
 import { summarise } from './summary.ts';
 import { withTools } from './tools.ts';
-import { prepareWorkplace } from './workplace.ts';
+import { prepareWorkingFolder } from './working-folder.ts';
 
 // The one pipeline behind a run, a session's turn and a card: prepare, hold, execute, conclude.
 
@@ -26,8 +26,8 @@ export function agentOf(context: Context, { agentId, command }: Session): Agent 
 export async function runPipeline(context: Context, session: Session, job: Job): Promise<RunResult> {
   const { prompt, settings } = job;
   const agent = agentOf(context, session);
-  const { entry, cwd } = await prepareWorkplace(context, session, agent);
-  const hold = entry && (await takeHold(context, entry));
+  const { entry, cwd } = await prepareWorkingFolder(context, session, agent);
+  const lease = entry && (await takeLease(context, entry));
   let attempt: Attempt;
   let attempts = 0;
   let usage: Usage | undefined;
@@ -47,7 +47,7 @@ export async function runPipeline(context: Context, session: Session, job: Job):
       context.notify('info', `${attempt.reason}; trying again.`);
     }
   } finally {
-    if (hold) await letGo(context, hold);
+    if (lease) await releaseLease(context, lease);
   }
   const exit = attempt.exit === 'retry' ? 'error' : attempt.exit;
   const ran: RunResult = {
@@ -69,9 +69,9 @@ export async function runPipeline(context: Context, session: Session, job: Job):
 async function attemptOnce(
   context: Context,
   { prompt, signal, say, runId }: Job,
-  place: Pick<Execution, 'agent' | 'session' | 'entry' | 'cwd'>,
+  setting: Pick<Execution, 'agent' | 'session' | 'entry' | 'cwd'>,
 ): Promise<Attempt> {
-  const { agent, session } = place;
+  const { agent, session } = setting;
   // An agent that ends takes its open requests with it.
   const ended = new AbortController();
   const end = () => ended.abort();
@@ -91,7 +91,7 @@ async function attemptOnce(
   signal.addEventListener('abort', end);
   try {
     return await withTools(context, session, (tools) =>
-      execute(context, { ...place, prompt, signal, say, permissions, ask, summary, tools }),
+      execute(context, { ...setting, prompt, signal, say, permissions, ask, summary, tools }),
     );
   } finally {
     signal.removeEventListener('abort', end);

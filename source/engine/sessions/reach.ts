@@ -2,7 +2,7 @@ import { CoppiceError } from '../../model/errors.ts';
 import { type PermissionLevel, permissionLevel, type Session } from '../../model/session.ts';
 import { realPath } from '../../system/files.ts';
 import { loadAgent } from '../agents/agent.ts';
-import type { Context } from '../context.ts';
+import type { Context } from '../core/context.ts';
 
 // Without `operator.admin`, work goes only to a configured agent, in its own workspace, with its own permissions.
 // That holds wherever work can be asked for: now, or for someone else to start later.

@@ -1,7 +1,7 @@
 import type { ChatContent } from '../../model/events.ts';
 import type { Session, TranscriptItem } from '../../model/session.ts';
 import { Transcript } from '../../store/transcript.ts';
-import type { Context } from '../context.ts';
+import type { Context } from '../core/context.ts';
 import { TranscriptWriter } from './transcript-writer.ts';
 
 const FLUSH_MS = 40;

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { CoppiceError } from '../../model/errors.ts';
 import type { PermissionRequest, Session } from '../../model/session.ts';
 import { lstat } from '../../system/files.ts';
-import type { Context } from '../context.ts';
+import type { Context } from '../core/context.ts';
 import { noteInterruptions } from './interruptions.ts';
 import { isUiOpen } from './ui-inbox.ts';
 

@@ -2,8 +2,8 @@ import { CoppiceError } from '../../model/errors.ts';
 import { pickRunName, runBranchPrefix } from '../../model/run-names.ts';
 import type { PermissionLevel, RunResult } from '../../model/session.ts';
 import { loadAgent } from '../agents/agent.ts';
-import type { Context } from '../context.ts';
-import type { Admission } from '../worktrees/reserve.ts';
+import type { Context } from '../core/context.ts';
+import type { LimitCheck } from '../core/reserve.ts';
 import { chooseFolder, createSessionWithFreeName } from './create.ts';
 import { takeTurn } from './turn.ts';
 
@@ -34,7 +34,7 @@ export async function runOnce(context: Context, request: RunRequest): Promise<Ru
       folder: chooseFolder(agent, request),
       permissions,
       oneOff: true,
-      admit: withinLimits(context, agent.id),
+      checkLimits: withinLimits(context, agent.id),
     },
     () => pickRunName(agent.id, Math.random),
   );
@@ -48,7 +48,7 @@ export async function runOnce(context: Context, request: RunRequest): Promise<Ru
   return takeTurn(context, session, { prompt, runId, settings, watched: true });
 }
 
-function withinLimits({ config: { runs } }: Context, agentId: string): Admission {
+function withinLimits({ config: { runs } }: Context, agentId: string): LimitCheck {
   const limits = [
     {
       prefix: runBranchPrefix(agentId),

@@ -4,7 +4,7 @@ import type { Session } from '../../model/session.ts';
 import type { Layout } from '../../store/layout.ts';
 import { exists, replaceFile } from '../../system/files.ts';
 import { isLocked } from '../../system/locks.ts';
-import type { Context } from '../context.ts';
+import type { Context } from '../core/context.ts';
 import { turnLock } from './turn-locks.ts';
 
 const POLL_MS = 150;

@@ -3,7 +3,7 @@ import { isAbsolute } from 'node:path';
 import { CoppiceError } from '../../model/errors.ts';
 import type { Suggestion } from '../../model/suggestion.ts';
 import { findDefaultId } from '../agents/agent.ts';
-import type { Context } from '../context.ts';
+import type { Context } from '../core/context.ts';
 import { expectWithinReach } from './reach.ts';
 
 type Task = Pick<Suggestion, 'title' | 'prompt' | 'tldr' | 'cwd' | 'sessionKey'> & { agentId?: string };

@@ -1,6 +1,6 @@
 import type { Session } from '../../model/session.ts';
 import { Transcript } from '../../store/transcript.ts';
-import type { Context } from '../context.ts';
+import type { Context } from '../core/context.ts';
 
 const MAX_MESSAGE = 1500;
 const MAX_RECENT = 20;

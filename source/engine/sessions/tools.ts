@@ -1,9 +1,9 @@
 import * as z from 'zod/mini';
 import { messageOf } from '../../model/errors.ts';
 import type { Session } from '../../model/session.ts';
-import type { Tools } from '../agents/driver.ts';
+import type { Tools } from '../agents/drivers/driver.ts';
 import type { ToolAnswer, ToolRequest } from '../agents/tool-calls.ts';
-import type { Context } from '../context.ts';
+import type { Context } from '../core/context.ts';
 import { suggestTask } from './suggest.ts';
 import { callUi, isUiOpen } from './ui-inbox.ts';
 

@@ -2,7 +2,7 @@ import type { Session } from '../../model/session.ts';
 import type { Layout } from '../../store/layout.ts';
 import { listFolder } from '../../system/files.ts';
 import { isLocked, type Release, tryLock } from '../../system/locks.ts';
-import { lockFile } from '../exclusive.ts';
+import { lockFile } from '../core/locks.ts';
 
 /** Held for the whole of a turn. A session that says "running" without it has lost its process. */
 export const turnLock = (layout: Layout, { id }: Session) => lockFile(layout, 'session', id);

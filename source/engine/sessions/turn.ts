@@ -4,7 +4,7 @@ import { addUsage, type RunResult, type Session } from '../../model/session.ts';
 import { Transcript } from '../../store/transcript.ts';
 import { isLocked, withLock } from '../../system/locks.ts';
 import { expectRunnable } from '../agents/agent.ts';
-import type { Context } from '../context.ts';
+import type { Context } from '../core/context.ts';
 import { agentOf, type Job, runPipeline } from './pipeline.ts';
 import { expectPromptable } from './reach.ts';
 import { Recorder } from './recorder.ts';

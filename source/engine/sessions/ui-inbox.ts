@@ -6,7 +6,7 @@ import { CoppiceError, describeError, type ErrorReport } from '../../model/error
 import type { Layout } from '../../store/layout.ts';
 import { exists, listFolder, readText, replaceFile, unlessMissing } from '../../system/files.ts';
 import { isLocked, tryLock } from '../../system/locks.ts';
-import type { Context } from '../context.ts';
+import type { Context } from '../core/context.ts';
 
 // A process with a UI attached watches a folder, by which other processes know of that UI and call methods there.
 // Whoever deletes a request does the work: that process, or the caller once it has waited in vain.

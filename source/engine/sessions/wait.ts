@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CoppiceError } from '../../model/errors.ts';
 import type { Session, SessionRow } from '../../model/session.ts';
-import type { Context } from '../context.ts';
+import type { Context } from '../core/context.ts';
 import { noteInterruptions } from './interruptions.ts';
 import { toRow } from './list.ts';
 import { hasUnfinishedTurn } from './turn-locks.ts';

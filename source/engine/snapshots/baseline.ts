@@ -9,8 +9,8 @@ import type { Entry } from '../../model/entry.ts';
 import { keepCheckoutIndex, writeCheckoutNotes } from '../../store/checkout-notes.ts';
 import { exists, lstat } from '../../system/files.ts';
 import type { RawPath } from '../../system/raw-path.ts';
-import type { Context } from '../context.ts';
-import { gitIn, nextFileTime } from '../worktrees/checkout.ts';
+import { gitIn, nextFileTime } from '../core/checkout.ts';
+import type { Context } from '../core/context.ts';
 
 // A file is as git wrote it if it is the very file that git's index then described, and has not changed since.
 // The live index cannot say: git brings it up to date with whatever looks the same after conversion.

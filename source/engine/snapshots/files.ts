@@ -8,13 +8,13 @@ import type { CheckoutNotes } from '../../store/checkout-notes.ts';
 import type { Manifest } from '../../store/manifest.ts';
 import { exists } from '../../system/files.ts';
 import { onDisk, prefixesOf, type RawPath } from '../../system/raw-path.ts';
-import type { Context } from '../context.ts';
-import { cacheTest } from '../worktrees/caches.ts';
-import { hasChanged } from '../worktrees/provision.ts';
+import { cacheTest } from '../checkout/caches.ts';
+import type { Context } from '../core/context.ts';
+import { hasChanged } from '../setup/provision.ts';
 import { findLinks } from './links.ts';
-import { choosePassedOver, vouchedFor } from './pass-over.ts';
 import { planFiles } from './plan.ts';
 import { emptyScan, type Scan, scanCheckout } from './scan.ts';
+import { chooseSkipped, knownUntouched } from './skip-untouched.ts';
 import { writeSnapshotTree } from './tree.ts';
 import { findUntouched, proveCheckout } from './untouched.ts';
 
@@ -25,7 +25,7 @@ type Known = CheckoutNotes & {
   head: string | undefined;
   indexTree: string;
   replaced: ReadonlySet<RawPath> | undefined;
-  suspects: ReadonlySet<RawPath> | undefined;
+  touched: ReadonlySet<RawPath> | undefined;
 };
 
 /** The tree of what is in `folder`, and what a restore needs besides it. */
@@ -35,8 +35,8 @@ export async function snapshotFiles(context: Context, git: Git, entry: Entry, fo
     .filter(({ path }) => exists(onDisk(folder, path)))
     .map((file) => ({ path: file.path, changed: hasChanged(folder, file) }));
   const proof = await proveCheckout(context, git, { commonDir: entry.commonDir, root: folder }, known);
-  const isVouchedFor = vouchedFor(known.suspects);
-  const untouched = await findUntouched(git, proof, { ...known, root: folder, isVouchedFor });
+  const isKnownUntouched = knownUntouched(known.touched);
+  const untouched = await findUntouched(git, proof, { ...known, root: folder, isKnownUntouched });
   const look = async (passOver: Set<RawPath>): Promise<{ index: IndexEntry[]; scan: Scan }> => {
     for (const { path } of known.provisioned) passOver.delete(path);
     const index = known.index.filter(({ path }) => !passOver.has(path));
@@ -49,10 +49,10 @@ export async function snapshotFiles(context: Context, git: Git, entry: Entry, fo
       signal: context.signal,
     });
     // One that is not where git says may have another spelling on this disk.
-    return scan.passedOver === passOver.size ? { index, scan } : look(new Set());
+    return scan.skipped === passOver.size ? { index, scan } : look(new Set());
   };
-  const needNoLook = known.index.filter((item) => untouched.has(item.path) && isVouchedFor(item));
-  const { index, scan } = await look(choosePassedOver(needNoLook));
+  const needNoLook = known.index.filter((item) => untouched.has(item.path) && isKnownUntouched(item));
+  const { index, scan } = await look(chooseSkipped(needNoLook));
   const tracked = new Map(index.filter(({ stage }) => stage === 0).map((item) => [item.path, item]));
   const uncommitted = await notCommitted(
     git,

@@ -13,11 +13,11 @@ import { type Manifest, storeOf } from '../../store/manifest.ts';
 import { discard } from '../../store/trash.ts';
 import { exists } from '../../system/files.ts';
 import { copyTree } from '../../system/trees.ts';
-import type { Context } from '../context.ts';
-import { withRepository } from '../exclusive.ts';
-import { gitIn, gitOf } from '../worktrees/checkout.ts';
-import { lockReasonFor } from '../worktrees/holds.ts';
-import { isSignedFor } from '../worktrees/own-branch.ts';
+import { isSignedFor } from '../branches/own-branch.ts';
+import { gitIn, gitOf } from '../core/checkout.ts';
+import type { Context } from '../core/context.ts';
+import { lockReasonFor } from '../core/leases.ts';
+import { withRepository } from '../core/locks.ts';
 import { mendLinks, unlockNestedWorktrees } from './links.ts';
 
 // HEAD, the index, reflog, operations under way, sparse settings and submodules all live in the admin

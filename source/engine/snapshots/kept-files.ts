@@ -7,10 +7,10 @@ import { areOnTwoDisks, isCopyOf } from '../../store/other-disk.ts';
 import { exists, lstat } from '../../system/files.ts';
 import { onDisk, parentOf, prefixesOf, type RawPath } from '../../system/raw-path.ts';
 import { copyTree, deleteTree } from '../../system/trees.ts';
-import type { Context } from '../context.ts';
-import { includedFiles } from '../worktrees/include.ts';
-import { asChanged, asItIs, provision, remember } from '../worktrees/provision.ts';
-import type { Rescue } from '../worktrees/rescue.ts';
+import type { Rescue } from '../checkout/rescue.ts';
+import type { Context } from '../core/context.ts';
+import { includedFiles } from '../setup/include.ts';
+import { asChanged, asItIs, provision, remember } from '../setup/provision.ts';
 import { puttingBack } from './put-back.ts';
 
 /** An intent's `setupAt` while the copies for the script are being made. */

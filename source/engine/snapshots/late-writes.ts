@@ -12,8 +12,8 @@ import { onDisk, parentOf, type RawPath, withinAny } from '../../system/raw-path
 export async function keepLateWrites(layout: Layout, manifest: Manifest, folder: string): Promise<Manifest> {
   const { readAt } = manifest;
   if (readAt === undefined || !lstat(folder)) return manifest;
-  const settled = ['.git', ...manifest.dropped, ...manifest.kept.map(({ path }) => path)];
-  const late = await findLateFiles(layout, folder, readAt, settled);
+  const accountedFor = ['.git', ...manifest.dropped, ...manifest.kept.map(({ path }) => path)];
+  const late = await findLateFiles(layout, folder, readAt, accountedFor);
   if (late.length === 0) return manifest;
   const paths = new Set(late.map(({ path }) => path));
   const amended = {
@@ -25,12 +25,21 @@ export async function keepLateWrites(layout: Layout, manifest: Manifest, folder:
   return amended;
 }
 
-async function findLateFiles(layout: Layout, folder: string, readAt: number, settled: readonly RawPath[]) {
-  const isSettled = withinAny(settled);
-  const statsOf = (path: RawPath) => (isSettled(path) ? undefined : lstat(onDisk(folder, path)));
+async function findLateFiles(
+  layout: Layout,
+  folder: string,
+  readAt: number,
+  accountedFor: readonly RawPath[],
+) {
+  const isAccountedFor = withinAny(accountedFor);
+  const statsOf = (path: RawPath) => (isAccountedFor(path) ? undefined : lstat(onDisk(folder, path)));
   const since = (time: number) =>
     withScratch(layout, async (scratch) => {
-      const { paths } = await changedSince(folder, time, { skipping: settled, scratch, withFolders: true });
+      const { paths } = await changedSince(folder, time, {
+        skipping: accountedFor,
+        scratch,
+        withFolders: true,
+      });
       return paths.filter(Boolean);
     });
   const isRecent = (path: RawPath) => (statsOf(path)?.ctimeMs ?? 0) >= readAt;

@@ -15,9 +15,9 @@ import { exists, lstat } from '../../system/files.ts';
 import { pace } from '../../system/pace.ts';
 import { foldersOf, fromRaw, onDisk, parentOf, type RawPath } from '../../system/raw-path.ts';
 import { copyWhole, makeFolderWritable } from '../../system/trees.ts';
-import type { Context } from '../context.ts';
-import { gitIn } from '../worktrees/checkout.ts';
-import type { Rescue } from '../worktrees/rescue.ts';
+import type { Rescue } from '../checkout/rescue.ts';
+import { gitIn } from '../core/checkout.ts';
+import type { Context } from '../core/context.ts';
 import { headBranchAfter } from './git-state.ts';
 import { puttingBack } from './put-back.ts';
 import { withSnapshotIndex, writeItems } from './unpack.ts';
@@ -93,8 +93,8 @@ function putBackFiles(
   { since, rescue, hasMovedOn }: Since & { hasMovedOn: boolean },
 ): Promise<TreeItem[]> {
   const root = entry.path;
-  const place = { folder: root, tree: manifest.commit };
-  return withSnapshotIndex(context, entry, manifest, place, async (git, items) => {
+  const source = { folder: root, tree: manifest.commit };
+  return withSnapshotIndex(context, entry, manifest, source, async (git, items) => {
     const { head, commit } = manifest;
     const uncommitted = new Set((head ? await diffTrees(git, head, commit) : items).map(({ path }) => path));
     const changed = await changedAmong(root, items, since);

@@ -4,7 +4,7 @@ import { exists, lstat } from '../../system/files.ts';
 import { pace } from '../../system/pace.ts';
 import { childOf, foldersOf, nameOf, onDisk, parentOf, type RawPath } from '../../system/raw-path.ts';
 import { copyWhole, deleteTree, makeFolderWritable, moveTree, readFolder } from '../../system/trees.ts';
-import type { Rescue } from '../worktrees/rescue.ts';
+import type { Rescue } from '../checkout/rescue.ts';
 
 const MAX_COMPARED_BYTES = 1024 * 1024;
 /** Git rewrites these when it merely looks. */

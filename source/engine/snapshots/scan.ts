@@ -4,7 +4,7 @@ import { unlessMissing } from '../../system/files.ts';
 import { pace } from '../../system/pace.ts';
 import { childOf, foldersOf, fromRaw, nameOf, onDisk, type RawPath } from '../../system/raw-path.ts';
 import { readFolder } from '../../system/trees.ts';
-import type { CacheTest } from '../worktrees/caches.ts';
+import type { CacheTest } from '../checkout/caches.ts';
 
 /** Everything in a checkout, by what can be done with it. Git is not asked: it overlooks too much. */
 export type Scan = {
@@ -18,7 +18,7 @@ export type Scan = {
   /** Folders with a `.git` file: submodules and nested worktrees. */
   linked: RawPath[];
   /** How many of the files to pass over were there. */
-  passedOver: number;
+  skipped: number;
 };
 
 type Rules = {
@@ -38,7 +38,7 @@ export const emptyScan = (): Scan => ({
   folders: new Map(),
   caches: [],
   linked: [],
-  passedOver: 0,
+  skipped: 0,
 });
 
 export async function scanCheckout(root: string, rules: Rules): Promise<Scan> {
@@ -73,7 +73,7 @@ export async function scanCheckout(root: string, rules: Rules): Promise<Scan> {
     for (const item of items) {
       const path = childOf(folder, item.name);
       if (item.isDirectory()) await visitFolder(path, await list(path), nested);
-      else if (rules.passOver.has(path)) scan.passedOver++;
+      else if (rules.passOver.has(path)) scan.skipped++;
       else if (path !== '.git' || !rules.hasOwnLink) visitFile(path);
       if (folder && item.name === '.git' && item.isFile()) scan.linked.push(folder);
     }

@@ -15,9 +15,9 @@ import { readStatus } from '../../git/status.ts';
 import { hasCode } from '../../model/errors.ts';
 import { pace } from '../../system/pace.ts';
 import { onDisk, type RawPath } from '../../system/raw-path.ts';
-import type { Context } from '../context.ts';
-import { admitToGit } from './admission.ts';
+import type { Context } from '../core/context.ts';
 import { type Scan, unreadable } from './scan.ts';
+import { allowedInGit } from './size-limits.ts';
 
 export type SnapshotTree = {
   tree: string;
@@ -65,7 +65,7 @@ export async function writeSnapshotTree(context: Context, git: Git, inputs: Inpu
     context.signal?.throwIfAborted();
   }
 
-  const admitted = await admitToGit(git, changed, { limits: context.config.snapshot, config, secret });
+  const admitted = await allowedInGit(git, changed, { limits: context.config.snapshot, config, secret });
   const folders = new Set([
     ...scan.folders.keys(),
     ...scan.others.flatMap((other) => (other.folderMode ? other.path : [])),

@@ -14,7 +14,7 @@ import { diffTrees } from '../../git/objects.ts';
 import type { Baseline } from '../../store/checkout-notes.ts';
 import { exists, lstat } from '../../system/files.ts';
 import { onDisk, type RawPath } from '../../system/raw-path.ts';
-import type { Context } from '../context.ts';
+import type { Context } from '../core/context.ts';
 import { readable } from './scan.ts';
 
 /** What lets a file's change time show that another checkout would write it again byte for byte. */
@@ -74,14 +74,14 @@ type Files = {
   index: readonly IndexEntry[];
   untracked: readonly RawPath[];
   /** Whether `find` has seen a plain file there that is older than the checkout's end. */
-  isVouchedFor: (entry: IndexEntry) => boolean;
+  isKnownUntouched: (entry: IndexEntry) => boolean;
 };
 
 /** The files that need not be read, since another checkout would write them again. */
 export async function findUntouched(
   git: Git,
   proof: CheckoutProof | undefined,
-  { root, index, untracked, isVouchedFor }: Files,
+  { root, index, untracked, isKnownUntouched }: Files,
 ): Promise<Set<RawPath>> {
   const untouched = new Set<RawPath>();
   if (!proof || [...untracked, ...proof.changed].some(isAttributes)) return untouched;
@@ -89,7 +89,7 @@ export async function findUntouched(
   const isUntouched = (entry: IndexEntry): boolean => {
     const { path, mode } = entry;
     if (entry.stage > 0 || entry.intentToAdd || changed.has(path)) return false;
-    if (isVouchedFor(entry)) return isAsCheckedOut(proof, path);
+    if (isKnownUntouched(entry)) return isAsCheckedOut(proof, path);
     const stats = readable(path, () => lstat(onDisk(root, path)));
     // With core.symlinks off, git writes a link as a plain file.
     const isSameKind = mode === MODE.link ? stats?.isSymbolicLink() : stats?.isFile();

@@ -24,8 +24,8 @@ import { exists, makePrivateFolder } from '../../system/files.ts';
 import { tryLock } from '../../system/locks.ts';
 import { startInBackground } from '../../system/process.ts';
 import { moveTree } from '../../system/trees.ts';
-import type { Context } from '../context.ts';
-import { gitIn } from '../worktrees/checkout.ts';
+import { gitIn } from '../core/checkout.ts';
+import type { Context } from '../core/context.ts';
 import { checkoutSettings, whyNoSpare } from './settings.ts';
 import { spareLock } from './warm.ts';
 

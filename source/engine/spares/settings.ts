@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { outsideAttributes } from '../../git/conversion.ts';
 import type { Repository } from '../../git/repository.ts';
-import type { Host } from '../context.ts';
+import type { Host } from '../core/context.ts';
 
 /** Changes whenever a checkout of one commit might come out differently. */
 export function checkoutSettings(host: Host, repository: Repository): string {

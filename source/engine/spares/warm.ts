@@ -20,9 +20,9 @@ import {
 import { discard } from '../../store/trash.ts';
 import { makePrivateFolder } from '../../system/files.ts';
 import { withLock } from '../../system/locks.ts';
-import type { Context } from '../context.ts';
-import { lockFile } from '../exclusive.ts';
-import { chooseBase } from '../worktrees/base.ts';
+import { chooseBase } from '../branches/base.ts';
+import type { Context } from '../core/context.ts';
+import { lockFile } from '../core/locks.ts';
 import { checkoutSettings, whyNoSpare } from './settings.ts';
 
 // A spare is a folder of files and an index. Git does not know of it until `create` claims it.

@@ -1,6 +1,6 @@
 import type { Client } from '../../api/client.ts';
 import { CoppiceError } from '../../model/errors.ts';
-import { harmlessLine } from '../../model/text.ts';
+import { printableLine } from '../../model/text.ts';
 import type { WorktreeRecord } from '../../model/worktree.ts';
 import { exists } from '../../system/files.ts';
 import type { Environment } from '../../system/process.ts';
@@ -63,7 +63,7 @@ async function runLocked(store: Store, { id, name, path }: WorktreeRecord, guest
   try {
     const [program = '', ...args] = agentCommand ?? commandFor(guest, host.env);
     const greeting =
-      guest === 'shell' ? `Coppice: a shell in ${harmlessLine(name)}. Exit it to go back.\n` : '';
+      guest === 'shell' ? `Coppice: a shell in ${printableLine(name)}. Exit it to go back.\n` : '';
     return await terminal.handOver(
       { program, args, cwd: path, env: { ...host.env, ...env, PWD: path } },
       greeting,

@@ -1,6 +1,6 @@
 import type { CallOptions } from '../../api/client.ts';
 import type { MergeResult } from '../../model/merge.ts';
-import { harmlessOutput } from '../../model/text.ts';
+import { printableOutput } from '../../model/text.ts';
 import type { WorktreeRecord } from '../../model/worktree.ts';
 import type { MergeRequest } from '../dialogs/merge/merge-box.tsx';
 import { report } from '../dialogs/report/index.tsx';
@@ -27,7 +27,7 @@ export function merge(
       return `Merged ${name} into ${into}; u to undo.`;
     }
     // Otherwise the target has moved since the dry run, and a new one shows how things stand.
-    const failedCheck = report(`The check failed, so ${name} was not merged`, harmlessOutput(checkOutput), {
+    const failedCheck = report(`The check failed, so ${name} was not merged`, printableOutput(checkOutput), {
       opensAtEnd: true,
     });
     store.dialogs.queue(outcome === 'check-failed' ? failedCheck : previewAgain());

@@ -1,6 +1,6 @@
 import type { CallOptions } from '../../api/client.ts';
 import type { Notice } from '../../model/events.ts';
-import { harmlessOutput } from '../../model/text.ts';
+import { printableOutput } from '../../model/text.ts';
 
 /** `isUndoable`: once done, it is what `u` undoes. */
 type Work = { label: string; isUndoable?: boolean };
@@ -30,7 +30,7 @@ export class Jobs {
     const job = { ...work, progress: '', startedAt: performance.now(), cancel: () => cancelling.abort() };
     const onNotice = (notice: Notice) => {
       if (notice.kind === 'info' || notice.kind === 'warning') remarks.push(notice);
-      job.progress = harmlessOutput(notice.text.slice(-1000)).trim().split('\n').at(-1) || job.progress;
+      job.progress = printableOutput(notice.text.slice(-1000)).trim().split('\n').at(-1) || job.progress;
     };
     this.running.push(job);
     this.#redraw();

@@ -1,4 +1,4 @@
-import { harmlessLine } from '../../model/text.ts';
+import { printableLine } from '../../model/text.ts';
 import type { Tone } from '../theme.ts';
 import { clip, skip, widthOf } from './width.ts';
 
@@ -17,7 +17,7 @@ const textOfSpan = (span: Span) => (typeof span === 'string' ? span : span.text)
 const toneOf = (span: Span) => (typeof span === 'string' ? undefined : span.tone);
 export const textOf = (line: Line) => spansOf(line).map(textOfSpan).join('');
 export const lineWidth = (line: Line) => widthOf(printable(textOf(line)));
-export const printable = (text: string) => harmlessLine(text.replaceAll('\t', '    '));
+export const printable = (text: string) => printableLine(text.replaceAll('\t', '    '));
 
 export function isSameLine(one: Line, other: Line): boolean {
   const [a, b] = [spansOf(one), spansOf(other)];

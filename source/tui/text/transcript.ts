@@ -1,5 +1,5 @@
 import type { TranscriptItem } from '../../model/session.ts';
-import { harmlessOutput } from '../../model/text.ts';
+import { printableOutput } from '../../model/text.ts';
 import type { Tone } from '../theme.ts';
 import type { Line } from './line.ts';
 import { bullet } from './wrap.ts';
@@ -21,7 +21,7 @@ export function transcriptLines(items: readonly TranscriptItem[], width: number)
   }
   return speeches.flatMap(({ role, text }, index) => {
     const [mark, tone] = VOICES[role];
-    const safe = harmlessOutput(text).trimEnd();
+    const safe = printableOutput(text).trimEnd();
     // Each tool call is a line.
     const rows = (role === 'tool' ? safe.split('\n') : [safe]).flatMap((part) =>
       bullet(mark, part, width, tone),

@@ -1,0 +1,58 @@
+import { dirname, join } from 'node:path';
+import { exists, isWithin, readText, realPath } from '../../../system/files.ts';
+import { driveAcp } from './acp.ts';
+import type { Driver, Turn } from './driver.ts';
+
+const TRUST_VARIABLE = 'GEMINI_CLI_TRUST_WORKSPACE';
+/** What Gemini takes hooks, servers, skills and variables from, once it trusts a folder. */
+const PROJECT_SETTINGS = ['.gemini', '.agents', '.env'];
+
+/** In its default mode Gemini asks about each edit, trusted or not, and so our own levels decide. */
+export const driveGemini: Driver = (turn) => {
+  const trust = turn.env[TRUST_VARIABLE] ?? chooseTrust(turn)?.toString();
+  return driveAcp(turn, { args: ['--approval-mode', 'default'], env: { [TRUST_VARIABLE]: trust } });
+};
+
+/** A worktree is trusted as its source is. Undefined leaves it to Gemini. */
+function chooseTrust(turn: Turn): boolean | undefined {
+  const { cwd, root, sourceRoot, tools, turnOutput } = turn;
+  const chosen = usersTrust(turn, realPath(sourceRoot + cwd.slice(root.length)));
+  if (chosen !== undefined) return chosen;
+  const settings = projectSettings(root, cwd);
+  // Gemini starts no MCP server in an untrusted folder. Here, trust would load nothing of the repository's that runs.
+  if (tools && settings.length === 0) return true;
+  if (tools || settings.length > 0 || exists(join(root, 'GEMINI.md')))
+    turnOutput.line(
+      'system',
+      `Gemini has not been told to trust ${sourceRoot}, so it may ignore the project's settings and be unable to suggest tasks. Run "gemini" there once to decide.`,
+    );
+  return undefined;
+}
+
+function projectSettings(root: string, folder: string): string[] {
+  const here = PROJECT_SETTINGS.map((name) => join(folder, name)).filter(exists);
+  return folder.length > root.length ? [...here, ...projectSettings(root, dirname(folder))] : here;
+}
+
+/** As Gemini reads its list of folders: the longest rule that covers a path decides. */
+function usersTrust({ env, home }: Turn, path: string): boolean | undefined {
+  const file =
+    env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(env.GEMINI_CLI_HOME || home, '.gemini/trustedFolders.json');
+  try {
+    const text = (readText(file) ?? '{}').replace(
+      /("(?:[^"\\]|\\.)*")|\/\/.*|\/\*[\s\S]*?\*\/|^\uFEFF/g,
+      '$1',
+    );
+    const [, level] =
+      Object.entries(JSON.parse(text))
+        .filter(([folder, level]) => {
+          const covered = realPath(level === 'TRUST_PARENT' ? dirname(folder) : folder);
+          return covered === '/' || isWithin(covered, path);
+        })
+        .sort(([one], [other]) => other.length - one.length)[0] ?? [];
+    return level === undefined ? undefined : level === 'TRUST_FOLDER' || level === 'TRUST_PARENT';
+  } catch {
+    // It may have held a refusal.
+    return false;
+  }
+}
