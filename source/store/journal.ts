@@ -2,10 +2,10 @@ import fs from 'node:fs';
 import type { Entry, LandedMerge } from '../model/entry.ts';
 import { listFolder } from '../system/files.ts';
 import type { Layout } from './layout.ts';
+import { needsFormat2 } from './registry-format.ts';
 import { readVersioned, writeVersioned } from './versioned.ts';
 
 /** `entry` is the record as it will be once the operation is done; `places` are the paths it locks. */
-/** `places` are the paths that the operation locks. */
 type Common = { entry: Entry; places: string[] };
 
 export type CreateIntent = Common & { operation: 'create' };
@@ -33,6 +33,16 @@ export type MoveIntent = Common & {
 
 export type Intent = CreateIntent | RemoveIntent | RestoreIntent | PurgeIntent | CheckIntent | MoveIntent;
 
+const KNOWN_TO_FORMAT_1: readonly string[] = [
+  'create',
+  'remove',
+  'restore',
+  'purge',
+  'check',
+  'merge',
+  'undo',
+];
+
 /** What each operation under way means to do, so that the next command can finish or undo it. */
 export class Journal {
   readonly #layout: Layout;
@@ -42,7 +52,11 @@ export class Journal {
   }
 
   write(intent: Intent): void {
-    writeVersioned(this.#layout.journal(intent.entry.id), intent);
+    const isOld =
+      KNOWN_TO_FORMAT_1.includes(intent.operation) &&
+      !('staging' in intent && intent.staging) &&
+      !needsFormat2({ worktrees: [intent.entry], sessions: [], cards: [] });
+    writeVersioned(this.#layout.journal(intent.entry.id), intent, isOld ? 1 : 2);
   }
 
   read(id: string): Intent | undefined {

@@ -7,7 +7,8 @@ import { CoppiceError, messageOf } from '../model/errors.ts';
 import type { Session } from '../model/session.ts';
 import { exists, listFolder, unlessMissing, writeDurably } from '../system/files.ts';
 import type { Layout } from './layout.ts';
-import { FORMAT_VERSION, refuseNewer } from './versioned.ts';
+import { needsFormat2 } from './registry-format.ts';
+import { refuseNewer } from './versioned.ts';
 
 export type Items = { worktrees: Entry; sessions: Session; cards: Card };
 export type Collection = keyof Items;
@@ -24,7 +25,7 @@ const REQUIRED: { [Name in Collection]: (keyof Items[Name] & string)[] } = {
 
 export const COLLECTIONS = Object.keys(REQUIRED) as Collection[];
 export const EMPTY_REGISTRY: RegistryData = {
-  version: FORMAT_VERSION,
+  version: 1,
   worktrees: [],
   sessions: [],
   cards: [],
@@ -51,7 +52,8 @@ export class RegistryFile implements SyncAdapter<RegistryData> {
     return this.#last.data;
   }
 
-  write(data: RegistryData): void {
+  write(records: RegistryData): void {
+    const data = { ...records, version: needsFormat2(records) ? 2 : 1 };
     const bytes = Buffer.from(`${JSON.stringify(data)}\n`);
     writeDurably(this.#layout.registry, bytes);
     this.#last = { bytes, data };
@@ -76,7 +78,7 @@ export class RegistryFile implements SyncAdapter<RegistryData> {
       throw this.#damaged(messageOf(error));
     }
     refuseNewer(this.#layout.registry, data?.version);
-    if (data?.version !== FORMAT_VERSION) throw this.#damaged('it has no format version');
+    if (data?.version !== 1 && data?.version !== 2) throw this.#damaged('it has no format version');
     for (const name of COLLECTIONS) {
       const items: unknown = data[name];
       if (!Array.isArray(items) || !items.every((item) => isComplete(name, item))) {

@@ -1,7 +1,8 @@
 import { CoppiceError, messageOf } from '../model/errors.ts';
 import { readText, writeDurably } from '../system/files.ts';
 
-export const FORMAT_VERSION = 1;
+/** The newest that this release reads. A file is written as the oldest version whose readers treat it safely. */
+export const FORMAT_VERSION = 2;
 
 export function refuseNewer(path: string, version: unknown): void {
   if (typeof version !== 'number' || version <= FORMAT_VERSION) return;
@@ -26,10 +27,10 @@ export function readVersioned<Content>(path: string): Content | undefined {
   return content as Content;
 }
 
-export function toVersioned(content: object): string {
-  return `${JSON.stringify({ version: FORMAT_VERSION, ...content })}\n`;
+export function toVersioned(content: object, version = 1): string {
+  return `${JSON.stringify({ version, ...content })}\n`;
 }
 
-export function writeVersioned(path: string, content: object): void {
-  writeDurably(path, toVersioned(content));
+export function writeVersioned(path: string, content: object, version = 1): void {
+  writeDurably(path, toVersioned(content, version));
 }

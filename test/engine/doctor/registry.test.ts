@@ -81,7 +81,7 @@ test('the disk overrules record copies that are behind', async () => {
 
 test('a registry from a newer version is refused untouched', async () => {
   const { world, file } = await populated();
-  const newer = '{"version":2,"shape":"new"}';
+  const newer = '{"version":3,"shape":"new"}';
   fs.writeFileSync(file, newer);
   await expect(world.create()).rejects.toMatchObject({ code: 'newer-format' });
   await expect(world.call('state.doctor', { fix: true })).rejects.toMatchObject({ code: 'newer-format' });

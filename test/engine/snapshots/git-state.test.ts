@@ -106,7 +106,7 @@ test.each(
         'unpushed\n M lib.txt',
       ],
     },
-    'a submodule that is not checked out': { source: SUBMODULE },
+    'a submodule that is not checked out': { source: `${SUBMODULE}; git submodule -q deinit --all` },
     'a nested worktree in an ignored folder': {
       work: 'git worktree add -q --detach notes/inner; cd notes/inner; commit b.txt inner; echo x >a.txt; git add a.txt',
       after: [

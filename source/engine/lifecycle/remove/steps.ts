@@ -44,7 +44,7 @@ export type RemovalCause = {
 
 const asidePath = ({ path, id }: Entry) => join(dirname(path), `.${basename(path)}.removing-${id}`);
 
-/** The caller holds the worktree's place. */
+/** The caller has locked the worktree's path. */
 export async function removeLocked(context: Context, seen: Entry, cause: RemovalCause): Promise<Removal> {
   expectUnlocked(context.layout, seen);
   await expectNotMoved(context, seen);

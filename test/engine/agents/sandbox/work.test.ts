@@ -148,7 +148,9 @@ test('the warning of a stash gives the command that applies it', async () => {
 });
 
 test('no submodule is cloned into the stand-in, where its commits would be lost', async () => {
-  const { session, inside } = await start('git submodule -q add "$REPO" lib; git commit -qm lib');
+  const { session, inside } = await start(
+    'git submodule -q add "$REPO" lib; git commit -qm lib; git submodule -q deinit lib',
+  );
   const turn = await session.send('git submodule update --init');
   expect(turn).toMatchObject({ exit: 'error', agent: expect.stringContaining('Read-only file system') });
   expect(inside('git status --porcelain; ls -A lib')).toBe('');

@@ -1,0 +1,16 @@
+import type { Card } from '../model/card.ts';
+import type { Entry } from '../model/entry.ts';
+import type { Session } from '../model/session.ts';
+
+type Records = { worktrees: readonly Entry[]; sessions: readonly Session[]; cards: readonly Card[] };
+
+/**
+ * The first release passes over keys that it does not know, and may still be running as a gateway or UI.
+ * While a record holds something that it would do harm by ignoring, the registry has a version that it refuses.
+ */
+export function needsFormat2({ sessions, cards }: Records): boolean {
+  return [
+    cards.some(({ restricted, status }) => restricted && status !== 'done'),
+    [...sessions, ...cards].some(({ permissions }) => permissions === 'ask'),
+  ].includes(true);
+}
