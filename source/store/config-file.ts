@@ -9,6 +9,14 @@ export const table = <Shape extends z.core.$ZodLooseShape>(shape: Shape) =>
 /** Node's timers overflow after 24 days. */
 export const seconds = z.number().check(z.gte(0), z.lte(2_000_000));
 
+export const branchTemplate = z.string().check(
+  z.includes('{name}', 'must hold {name}, so that each worktree gets its own branch'),
+  z.refine(
+    (template) => !/[{}]/.test(template.replace(/\{(name|user|agent)\}/g, '')),
+    'may hold only {name}, {user} and {agent} in braces',
+  ),
+);
+
 const amount = z.number().check(z.gte(0));
 const atLeastOne = z.int().check(z.gte(1));
 
@@ -20,6 +28,7 @@ const configFile = z.strictObject({
   create: table({
     fetch_timeout_seconds: seconds.check(z.gt(0)),
     first_port: z.int().check(z.gte(1024), z.lte(60_000)),
+    branch_template: branchTemplate,
   }),
   runs: table({ max_per_agent: atLeastOne, max_total: atLeastOne, timeout_seconds: seconds }),
   board: table({ concurrency: atLeastOne }),
