@@ -38,7 +38,10 @@ export const Row = memo(
 );
 
 const styled = (span: Span, index: number) => (
-  <Text key={index} wrap="truncate" {...(typeof span === 'string' ? {} : TONES[span.tone])}>
+  <Text key={index} wrap="truncate" {...styleOf(span)}>
     {textOf(span)}
   </Text>
 );
+
+const styleOf = (span: Span) =>
+  typeof span === 'string' ? {} : { ...(span.fill && TONES[span.fill]), ...(span.tone && TONES[span.tone]) };

@@ -12,7 +12,10 @@ import { Sides } from './sides.tsx';
 /** The rows of `head` and `foot` stay in view. */
 export type Frame = Size & { head: Line[]; foot?: Line[] };
 
-type Props = Frame & Pick<Extent, 'subject' | 'follows' | 'stops'> & { lines: readonly Line[] };
+/** An array will do, or anything that makes its lines only when they come into view. */
+export type LongText = { length: number; slice(start: number, end: number): Line[] };
+
+type Props = Frame & Pick<Extent, 'subject' | 'follows' | 'stops'> & { lines: LongText };
 
 /** A scrolling text of any length, of which only the rows in view are drawn. */
 export function Pane({ width, height, head, foot = [], lines, ...extent }: Props) {

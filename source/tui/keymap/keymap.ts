@@ -19,9 +19,14 @@ export class Keymap {
     ];
   }
 
-  /** A screen's own section, then those that all share. A key belongs to the first action that has it. */
+  /** A screen's own section, then those that all share. Its own action replaces a shared one of the same name. */
   sectionsOn(screen: string): Section[] {
-    return this.sections.filter(({ title }) => [screen, 'Moving', 'Everywhere'].includes(title));
+    const own = this.sections.filter(({ title }) => title === screen);
+    const names = new Set(own.flatMap(({ actions }) => actions.map(({ name }) => name)));
+    const shared = this.sections
+      .filter(({ title }) => title === 'Moving' || title === 'Everywhere')
+      .map(({ title, actions }) => ({ title, actions: actions.filter(({ name }) => !names.has(name)) }));
+    return [...own, ...shared];
   }
 
   actionsOn(screen: string): Action[] {

@@ -2,7 +2,8 @@ import { printableLine } from '../../model/text.ts';
 import type { Tone } from '../theme.ts';
 import { clip, skip, widthOf } from './width.ts';
 
-export type Span = string | { text: string; tone: Tone };
+/** `fill` is a tone that lies under `tone`, such as the background of an added line. */
+export type Span = string | { text: string; tone?: Tone; fill?: Tone };
 /** One row of text. It may hold anything: `<Row>` escapes it on its way to the screen. */
 export type Line = Span | Span[];
 
@@ -15,6 +16,8 @@ export const accent = (text: string) => toned('accent', text);
 export const spansOf = (line: Line): Span[] => (Array.isArray(line) ? line : [line]);
 const textOfSpan = (span: Span) => (typeof span === 'string' ? span : span.text);
 const toneOf = (span: Span) => (typeof span === 'string' ? undefined : span.tone);
+const fillOf = (span: Span) => (typeof span === 'string' ? undefined : span.fill);
+const withText = (span: Span, text: string): Span => (typeof span === 'string' ? text : { ...span, text });
 export const textOf = (line: Line) => spansOf(line).map(textOfSpan).join('');
 export const lineWidth = (line: Line) => widthOf(printable(textOf(line)));
 export const printable = (text: string) => printableLine(text.replaceAll('\t', '    '));
@@ -22,7 +25,7 @@ export const printable = (text: string) => printableLine(text.replaceAll('\t', '
 export function isSameLine(one: Line, other: Line): boolean {
   const [a, b] = [spansOf(one), spansOf(other)];
   const isSame = (span: Span, twin: Span = '') =>
-    textOfSpan(span) === textOfSpan(twin) && toneOf(span) === toneOf(twin);
+    textOfSpan(span) === textOfSpan(twin) && toneOf(span) === toneOf(twin) && fillOf(span) === fillOf(twin);
   return a.length === b.length && a.every((span, index) => isSame(span, b[index]));
 }
 
@@ -38,7 +41,7 @@ export function fit(line: Line, width: number, from = 0): Span[] {
     const text = clip(skip(whole, hidden), room);
     if (hidden > 0) hidden = Math.max(0, hidden - widthOf(whole));
     room -= widthOf(text);
-    if (text) spans.push(toned(toneOf(span), text));
+    if (text) spans.push(withText(span, text));
   }
   return spans;
 }
@@ -48,7 +51,7 @@ export const isAscii = (text: string) => /^[ -~]*$/.test(text);
 /** Sets the long runs of ASCII apart from the rest. A letter stays with its accent. */
 export function splitAtAscii(span: Span): Span[] {
   const parts = textOfSpan(span).split(/([ -~]{10,}(?![\p{M}\p{Cf}]))/u);
-  return parts.filter(Boolean).map((text) => toned(toneOf(span), text));
+  return parts.filter(Boolean).map((text) => withText(span, text));
 }
 
 /** Exactly `width` cells. */
