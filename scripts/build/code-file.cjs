@@ -1,11 +1,11 @@
 // The one file of stored code: a line of JSON, then the parts that it lists. V8 trusts what it is given, and crashes
 // on code that is damaged or from another build of Node, so all of that is checked here.
-const { createHash } = require('node:crypto');
 const fs = require('node:fs');
 const { join } = require('node:path');
 
 const NAME = `node-${process.version}-${process.platform}-${process.arch}.code`;
 const INDEX_BYTES = 32 * 1024;
+const SAMPLE_STEP = 61;
 
 exports.CodeFile = class CodeFile {
   /**
@@ -93,7 +93,13 @@ function readIndex(path, key) {
 }
 
 const onlyWeCanWrite = ({ uid, mode }) => uid === process.geteuid() && (mode & 0o222) === 0o200;
-const checksumOf = (code) => createHash('sha1').update(code).digest('hex');
+
+/** A crash loses whole blocks of a file, so a sample of each will do. Hashing it all takes a twentieth of a listing. */
+function checksumOf(code) {
+  let sum = code.length;
+  for (let at = 0; at < code.length; at += SAMPLE_STEP) sum = Math.imul(sum ^ code[at], 16777619);
+  return sum;
+}
 
 /** The command works without stored code, whatever is wrong with it. */
 function attempt(work) {

@@ -125,7 +125,7 @@ export async function markLeftOut(git: Git, paths: readonly RawPath[]): Promise<
   await git.bytes(['update-index', '--skip-worktree', '-z', '--stdin'], { input: joinWithNul(paths) });
 }
 
-// These take a lock's descriptor: git may outlive us, and whoever settles the move must wait for it.
+// These take a lock's descriptor: git may outlive us, and whoever recovers the move must wait for it.
 
 /** Moves a branch only if it is still at `from`. */
 export async function moveBranch(

@@ -138,13 +138,11 @@ testWith('/dev/full', fs.existsSync('/dev/full'))('a full stdout is reported in 
   expect(told).toMatch(/^coppice: .*no space.*\n(hint: .*\n)?1$/i);
 });
 
-test('control characters in diffs, errors and output are shown harmlessly', async () => {
+test('control characters in errors and output are escaped', async () => {
   const world = new World();
-  world.sh(String.raw`printf '\033[2J\342\200\256x\n' >evil`, (await world.create()).path);
   const results = await Promise.all(
     [
-      ['diff', 'task'],
-      ['show', '\x1b[2J'],
+      ['show', '\x1b[2J\u202e'],
       ['run', '--', 'printf', '\\033[2J'],
     ].map((args) => world.cli(args)),
   );

@@ -67,7 +67,7 @@ export function clearStaleRefLocks({ commonDir }: Entry, refs: readonly string[]
   return clearIfStale(refs.map((ref) => join(commonDir, `${ref}.lock`)));
 }
 
-/** Git holds these locks for an instant. One that outlasts that was left by the crash being settled. */
+/** Git holds these locks for an instant. One that outlasts that was left by the crash being recovered from. */
 export async function clearIfStale(lockFiles: readonly string[]): Promise<void> {
   const locks = lockFiles
     .map((path) => ({ path, ctimeMs: lstat(path)?.ctimeMs }))

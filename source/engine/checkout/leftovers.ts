@@ -35,7 +35,7 @@ export async function holdsOnlyLeftovers(context: Context, folder: Folder): Prom
   return unignored?.every((file) => isFileManagersOwn(nameOf(file))) ?? false;
 }
 
-/** Frees the path, unless real files are there: then it returns false. The caller holds the place. */
+/** Frees the path, unless real files are there: then it returns false. The caller has locked it. */
 export async function moveLeftoversAside(context: Context, folder: Folder): Promise<boolean> {
   const { layout, host, config } = context;
   const { path, name } = folder;

@@ -1,6 +1,5 @@
 import { join, relative, resolve } from 'node:path';
 import { branchAtAGlance } from '../../git/admin-folder.ts';
-import { findRepository } from '../../git/repository.ts';
 import { type Entry, isLive } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
 import {
@@ -39,7 +38,7 @@ export async function selectEntries(
 
 /** An untrusted caller may not have git run in a folder of its choice, so the records alone answer it. */
 async function commonDirOf({ registry, git, trusted }: Context, folder: string): Promise<string | undefined> {
-  if (trusted) return (await findRepository(git, folder)).commonDir;
+  if (trusted) return (await (await import('../../git/repository.ts')).findRepository(git, folder)).commonDir;
   const known = registry
     .read()
     .worktrees.flatMap(({ repoRoot, sourceRoot, path, commonDir }) =>

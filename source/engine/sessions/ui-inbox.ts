@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -24,7 +23,7 @@ const answerTo = (request: string) => `${request}.answer`;
 
 /** Serves other processes until the result is called. */
 export function openInbox(layout: Layout, serve: (call: InboxCall) => Promise<unknown>): () => void {
-  const inbox = layout.scratch(`${process.pid}-${randomUUID()}${SUFFIX}`);
+  const inbox = layout.scratch(`${process.pid}-${crypto.randomUUID()}${SUFFIX}`);
   const answer = async (request: string) => {
     const text = readText(request);
     if (text === undefined || !take(request)) return;
@@ -77,7 +76,7 @@ export async function callUi(
 ): Promise<unknown> {
   const inbox = findInbox(layout);
   if (!inbox) return undefined;
-  const request = join(inbox, randomUUID() + REQUEST);
+  const request = join(inbox, crypto.randomUUID() + REQUEST);
   const deadline = performance.now() + PATIENCE_MS;
   try {
     replaceFile(request, JSON.stringify({ method, params, trusted } satisfies InboxCall));

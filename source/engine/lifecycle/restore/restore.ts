@@ -30,7 +30,7 @@ export function restoreWorktree(context: Context, seen: Entry, newName?: string)
   );
 }
 
-/** The caller holds the old place and the new. */
+/** The caller has locked the old path and the new. */
 export function restoreLocked(context: Context, removed: Entry, renamed?: Partial<Entry>): Promise<Entry> {
   return stage(context, 'restore', removed, async () => {
     if (faultOf(removed)?.kind === 'repository') expectSound(removed);
