@@ -18,6 +18,8 @@ export type Entry = WorktreeRecord & {
   adopted?: boolean;
   /** A sandboxed agent has written here, so git must run nothing that it finds inside. */
   confined?: boolean;
+  /** Its pull request. `landed` is a commit that is known to be in what the forge merged, since `landedAt`. */
+  pullRequest?: { number: number; landed?: string; landedAt?: number };
   removal?: { reason: RemovalReason; byPerson: boolean };
   merge?: LandedMerge;
   /** Those before it, oldest first, if it was kept after them. */

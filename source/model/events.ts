@@ -21,6 +21,7 @@ export const lifecycleEvent = z.object({
     'purge',
     'adopt',
     'recover',
+    'pull-request',
   ]),
   at: z.number(),
   durationMs: z.number(),

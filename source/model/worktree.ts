@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { pullRequest } from './pull-request.ts';
 
 export const ownerKind = z.enum(['manual', 'workboard', 'session']);
 export type OwnerKind = z.infer<typeof ownerKind>;
@@ -67,6 +68,7 @@ const worktreeStatus = z.object({
   /** Commits on neither a remote nor the target. */
   unpushed: z.optional(z.number()),
   merged: z.optional(z.enum(['merged', 'squash-merged'])),
+  pullRequest: z.optional(pullRequest),
   lock: z.optional(worktreeLock),
   /** `lastActiveAt`, or a later commit or edit. */
   activeAt: z.optional(z.number()),

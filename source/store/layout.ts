@@ -24,6 +24,7 @@ export function layoutOf(root: string) {
     checkouts: under('checkouts', '.json'),
     indexes: under('indexes'),
     statuses: under('statuses', '.json'),
+    forges: under('forges', '.json'),
     records: under('records'),
     journal: under('journal', '.json'),
     transcripts: under('transcripts', '.jsonl'),
