@@ -1,5 +1,6 @@
 import { isLive } from '../../model/entry.ts';
 import type { WorktreeRecord } from '../../model/worktree.ts';
+import { tasksOf } from '../data/tasks.ts';
 import type { Store } from '../store/store.ts';
 
 /** Selects a worktree, or its snapshot if it has been removed. */
@@ -12,12 +13,15 @@ export function showWorktree(store: Store, id: string | undefined): void {
   store.view.show(isLive(worktree) ? 'Worktrees' : 'Snapshots', id);
 }
 
-export function showSession(store: Store, key: string | undefined): void {
-  if (!store.lists.sessions.some((row) => row.key === key)) {
-    store.messages.say('It has no session.');
+export function showSession({ lists, view, messages }: Store, key: string | undefined): void {
+  const task = tasksOf(lists, () => true).find(({ session }) => session && session.key === key);
+  if (!task) {
+    messages.say('It has no session.');
     return;
   }
-  store.view.show('Sessions', key);
+  view.show('Worktrees', task.id);
+  view.keep(task.id);
+  view.tab = 'Agent';
 }
 
 export function showOwner(store: Store, { id, name, ownerKind, ownerId }: WorktreeRecord): void {
@@ -46,7 +50,7 @@ export async function arriveAt(store: Store, id: string, from: string): Promise<
 
 /** The same for a session. A further question may be open, since it takes the keys whatever lies under it. */
 export async function arriveAtSession(store: Store, key: string, from: string): Promise<void> {
-  await store.lists.load('sessions');
+  await store.lists.load('worktrees', 'sessions');
   if (store.view.screen === from && !store.view.isFiltering && !store.dialogs.current?.type)
     showSession(store, key);
 }

@@ -3,11 +3,11 @@ import { count } from '../../model/text.ts';
 import type { WorktreeRecord } from '../../model/worktree.ts';
 import type { Action } from '../keymap/action.ts';
 import { move } from '../keymap/moving.ts';
-import type { RowAction, RowList } from '../store/row-list.ts';
+import type { RowAction, Selection } from '../store/row-list.ts';
 import type { Store } from '../store/store.ts';
-import { worktreeRows } from '../store/worktree-rows.ts';
+import { worktreeRows } from '../store/task-rows.ts';
 
-type Worktrees = RowList<WorktreeRecord>;
+type Worktrees = Selection<WorktreeRecord>;
 type ManyAction = Omit<Action, 'run' | 'obstacle'> & { run(store: Store, rows: WorktreeRecord[]): unknown };
 
 /** One that has been removed or restored since it was marked has left the screen, and does not count. */
@@ -36,7 +36,8 @@ export const onMarked = (list: Worktrees, action: ManyAction) =>
       const marked = markedRows(store);
       if (marked.length > 0 && store.view.isZoomed)
         return 'The zoom hides the marked rows. Press esc to leave it.';
-      const hidden = marked.filter((row) => !list.rows(store).includes(row)).length;
+      const listed = marked.length > 0 ? list.rows(store) : [];
+      const hidden = marked.filter((row) => !listed.includes(row)).length;
       return hidden > 0
         ? `The filter hides ${count(hidden, 'marked row')}. Press esc to clear it.`
         : undefined;
@@ -48,11 +49,11 @@ export const onMarked = (list: Worktrees, action: ManyAction) =>
   });
 
 /** An action on the selected row, which refuses while others are marked. */
-export const onOne = (list: Worktrees, action: RowAction<WorktreeRecord>) =>
+export const onOne = <Row>(list: Selection<Row>, action: RowAction<Row>) =>
   list.action({
     ...action,
     obstacle: (selected, store) =>
-      markedRows(store).some((row) => row !== selected)
+      markedRows(store).some((row) => row.id !== store.view.cursor(list.screen).id)
         ? 'That key acts on one row at a time, and others are marked. Press esc to clear the marks.'
         : action.obstacle?.(selected, store),
   });

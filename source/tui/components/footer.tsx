@@ -48,7 +48,7 @@ function Progress({ job: { label, progress, startedAt }, width }: { job: Job; wi
   return <Row line={[accent(`${frame} ${label}…`), faint(`${time} ${progress}`)]} width={width} />;
 }
 
-/** As many keys as fit. The last three, which lead to help or out, are always there. */
+/** As many keys as fit. The last two, which lead to help or out, are always there. */
 function KeyHints({ width }: { width: number }) {
   const choices = useStore(activeChoices);
   const isGuarded = useStore(({ dialogs }) => dialogs.isGuarded);
@@ -58,7 +58,7 @@ function KeyHints({ width }: { width: number }) {
     .map(({ keys: [key = ''], label, obstacle }): Span[] =>
       obstacle ? [faint(`${key} ${label}  `)] : [accent(key), ` ${label}  `],
     );
-  const last = hints.splice(-3).flat();
+  const last = hints.splice(-2).flat();
   while (hints.length > 0 && lineWidth([...hints.flat(), ...last]) > width + 2) hints.pop();
   return <Row line={[...hints.flat(), ...last]} width={width} />;
 }

@@ -1,8 +1,8 @@
 import { useEffect, useMemo, useRef, useState } from 'react';
 import type { SessionRow } from '../../model/session.ts';
-import { hasFailed, isBusy } from '../data/sessions.ts';
+import { isBusy } from '../data/sessions.ts';
 import { useAnswer } from '../hooks/use-answer.ts';
-import { useClient, useDialog, useView } from '../hooks/use-store.ts';
+import { useClient, useView } from '../hooks/use-store.ts';
 import { faint } from '../text/line.ts';
 import { transcriptLines } from '../text/transcript.ts';
 import { awaited, type Frame, Pane } from './pane.tsx';
@@ -11,17 +11,11 @@ const MAX_BYTES = 192 * 1024;
 const LOOK_MS = 150;
 /** A turn in another process sends us no events, so every so many looks we read it anyway. */
 const POLL_EVERY = 6;
-/** Passing over a row is not reading it. */
-const READ_MS = 700;
 
 /** The end of a session's transcript, live. It holds still while the reader has scrolled back. */
 export function OutputPane({ session, ...frame }: Frame & { session: SessionRow }) {
   const { width } = frame;
   const view = useView();
-  const dialog = useDialog();
-  // A failure is seen only by someone who is there, and has done more than move the cursor.
-  const isNoticed = !hasFailed(session) || view.noticed.has(session.key);
-  useMarkSeen(session.unseen && isNoticed && !dialog && !view.isHandedOver ? session.key : undefined);
   const subject = `output ${session.key}`;
   const latest = `${session.updatedAt} ${session.state} ${usePulse(session)}`;
   const revision = useRef(latest);
@@ -62,19 +56,4 @@ function usePulse(session: SessionRow): number {
     };
   }, [client, runningKey]);
   return pulse;
-}
-
-function useMarkSeen(key: string | undefined): void {
-  const client = useClient();
-  const view = useView();
-  const isAllowed = !client.obstacle('sessions.seen');
-  useEffect(() => {
-    if (!key || !isAllowed) return;
-    const timer = setTimeout(() => {
-      view.justSeen.add(key);
-      // If this fails, the session only stays marked as new.
-      client.call('sessions.seen', { key }).catch(() => {});
-    }, READ_MS);
-    return () => clearTimeout(timer);
-  }, [client, view, key, isAllowed]);
 }

@@ -4,6 +4,8 @@ import { clamp } from '../store/cursor.ts';
 import type { Size } from '../terminal/terminal.ts';
 
 const SIDE_BY_SIDE_FROM = 120;
+/** Two for its heading, ten for its text, and one for an alert. */
+const DETAIL_ROWS = 13;
 const EDGES = {
   borderStyle: 'single',
   borderDimColor: true,
@@ -29,7 +31,10 @@ export function splitScreen(
       isBeside: true,
     };
   }
-  const listHeight = Math.min(Math.max(rows + 1, 5), Math.ceil(height * 0.55));
+  const listHeight = Math.min(
+    Math.max(rows + 1, 5),
+    Math.max(5, Math.min(Math.ceil(height * 0.55), height - 1 - DETAIL_ROWS)),
+  );
   return {
     list: { width, height: listHeight },
     detail: { width: width - 2, height: height - listHeight - 1 },

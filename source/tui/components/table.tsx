@@ -10,15 +10,16 @@ export type TableRow = { cells: Line[]; isSelected?: boolean };
 /** A column is as wide as its cells, within these bounds. The first takes whatever is left. */
 export type Column = { title: string; least?: number; most?: number };
 
+type Props = Size & { columns: Column[]; rows: TableRow[]; hasHeadings?: boolean };
 type CellProps = PropsWithChildren<{ column?: number }>;
 
-const Contents = createContext({ rows: [] as TableRow[], widths: [] as number[] });
+const Contents = createContext({ rows: [] as TableRow[], widths: [] as number[], hasHeadings: true });
 
 /** ink-table without its borders, and with selection, truncation and wide characters. Give it visible rows only. */
-export function Table({ columns, rows, width, height }: { columns: Column[]; rows: TableRow[] } & Size) {
+export function Table({ columns, rows, hasHeadings = true, width, height }: Props) {
   const others = columns.slice(1).map(({ title, least = 0, most = 16 }, index) => {
     const widest = Math.max(
-      title.length,
+      hasHeadings ? title.length : 0,
       least,
       ...rows.map(({ cells }) => lineWidth(cells[index + 1] ?? '')),
     );
@@ -27,7 +28,7 @@ export function Table({ columns, rows, width, height }: { columns: Column[]; row
   const widths = [Math.max(2, width - others.reduce((sum, cells) => sum + cells, 0)), ...others];
   return (
     <Box width={width} height={height} flexShrink={0} flexDirection="column">
-      <Contents value={{ rows, widths }}>
+      <Contents value={{ rows, widths, hasHeadings }}>
         <Grid columns={columns} length={rows.length} />
       </Contents>
     </Box>
@@ -63,9 +64,10 @@ function Cell({ children, column = 0 }: CellProps) {
 }
 
 function Heading({ children, column = 0 }: CellProps) {
-  const width = useContext(Contents).widths[column] ?? 0;
+  const { widths, hasHeadings } = useContext(Contents);
+  if (!hasHeadings) return <NoBorder />;
   // ink-table pads by the length of a string, which is not its width.
-  return <Lines lines={[faint(String(children).slice(1).trimEnd())]} width={width} />;
+  return <Lines lines={[faint(String(children).slice(1).trimEnd())]} width={widths[column] ?? 0} />;
 }
 
 const NoBorder = () => <>{null}</>;

@@ -6,6 +6,7 @@ import type { LifecycleEvent } from '../../model/events.ts';
 import type { SessionRow } from '../../model/session.ts';
 import type { Suggestion } from '../../model/suggestion.ts';
 import type { WorktreeRecord } from '../../model/worktree.ts';
+import { isBusy } from './sessions.ts';
 
 const METHODS = {
   worktrees: 'worktrees.list',
@@ -39,6 +40,7 @@ export class Lists {
   readonly #onChange: () => void;
   readonly #latest = new Map<ListName, Promise<void>>();
   readonly #queued = new Set<ListName>();
+  #index: { of: unknown; byWorktree: Map<string | undefined, SessionRow> } | undefined;
 
   constructor(client: Client, onChange: () => void) {
     this.#client = client;
@@ -56,8 +58,11 @@ export class Lists {
 
   /** The session at work in a worktree, else its newest. */
   sessionIn(worktreeId: string): SessionRow | undefined {
-    const own = this.sessions.filter(({ worktree }) => worktree?.id === worktreeId);
-    return own.find(({ state }) => state === 'running' || state === 'waiting') ?? own[0];
+    if (this.#index?.of !== this.sessions) {
+      const first = [...this.sessions.filter(isBusy), ...this.sessions].reverse();
+      this.#index = { of: this.sessions, byWorktree: new Map(first.map((row) => [row.worktree?.id, row])) };
+    }
+    return this.#index.byWorktree.get(worktreeId);
   }
 
   /** What a worktree is for: its card's title or its session's label. */

@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
 import type { SessionRow } from '../../model/session.ts';
 
-export const needsYou = ({ permission, unseen, state }: SessionRow) =>
-  permission !== undefined || (unseen && state !== 'running');
+export const needsYou = ({ unseen, state }: SessionRow) =>
+  state === 'waiting' || (unseen && state !== 'running');
 
 export const isBusy = ({ state }: SessionRow) => state === 'running' || state === 'waiting';
 

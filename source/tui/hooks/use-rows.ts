@@ -1,5 +1,6 @@
 import type { RowList } from '../store/row-list.ts';
-import { snapshotRows, worktreeRows } from '../store/worktree-rows.ts';
+import { taskRows } from '../store/task-rows.ts';
+import { snapshotRows } from '../store/worktree-rows.ts';
 import { useStore } from './use-store.ts';
 
 /** A screen's rows, the selected one, and the cursor that says which of them are in view. */
@@ -11,5 +12,5 @@ export function useRows<Row>(list: RowList<Row>) {
   }));
 }
 
-export const useWorktrees = () => useRows(worktreeRows);
+export const useTasks = () => useRows(taskRows);
 export const useSnapshots = () => useRows(snapshotRows);

@@ -17,3 +17,4 @@ export const useLists = () => useStore(({ lists }) => lists);
 export const useView = () => useStore(({ view }) => view);
 export const useDialog = () => useStore(({ dialogs }) => dialogs.current);
 export const useStatuses = () => useStore(({ statuses }) => statuses);
+export const useKeyOf = (action: string) => useStore(({ keymap }) => keymap.keyOf(action));

@@ -48,15 +48,11 @@ export const everywhere = (screens: readonly Screen[]): Action[] => [
   { name: 'quit', keys: ['q', 'ctrl-c'], label: 'quit', help: 'Quit', run: quit },
 ];
 
-const showAction = ({ title, onArrive }: Screen, index: number): Action => ({
+const showAction = ({ title }: Screen, index: number): Action => ({
   name: `show-${title.toLowerCase()}`,
   keys: [String(index + 1)],
   help: `Show ${title}`,
-  run(store) {
-    const isArriving = store.view.screen !== title;
-    store.view.show(title);
-    if (isArriving) onArrive?.(store);
-  },
+  run: ({ view }) => view.show(title),
 });
 
 function goBack({ view }: Store): void {

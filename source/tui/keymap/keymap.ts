@@ -33,6 +33,12 @@ export class Keymap {
     return this.sectionsOn(screen).flatMap(({ actions }) => actions);
   }
 
+  /** The key to name in a hint. */
+  keyOf(name: string): string {
+    const action = this.sections.flatMap(({ actions }) => actions).find((each) => each.name === name);
+    return action?.keys[0] ?? `:${name}`;
+  }
+
   actionFor(screen: string, key: string): Action | undefined {
     return this.actionsOn(screen).find(({ keys }) => keys.includes(key));
   }

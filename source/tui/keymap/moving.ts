@@ -64,7 +64,6 @@ export const MOVING: Action[] = [
 export function move(store: Store, distance: Distance): void {
   const { view } = store;
   const screen = currentScreen(store);
-  if (!view.isZoomed) view.noticed.clear();
   if (screen.move && !view.isZoomed) screen.move(store, distance);
   else scrolls(distance)(store);
 }
@@ -72,8 +71,6 @@ export function move(store: Store, distance: Distance): void {
 function sideways(store: Store, direction: 1 | -1): void {
   const { view } = store;
   const screen = currentScreen(store);
-  if (screen.moveSideways && !view.isZoomed) {
-    view.noticed.clear();
-    screen.moveSideways(store, direction);
-  } else view.detail.sideways(direction * SIDEWAYS_CELLS);
+  if (screen.moveSideways && !view.isZoomed) screen.moveSideways(store, direction);
+  else view.detail.sideways(direction * SIDEWAYS_CELLS);
 }

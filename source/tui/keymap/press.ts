@@ -1,10 +1,10 @@
-import { hasFailed } from '../data/sessions.ts';
 import { quit } from '../dialogs/quit/index.ts';
 import type { Choice, Dialog } from '../store/dialogs.ts';
 import type { Store } from '../store/store.ts';
 import type { Key } from '../terminal/keys.ts';
 import { isTooSmall } from '../terminal/terminal.ts';
 import { MOVING, move } from './moving.ts';
+import { obstacleTo, runAction } from './run-action.ts';
 
 /** Gives a key to the dialog, else to the filter, else to the screen. */
 export function press(store: Store, key: Key): void {
@@ -28,7 +28,7 @@ export function press(store: Store, key: Key): void {
   const isMoving = MOVING.some(({ name }) => name === action?.name);
   const isElsewhere = dialogs.current !== undefined || view.isFiltering;
   if (!isMoving && !(isElsewhere && messages.isSticky)) messages.clear();
-  if (!isElsewhere) view.noticed = new Set(store.lists.sessions.filter(hasFailed).map((row) => row.key));
+  view.touch(store.redraw.soon);
   const choice = activeChoices(store).find(({ keys }) => keys.includes(key.name));
   if (choice?.obstacle) messages.say(choice.obstacle);
   else if (choice) choice.run();
@@ -45,9 +45,9 @@ export function activeChoices(store: Store): Choice[] {
     keys: action.keys,
     label: action.label ?? '',
     get obstacle() {
-      return (action.needs && store.client.obstacle(action.needs)) ?? action.obstacle?.(store);
+      return obstacleTo(store, action);
     },
-    run: () => action.run(store),
+    run: () => runAction(store, action),
   }));
 }
 

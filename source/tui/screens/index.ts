@@ -1,15 +1,8 @@
 import { activityScreen } from './activity/index.ts';
 import { boardScreen } from './board/index.ts';
 import type { Screen } from './screen.ts';
-import { sessionsScreen } from './sessions/index.ts';
 import { snapshotsScreen } from './snapshots/index.ts';
 import { worktreesScreen } from './worktrees/index.ts';
 
 /** In the order of their numbers. */
-export const SCREENS: Screen[] = [
-  worktreesScreen,
-  snapshotsScreen,
-  sessionsScreen,
-  boardScreen,
-  activityScreen,
-];
+export const SCREENS: Screen[] = [worktreesScreen, snapshotsScreen, boardScreen, activityScreen];

@@ -1,4 +1,5 @@
 import type { ComponentType } from 'react';
+import type { SessionRow } from '../../model/session.ts';
 import type { Action } from '../keymap/action.ts';
 import type { Store } from '../store/store.ts';
 import type { Size } from '../terminal/terminal.ts';
@@ -15,8 +16,8 @@ export type Screen = {
   /** Without these, the keys that move scroll the detail. */
   move?(store: Store, distance: Distance): unknown;
   moveSideways?(store: Store, direction: 1 | -1): void;
-  /** Its number has been pressed on another screen. */
-  onArrive?(store: Store): void;
+  /** The session whose output the detail is about. */
+  selectedSession?(store: Store): SessionRow | undefined;
 };
 
 /** The screens that have a tab in the header. */

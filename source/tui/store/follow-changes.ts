@@ -14,7 +14,7 @@ export async function followChanges(store: Store): Promise<void> {
     unsubscribe();
     timers.forEach(clearInterval);
   });
-  await store.lists.load('worktrees');
+  await store.lists.load('worktrees', 'sessions');
   timers.push(setTimeout(() => reload(store)));
   warnOfConnection(store);
 }

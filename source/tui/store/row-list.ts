@@ -44,3 +44,35 @@ export function rowList<Row>(source: Source<Row>) {
     }),
   };
 }
+
+/** What an action needs of a list. */
+export type Selection<Row> = Pick<RowList<Row>, 'screen' | 'rows' | 'selected' | 'action'>;
+
+/** One part of each row, which some rows lack. On those its actions say `lacking`. */
+export function partOf<Row, Part>(
+  list: RowList<Row>,
+  pick: (row: Row) => Part | undefined,
+  lacking: string,
+): Selection<Part> {
+  const selected = (store: Store) => {
+    const row = list.selected(store);
+    return row && pick(row);
+  };
+  return {
+    screen: list.screen,
+    rows: (store) => list.rows(store).flatMap((row) => pick(row) ?? []),
+    selected,
+    action: (action) =>
+      list.action({
+        ...action,
+        obstacle(row, store) {
+          const part = pick(row);
+          return part ? action.obstacle?.(part, store) : lacking;
+        },
+        run(store, row) {
+          const part = pick(row);
+          return part && action.run(store, part);
+        },
+      }),
+  };
+}

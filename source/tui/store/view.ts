@@ -2,12 +2,15 @@ import { Cursor } from './cursor.ts';
 import { Editor } from './editor.ts';
 import { Scroll } from './scroll.ts';
 
+/** For this long after a key, the user may be aiming the next one at a row. */
+const IN_HAND_MS = 4000;
+
 /** Where the user is, and what they have selected. */
 export class View {
   /** The title of the screen on show. */
   screen = 'Worktrees';
-  /** The title of the tab on show in a worktree's detail. */
-  tab = 'Diff';
+  /** The title of the tab on show in a task's detail. */
+  tab = 'Agent';
   /** The detail has the whole screen, and the keys that move scroll it. */
   isZoomed = false;
   isFiltering = false;
@@ -17,11 +20,28 @@ export class View {
   readonly detail = new Scroll();
   /** Worktrees or snapshots, by id. */
   readonly marked = new Set<string>();
-  /** Sessions that were read on this visit. They keep their place, so that the list holds still. */
-  readonly justSeen = new Set<string>();
-  /** The sessions that had failed by the last key, unless that only moved the cursor. */
-  noticed = new Set<string>();
+  /** Sessions that stay listed for this visit to the screen, though they are done with. */
+  kept: readonly string[] = [];
+  groupBy: 'owner' | 'repository' = 'owner';
+  #inHand: NodeJS.Timeout | undefined;
   readonly #cursors = new Map<string, Cursor>();
+
+  get isInHand(): boolean {
+    return this.#inHand !== undefined;
+  }
+
+  /** Notes a key or a click. */
+  touch(onLetGo: () => void): void {
+    clearTimeout(this.#inHand);
+    this.#inHand = setTimeout(() => {
+      this.#inHand = undefined;
+      onLetGo();
+    }, IN_HAND_MS).unref();
+  }
+
+  keep(sessionKey: string): void {
+    this.kept = [...this.kept, sessionKey];
+  }
 
   /** Each screen keeps its own selection. */
   cursor(screen: string): Cursor {
@@ -35,7 +55,7 @@ export class View {
     this.isZoomed = this.isFiltering = false;
     this.filter.text = '';
     this.marked.clear();
-    this.justSeen.clear();
+    this.kept = [];
     if (rowId) this.cursor(screen).select(rowId);
   }
 

@@ -1,8 +1,8 @@
 import type { SessionRow, SessionState } from '../../model/session.ts';
 import { stateWord } from '../../model/status-text.ts';
-import type { WorktreeRecord } from '../../model/worktree.ts';
-import { hasFailed, isBusy } from '../data/sessions.ts';
+import { isBusy } from '../data/sessions.ts';
 import { isAway } from '../data/statuses.ts';
+import type { Task } from '../data/tasks.ts';
 import type { Store } from '../store/store.ts';
 import type { Tone } from '../theme.ts';
 import { faint, type Span, toned } from './line.ts';
@@ -33,21 +33,20 @@ const WORKTREE_MARKS: Record<string, [string, Tone?]> = {
 export const UNKNOWN = toned('warning', '? unknown');
 
 export function sessionState({ state, unseen }: SessionRow): Span {
-  if (state === 'idle' && unseen) return toned('good', '✓ finished');
+  if (state === 'idle' && unseen) return toned('good', '! done');
   const [mark, tone] = SESSION_MARKS[state];
   return toned(tone, `${mark} ${state}`);
 }
 
-export function worktreeState({ lists, statuses, client }: Store, { id, ownerKind }: WorktreeRecord): Span {
-  const session = lists.sessionIn(id);
+export function taskState({ lists, statuses, client }: Store, { id, worktree, session }: Task): Span {
   if (isAway(client)) return UNKNOWN;
-  if (session && (isBusy(session) || (hasFailed(session) && session.unseen))) return sessionState(session);
+  if (session && (isBusy(session) || session.unseen || !worktree)) return sessionState(session);
   if (statuses.problemOf(id)) return UNKNOWN;
   const status = statuses.of(id);
   if (!status || status.state === 'removed') return faint(client.obstacle('worktrees.status') ? '' : '…');
   const own = stateWord(status);
   const card =
-    ownerKind === 'workboard' ? lists.cards.find(({ worktreeId }) => worktreeId === id) : undefined;
+    worktree?.ownerKind === 'workboard' ? lists.cards.find(({ worktreeId }) => worktreeId === id) : undefined;
   const awaitsPerson = card?.status === 'review' || card?.status === 'blocked';
   const word = awaitsPerson && (own === 'clean' || own === 'dirty') ? card.status : own;
   const [mark, tone] = WORKTREE_MARKS[word] ?? ['!', 'warning'];

@@ -14,19 +14,15 @@ export function askToCreate(store: Store): void {
   const { repository, base } = repositoryFields(store);
   const name = new TextField('Name', { placeholder: 'if left empty, from the prompt or made up' });
   const offersSessions = !store.lists.obstacle('sessions') && !client.obstacle('sessions.create');
-  const agent =
-    offersSessions &&
-    agentField(store, from === 'Sessions' ? 'the default' : 'none, or the default with a prompt');
+  const agent = offersSessions && agentField(store, 'none, or the default with a prompt');
   const prompt = new TextField('Prompt', {
     placeholder: 'the first turn; ctrl-j starts a new line',
     multiline: true,
   });
-  // Naming a session's folder takes admin scope, as removing does. Without it, it is the agent's workspace.
-  const choosesFolder = from !== 'Sessions' || !client.obstacle('worktrees.remove');
 
   const form = new Form(store, {
-    title: from === 'Sessions' ? 'New session' : 'New worktree',
-    fields: [...(choosesFolder ? [repository] : []), name, base, ...(agent ? [agent, prompt] : [])],
+    title: 'New task',
+    fields: [repository, name, base, ...(agent ? [agent, prompt] : [])],
     focus: name,
     verb: 'create',
     check() {
@@ -36,7 +32,7 @@ export function askToCreate(store: Store): void {
     async send(options) {
       const repoRoot = fullPath(repository.value, host);
       const [wantedName, baseRef] = [name.value || undefined, base.value || undefined];
-      if (!agent || (!agent.value && !prompt.value && from !== 'Sessions')) {
+      if (!agent || (!agent.value && !prompt.value)) {
         const existing = new Set(store.lists.worktrees.map(({ id }) => id));
         const created = await client.call(
           'worktrees.create',
@@ -48,21 +44,13 @@ export function askToCreate(store: Store): void {
       }
       const where = {
         worktree: true,
-        cwd: choosesFolder ? repoRoot : undefined,
+        cwd: repoRoot,
         worktreeName: wantedName,
         worktreeBaseRef: baseRef,
       };
       const turn = { agentId: agent.value || undefined, message: prompt.value || undefined };
-      const { key, worktree, runStarted } = await client.call(
-        'sessions.create',
-        { ...where, ...turn },
-        options,
-      );
-      await store.lists.load('sessions');
-      if (from === 'Sessions') await arriveAtSession(store, key, from);
-      else view.cursor('Sessions').select(key);
-      if (worktree && from === 'Worktrees') await arriveAt(store, worktree.id, from);
-      if (runStarted && from === 'Worktrees') view.tab = 'Output';
+      const { key, runStarted } = await client.call('sessions.create', { ...where, ...turn }, options);
+      await arriveAtSession(store, key, from);
       return runStarted ? 'Started the session.' : 'Created the session.';
     },
   });

@@ -7,6 +7,8 @@ export const boardScreen: Screen = {
   title: 'Board',
   Component: Board,
   actions: CARD_ACTIONS,
+  selectedSession: (store) =>
+    store.lists.sessions.find(({ key }) => key === cardRows.selected(store)?.sessionKey),
   move: cardRows.move,
   moveSideways: changeColumn,
 };

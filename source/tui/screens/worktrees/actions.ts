@@ -1,41 +1,29 @@
 import type { WorktreeRecord } from '../../../model/worktree.ts';
-import { openAgentIn, openIn } from '../../actions/hand-over.ts';
+import { openIn } from '../../actions/hand-over.ts';
 import { markAction, onMarked, onOne } from '../../actions/marks.ts';
-import { answerItsSession, CLEAN_UP, GO_TO_OWNER, UNDO } from '../../actions/shared.ts';
+import { CLEAN_UP, GO_TO_OWNER, UNDO } from '../../actions/shared.ts';
+import type { Task } from '../../data/tasks.ts';
 import { askToAdopt } from '../../dialogs/adopt/index.ts';
 import { askToCreate } from '../../dialogs/create/index.ts';
+import { askToDeleteSession } from '../../dialogs/delete-session/index.ts';
 import { previewMerge } from '../../dialogs/merge/index.tsx';
 import { askToRemove } from '../../dialogs/remove/index.tsx';
 import type { Action } from '../../keymap/action.ts';
 import type { Store } from '../../store/store.ts';
-import { worktreeRows } from '../../store/worktree-rows.ts';
-import { TABS } from './tabs/index.ts';
+import { sessionRows, taskRows, worktreeRows } from '../../store/task-rows.ts';
+import { AGENT_ACTIONS, TALKING } from './agent-actions.ts';
+import { tabsOf } from './tabs/index.ts';
 
 export const WORKTREE_ACTIONS: Action[] = [
   {
     name: 'new',
     keys: ['n'],
     label: 'new',
-    help: 'New worktree, or a session with an agent',
+    help: 'New task',
     needs: 'worktrees.create',
     run: askToCreate,
   },
-  onOne(worktreeRows, {
-    name: 'shell',
-    keys: ['enter'],
-    label: 'shell',
-    help: 'Open a shell in it',
-    needs: 'worktrees.enter',
-    run: (store, row) => openIn(store, row, 'shell'),
-  }),
-  onOne(worktreeRows, {
-    name: 'agent',
-    keys: ['a'],
-    label: 'agent',
-    help: 'Open its agent in it, interactively',
-    needs: 'worktrees.enter',
-    run: openAgentIn,
-  }),
+  ...TALKING,
   onOne(worktreeRows, {
     name: 'merge',
     keys: ['m'],
@@ -44,23 +32,30 @@ export const WORKTREE_ACTIONS: Action[] = [
     needs: 'worktrees.merge',
     run: previewMerge,
   }),
-  onMarked(worktreeRows, {
-    name: 'remove',
-    keys: ['d'],
-    label: 'remove',
-    help: 'Remove it or the marked ones, keeping a snapshot',
-    needs: 'worktrees.remove',
-    run: askToRemove,
-  }),
+  removeAction(),
   UNDO,
-  {
+  ...AGENT_ACTIONS,
+  taskRows.action({
     name: 'next-tab',
     keys: ['tab'],
     label: 'detail',
-    help: `Next detail: ${TABS.map(({ title }) => title).join(', ')}`,
-    run: (store) => turnTab(store, 1),
+    help: 'Next tab of the detail',
+    run: (store, task) => turnTab(store, task, 1),
+  }),
+  taskRows.action({
+    name: 'previous-tab',
+    keys: ['shift-tab'],
+    help: 'Previous tab',
+    run: (store, task) => turnTab(store, task, -1),
+  }),
+  {
+    name: 'group',
+    keys: ['v'],
+    help: 'Group by repository, or by owner again',
+    run({ view }) {
+      view.groupBy = view.groupBy === 'owner' ? 'repository' : 'owner';
+    },
   },
-  { name: 'previous-tab', keys: ['shift-tab'], help: 'Previous detail', run: (store) => turnTab(store, -1) },
   onOne(worktreeRows, {
     name: 'editor',
     keys: ['e'],
@@ -69,10 +64,6 @@ export const WORKTREE_ACTIONS: Action[] = [
     needs: 'worktrees.enter',
     run: (store, row) => openIn(store, row, 'editor'),
   }),
-  onOne(
-    worktreeRows,
-    answerItsSession(({ id }, lists) => lists.sessionIn(id)),
-  ),
   markAction(worktreeRows),
   onOne(worktreeRows, GO_TO_OWNER),
   onMarked(worktreeRows, {
@@ -92,9 +83,33 @@ export const WORKTREE_ACTIONS: Action[] = [
   },
 ];
 
-function turnTab({ view }: Store, by: number): void {
-  const at = TABS.findIndex(({ title }) => title === view.tab);
-  view.tab = TABS.at((at + by) % TABS.length)?.title ?? view.tab;
+/** A task with no worktree has only its conversation to remove. */
+function removeAction(): Action {
+  const remove = onMarked(worktreeRows, {
+    name: 'remove',
+    keys: ['d'],
+    label: 'remove',
+    help: 'Remove it or the marked ones, keeping a snapshot',
+    needs: 'worktrees.remove',
+    run: askToRemove,
+  });
+  const loneSession = (store: Store) =>
+    store.view.marked.size === 0 && !worktreeRows.selected(store) ? sessionRows.selected(store) : undefined;
+  return {
+    ...remove,
+    obstacle: (store) => (loneSession(store) ? undefined : remove.obstacle?.(store)),
+    run(store) {
+      const session = loneSession(store);
+      return session ? askToDeleteSession(store, session) : remove.run(store);
+    },
+  };
+}
+
+function turnTab(store: Store, task: Task, by: number): void {
+  const { titles, current = '' } = tabsOf(store, task);
+  const next = (titles.indexOf(current) + by + titles.length) % titles.length;
+  // Coming round to the first tab means the agent again, on the tasks that have one.
+  store.view.tab = (next > 0 && titles[next]) || 'Agent';
 }
 
 function copyPaths({ terminal, messages }: Store, worktrees: WorktreeRecord[]): void {

@@ -1,30 +1,45 @@
-import type { WorktreeRecord } from '../../../model/worktree.ts';
-import { useLists, useStatuses, useView } from '../../hooks/use-store.ts';
+import type { Task } from '../../data/tasks.ts';
+import { useStore } from '../../hooks/use-store.ts';
+import type { Store } from '../../store/store.ts';
 import type { Size } from '../../terminal/terminal.ts';
-import { chosen, faint, strong, toned } from '../../text/line.ts';
+import { chosen, faint, type Line, strong, toned } from '../../text/line.ts';
 import { sessionAlert, usageText } from '../../text/session.ts';
 import { bullet } from '../../text/wrap.ts';
-import { useConflicts } from './conflicts.ts';
-import { TABS } from './tabs/index.ts';
+import { conflictsOf } from './conflicts.ts';
+import { AgentTab } from './tabs/agent.tsx';
+import { TABS, tabsOf } from './tabs/index.ts';
 
-/** The tab on show, between a worktree's name and whatever is wrong with it. */
-export function WorktreeDetail({ worktree, ...size }: Size & { worktree: WorktreeRecord }) {
-  const { id, name, branch } = worktree;
-  const { tab } = useView();
-  const statuses = useStatuses();
-  const session = useLists().sessionIn(id);
-  const conflicts = useConflicts(worktree);
+/** The tab on show, between a task's name and whatever is wrong with it. */
+export function TaskDetail({ task, ...size }: Size & { task: Task }) {
+  const { titles, current } = useStore((store) => tabsOf(store, task));
+  const title = useStore((store) => titleLine(store, task));
+  const foot = useStore((store) => alerts(store, task, size.width));
+  const tabs = titles.map((tab) => (tab === current ? chosen(`[${tab}]`) : faint(` ${tab} `)));
+  const frame = { head: [title, tabs], foot, ...size };
+  const Tab = TABS.find((tab) => tab.title === current)?.Component;
+  return Tab && task.worktree ? (
+    <Tab worktree={task.worktree} {...frame} />
+  ) : (
+    <AgentTab task={task} {...frame} />
+  );
+}
+
+function titleLine({ statuses }: Store, { id, name, worktree, session }: Task): Line {
+  const target = statuses.of(id)?.target;
+  const agent = session ? ` · ${session.agentId}${usageText(session)}` : '';
+  const place = worktree ? `${worktree.branch}${target ? ` → ${target}` : ''}` : 'no worktree';
+  return [strong(name), faint(`${agent} · ${place}`)];
+}
+
+function alerts(store: Store, { id, worktree, session }: Task, width: number): Line[] {
+  const { statuses, keymap } = store;
   const status = statuses.of(id);
   const problem = statuses.problemOf(id) ?? (status?.problem && `${status.problem} ${status.remedy ?? ''}`);
-  const head = [
-    [strong(name), faint(` · ${branch}${status?.target ? ` → ${status.target}` : ''}${usageText(session)}`)],
-    TABS.map(({ title }) => (title === tab ? chosen(`[${title}]`) : faint(` ${title} `))),
+  return [
+    ...(session ? sessionAlert(session, keymap.keyOf('open'), width).slice(0, 3) : []),
+    ...(problem ? bullet('!', problem, width, 'warning').slice(0, 3) : []),
+    ...(worktree ? conflictsOf(store, worktree) : []).map((text) =>
+      toned('warning', `⚡ would conflict with ${text}`),
+    ),
   ];
-  const foot = [
-    ...(session ? sessionAlert(session, 'P', size.width).slice(0, 3) : []),
-    ...(problem ? bullet('!', problem, size.width, 'warning').slice(0, 3) : []),
-    ...conflicts.map((text) => toned('warning', `⚡ would conflict with ${text}`)),
-  ];
-  const Tab = TABS.find(({ title }) => title === tab)?.Component;
-  return Tab && <Tab worktree={worktree} head={head} foot={foot} {...size} />;
 }

@@ -1,4 +1,4 @@
-import { worktreeRows } from '../../store/worktree-rows.ts';
+import { sessionRows, taskRows } from '../../store/task-rows.ts';
 import type { Screen } from '../screen.ts';
 import { WORKTREE_ACTIONS } from './actions.ts';
 import { Worktrees } from './worktrees.tsx';
@@ -7,5 +7,6 @@ export const worktreesScreen: Screen = {
   title: 'Worktrees',
   Component: Worktrees,
   actions: WORKTREE_ACTIONS,
-  move: worktreeRows.move,
+  move: taskRows.move,
+  selectedSession: sessionRows.selected,
 };

@@ -1,54 +1,69 @@
-import { aheadBehind, lineCounts, repositoryName } from '../../../model/status-text.ts';
+import { lineCounts, repositoryName } from '../../../model/status-text.ts';
 import { formatSpan } from '../../../model/text.ts';
 import type { WorktreeRecord } from '../../../model/worktree.ts';
 import { type Column, Table, type TableRow } from '../../components/table.tsx';
+import { needsYou } from '../../data/sessions.ts';
+import { repositoryOf, type Task } from '../../data/tasks.ts';
 import { useStore } from '../../hooks/use-store.ts';
 import type { Store } from '../../store/store.ts';
 import type { Size } from '../../terminal/terminal.ts';
-import { faint, strong, toned } from '../../text/line.ts';
-import { margin, worktreeState } from '../../text/states.ts';
+import { faint, type Line, strong, textOf, toned } from '../../text/line.ts';
+import { margin, taskState } from '../../text/states.ts';
+import { BADGES } from './badges.ts';
 import { conflictsOf } from './conflicts.ts';
 
-/** A worktree, or the heading of a group. */
-export type Item = WorktreeRecord | string;
+/** A task, or the heading of a group. */
+export type Item = Task | string;
 
 const COLUMNS: Column[] = [
-  { title: '   NAME' },
-  { title: 'REPO', most: 12 },
-  { title: 'STATE', least: 10 },
-  { title: 'CHANGES', least: 9 },
-  { title: '↑↓', least: 4 },
-  { title: 'IDLE' },
+  { title: 'name' },
+  { title: 'repository', most: 12 },
+  { title: 'state', least: 10 },
+  { title: 'changes', least: 9 },
+  { title: 'badges', least: 4, most: 22 },
+  { title: 'idle', least: 3 },
 ];
 
-export function WorktreeTable({
-  items,
-  selected,
-  ...size
-}: Size & { items: Item[]; selected: WorktreeRecord }) {
+export function TaskTable({ items, selected, ...size }: Size & { items: Item[]; selected: Task }) {
   const rows = useStore((store) =>
     items.map((item) =>
       typeof item === 'string' ? { cells: [strong(` ${item}`)] } : toRow(store, item, item === selected),
     ),
   );
-  return <Table columns={COLUMNS} rows={rows} {...size} />;
+  return <Table columns={COLUMNS} rows={rows} hasHeadings={false} {...size} />;
 }
 
-function toRow(store: Store, worktree: WorktreeRecord, isSelected: boolean): TableRow {
+function toRow(store: Store, task: Task, isSelected: boolean): TableRow {
   const { statuses, lists, view, host } = store;
-  const { id, name, repoRoot, lastActiveAt } = worktree;
-  const status = statuses.of(id);
-  const [added = '', deleted = ''] = status ? lineCounts(status).split(' ') : [];
-  const conflict = conflictsOf(store, worktree).length > 0 ? toned('warning', ' ⚡') : '';
+  const { id, name, worktree, session } = task;
+  const purpose = worktree && (lists.purposeOf(worktree) ?? session?.label);
+  const activeAt = Math.max(
+    statuses.of(id)?.activeAt ?? worktree?.lastActiveAt ?? 0,
+    session?.updatedAt ?? 0,
+  );
   return {
     isSelected,
     cells: [
-      [margin(isSelected, view.marked.has(id)), name, faint(` ${lists.purposeOf(worktree) ?? ''}`)],
-      faint(repositoryName(repoRoot)),
-      worktreeState(store, worktree),
-      [toned('good', added), ' ', toned('bad', deleted), conflict],
-      status ? aheadBehind(status) : '',
-      faint(formatSpan(host.now() - (status?.activeAt ?? lastActiveAt))),
+      [
+        margin(isSelected, view.marked.has(id)),
+        toned(session && needsYou(session) ? 'strong' : undefined, name),
+        faint(purpose && purpose !== name ? ` ${purpose}` : ''),
+      ],
+      faint(view.groupBy === 'owner' ? repositoryName(repositoryOf(task) ?? '') : ''),
+      taskState(store, task),
+      ...(worktree ? gitCells(store, worktree) : ['', '']),
+      faint(formatSpan(host.now() - activeAt)),
     ],
   };
+}
+
+function gitCells(store: Store, worktree: WorktreeRecord): Line[] {
+  const status = store.statuses.of(worktree.id);
+  const [added = '', deleted = ''] = status ? lineCounts(status).split(' ') : [];
+  const conflict = conflictsOf(store, worktree).length > 0 ? toned('warning', ' ⚡') : '';
+  const badges = status ? BADGES.map((badge) => badge(status, worktree, store) ?? '').filter(textOf) : [];
+  return [
+    [toned('good', added), ' ', toned('bad', deleted), conflict],
+    badges.flatMap((badge) => [' ', badge]).slice(1),
+  ];
 }

@@ -1,0 +1,13 @@
+import { aheadBehind } from '../../../model/status-text.ts';
+import type { WorktreeRecord, WorktreeStatus } from '../../../model/worktree.ts';
+import type { Store } from '../../store/store.ts';
+import type { Span } from '../../text/line.ts';
+
+/** A few characters about a worktree, or nothing. */
+export type Badge = (status: WorktreeStatus, worktree: WorktreeRecord, store: Store) => Span | undefined;
+
+/** What follows the changes in a row, in order. */
+export const BADGES: Badge[] = [
+  // Commits ahead of and behind the target.
+  aheadBehind,
+];
