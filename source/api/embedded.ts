@@ -2,11 +2,15 @@ import type { Asking } from '../model/session.ts';
 import type { Client } from './client.ts';
 import type { Service } from './service.ts';
 
-type Options = { asUi?: boolean; asking?: Asking; warning?: string };
+type Options = { asUi?: boolean; asking?: Asking; asksTrust?: boolean; warning?: string };
 
 /** A client with every scope that runs each method here. `asUi` attends to suggestions, and cleans up hourly. */
-export function embeddedClient(service: Service, { asUi = false, asking, warning }: Options = {}): Client {
+export function embeddedClient(
+  service: Service,
+  { asUi = false, asking, asksTrust, warning }: Options = {},
+): Client {
   const closing = new AbortController();
+  const trustPrompt = asksTrust ? { declined: new Set<string>() } : undefined;
   const detach = asUi ? service.attachUi() : undefined;
   if (asUi) service.cleanUpHourly();
   return {
@@ -21,6 +25,7 @@ export function embeddedClient(service: Service, { asUi = false, asking, warning
         scopes: ['operator.admin'],
         gone: closing.signal,
         asking,
+        trustPrompt,
         isLocal: true,
       }),
     obstacle: () => undefined,

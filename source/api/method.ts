@@ -3,6 +3,7 @@ import type { Context } from '../engine/core/context.ts';
 import type { Notice } from '../model/events.ts';
 import type { Scope } from '../model/scopes.ts';
 import type { Asking } from '../model/session.ts';
+import type { TrustPrompt } from '../model/trust.ts';
 import type { Environment } from '../system/process.ts';
 
 /** Who is calling. */
@@ -16,6 +17,7 @@ export type Caller = {
   /** For its agents, scripts and git, in place of the service's own. */
   env?: Environment;
   asking?: Asking;
+  trustPrompt?: TrustPrompt;
   /** It is in this process. */
   isLocal?: boolean;
 };

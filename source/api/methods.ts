@@ -2,6 +2,7 @@ import type * as z from 'zod/mini';
 import { cardMethods } from './methods/cards.ts';
 import { mergeMethods } from './methods/merges.ts';
 import { recordMethods } from './methods/records.ts';
+import { scriptMethods } from './methods/scripts.ts';
 import { sessionMethods } from './methods/sessions.ts';
 import { stateMethods } from './methods/state.ts';
 import { statusMethods } from './methods/status.ts';
@@ -15,6 +16,7 @@ export const METHODS = {
   ...recordMethods,
   ...statusMethods,
   ...worktreeMethods,
+  ...scriptMethods,
   ...mergeMethods,
   ...sessionMethods,
   ...turnMethods,

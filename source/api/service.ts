@@ -24,7 +24,7 @@ const HOUR_MS = 3_600_000;
 /** Lets a UI draw, and a gateway answer, before the first cleanup. */
 const FIRST_CLEANUP_MS = 60_000;
 
-const UNLOGGED = new Set(['interrupted', 'forbidden', 'unknown-method', 'invalid-params']);
+const UNLOGGED = new Set(['interrupted', 'untrusted', 'forbidden', 'unknown-method', 'invalid-params']);
 
 /** Runs the method table on one state folder. A gateway has one for all its clients. */
 export class Service {
@@ -174,6 +174,7 @@ export class Service {
       signal: caller.signal,
       gone: caller.gone,
       asking: caller.asking ?? 'ui',
+      trustPrompt: caller.trustPrompt,
       notify: (kind, text) => caller.onNotice?.({ kind, text }),
       broadcast: this.#broadcast,
     };

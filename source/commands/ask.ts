@@ -93,7 +93,7 @@ function optionFor(typed: string, others: PermissionRequest['options']): string 
 }
 
 /** Raw mode hands over a half-typed line too. */
-async function dropTypeAhead(signal: AbortSignal): Promise<void> {
+export async function dropTypeAhead(signal: AbortSignal): Promise<void> {
   const onData = (keys: Buffer) => keys.includes('\x03') && process.kill(process.pid, 'SIGINT');
   process.stdin.setRawMode(true).on('data', onData).resume();
   try {

@@ -1,6 +1,7 @@
 import { AGENTS } from './catalog/agents.ts';
 import { GATEWAY } from './catalog/gateway.ts';
 import { MERGING } from './catalog/merging.ts';
+import { READY } from './catalog/ready.ts';
 import { SCREEN } from './catalog/screen.ts';
 import { TOOLS } from './catalog/tools.ts';
 import { UPKEEP } from './catalog/upkeep.ts';
@@ -11,6 +12,7 @@ import type { Command } from './command.ts';
 export const SECTIONS: Record<string, Command[]> = {
   Screen: SCREEN,
   Worktrees: WORKTREES,
+  'Ready to run': READY,
   Merging: MERGING,
   Agents: AGENTS,
   Workboard: WORKBOARD,

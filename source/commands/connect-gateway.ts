@@ -41,6 +41,10 @@ function locator(host: Host, layout: Layout, automatic = false) {
   };
 }
 
-function optionsOf({ env }: Host, { gateway, asking, asUi }: Wishes): GatewayClientOptions {
-  return { reconnect: asUi, suggestions: asUi, introduction: { env, asking, overlay: gateway === 'always' } };
+function optionsOf({ env }: Host, { gateway, asking, asksTrust, asUi }: Wishes): GatewayClientOptions {
+  return {
+    reconnect: asUi,
+    suggestions: asUi,
+    introduction: { env, asking, asksTrust, overlay: gateway === 'always' },
+  };
 }

@@ -12,14 +12,16 @@ export type Wishes = Pick<Command, 'gateway'> & {
   flags: Flags;
   asking?: Asking;
   asUi?: boolean;
+  /** A person is at hand to agree to a repository's scripts. */
+  asksTrust?: boolean;
   signal?: AbortSignal;
 };
 
 /** The gateway that --gateway names, else this state folder's if the command wants it, else this process. */
 export async function connect(host: Host, wishes: Wishes): Promise<Client> {
-  const { flags, gateway, asking, asUi = false } = wishes;
+  const { flags, gateway, asking, asksTrust, asUi = false } = wishes;
   const embed = (warning?: string) =>
-    embeddedClient(new Service(host, { longLived: asUi }), { asUi, asking, warning });
+    embeddedClient(new Service(host, { longLived: asUi }), { asUi, asking, asksTrust, warning });
   if (flags.gateway === undefined && (flags.embedded || !gateway)) return embed();
   const layout = openStateFolder(host.env, host.home);
   const isRunning = async () => (await import('../store/gateway-file.ts')).findGateway(layout);

@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import manifest from '../../package.json' with { type: 'json' };
 import type { Client } from '../api/client.ts';
 import { isDebugging } from '../api/surroundings.ts';
+import { type AskTrust, askingForTrust } from '../api/trust-prompt.ts';
 import type { Host } from '../engine/core/context.ts';
 import { CoppiceError, describeError } from '../model/errors.ts';
 import { printable } from '../model/text.ts';
@@ -11,7 +12,7 @@ import type { Environment } from '../system/process.ts';
 import { EXIT, type Invocation, type Report } from './command.ts';
 import { connect } from './connect.ts';
 import { Interrupts } from './interrupts.ts';
-import { print, tell, tryToPrint } from './output.ts';
+import { print, printsToTerminal, tell, tryToPrint } from './output.ts';
 import { type Parsed, parse } from './parse.ts';
 import { Progress } from './progress.ts';
 
@@ -48,15 +49,23 @@ async function answer(parsed: Parsed, env: Environment): Promise<Report | undefi
   const interrupts = new Interrupts();
   const progress = new Progress();
   const isAtTerminal = () => !flags.json && process.stdin.isTTY && process.stderr.isTTY;
+  // The cheap question comes first: asking a stream loads Node's streams.
+  const asksTrust = !flags.json && printsToTerminal() && process.stdin.isTTY && process.stdout.isTTY;
+  const askTrust: AskTrust = async (question, signal) => {
+    progress.finish();
+    return (await import('./trust.ts')).askAtTerminal(question, signal);
+  };
   const open = async () => {
     const asking = command.asking?.[isAtTerminal() ? 'atTerminal' : 'otherwise'];
     const client = await connect(host, {
       flags,
       gateway: command.gateway,
       asking,
+      asksTrust,
       signal: interrupts.signal,
     });
     if (client.connection.warning) progress.show({ kind: 'warning', text: client.connection.warning });
+    if (asksTrust) client.call = askingForTrust(client.call.bind(client), askTrust);
     return client;
   };
   let connecting: Promise<Client> | undefined;

@@ -7,7 +7,14 @@ export const ui: Handler = async (invocation) => {
   if (flags.json || !process.stdin.isTTY || !process.stdout.isTTY)
     return (await import('./inspect.ts')).list(invocation);
   // The gateway starts while the UI's code loads.
-  const connecting = connect(host, { flags, gateway: 'always', asking: 'always', asUi: true, signal });
+  const connecting = connect(host, {
+    flags,
+    gateway: 'always',
+    asking: 'always',
+    asUi: true,
+    asksTrust: true,
+    signal,
+  });
   const [client, { runUi }] = await Promise.all([connecting, import('../tui/run.tsx')]);
   try {
     if (!signal.aborted)

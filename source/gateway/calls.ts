@@ -30,7 +30,7 @@ export class Calls {
   readonly #gone = new AbortController();
   readonly #unanswered = new Map<string, Call>();
   readonly #waiting: Call[] = [];
-  #introduced: Pick<Caller, 'env' | 'asking'> = {};
+  #introduced: Pick<Caller, 'env' | 'asking' | 'trustPrompt'> = {};
   #lastActiveAt = performance.now();
   #bytes = 0;
   #scheduled = false;

@@ -77,7 +77,9 @@ export async function greet(link: Link, { token, isLocal }: Address, wishes: Wis
   link.expectTrafficEvery(Math.max(PATIENCE_MS, policy.tickIntervalMs * MISSED_TICKS));
   const granted = SCOPES.filter((scope) => auth.scopes.includes(scope));
   if (wishes.introduction && methods.includes(INTRODUCE_METHOD)) {
-    const { env, ...rest } = wishes.introduction;
+    const { env, asksTrust, ...always } = wishes.introduction;
+    // An older gateway refuses a key that it does not know.
+    const rest = methods.includes('scripts.trust') ? { ...always, asksTrust } : always;
     await link.request(
       INTRODUCE_METHOD,
       isLocal && granted.includes('operator.admin') ? { ...rest, env } : rest,

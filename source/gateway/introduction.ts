@@ -11,6 +11,7 @@ const text = z.string().check(z.regex(/^[^\0]*$/));
 
 const introduction = z.strictObject({
   asking: z.optional(asking),
+  asksTrust: z.optional(z.boolean()),
   env: z.optional(z.record(text, z.optional(text))),
   /** Whether `env` counts on a gateway that was started by hand too. */
   overlay: z.optional(z.boolean()),
@@ -25,12 +26,13 @@ export function readIntroduction(
   params: unknown,
   scopes: readonly Scope[],
   own: OwnEnvironment,
-): Pick<Caller, 'env' | 'asking'> {
+): Pick<Caller, 'env' | 'asking' | 'trustPrompt'> {
   const where = `Invalid ${INTRODUCE_METHOD} parameters`;
-  const { asking, env, overlay } = validate(introduction, params, 'invalid-params', where);
-  if (!env) return { asking };
+  const { asking, asksTrust, env, overlay } = validate(introduction, params, 'invalid-params', where);
+  const person = { asking, ...(asksTrust && { trustPrompt: { declined: new Set<string>() } }) };
+  if (!env) return person;
   // Whoever chooses PATH chooses the programs.
   if (!allows(scopes, 'operator.admin')) throw new CoppiceError('forbidden', 'missing scope: operator.admin');
-  if (!own.isAutomatic && !overlay) return { asking };
-  return { asking, env: outsideAnyTree(own.isAutomatic ? env : { ...own.env, ...env }) };
+  if (!own.isAutomatic && !overlay) return person;
+  return { ...person, env: outsideAnyTree(own.isAutomatic ? env : { ...own.env, ...env }) };
 }

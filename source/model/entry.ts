@@ -20,6 +20,8 @@ export type Entry = WorktreeRecord & {
   confined?: boolean;
   /** Its pull request. `landed` is a commit that is known to be in what the forge merged, since `landedAt`. */
   pullRequest?: { number: number; landed?: string; landedAt?: number };
+  /** Made for a token without `operator.admin`, so nothing unattended runs a script or hook for it. */
+  restricted?: boolean;
   removal?: { reason: RemovalReason; byPerson: boolean };
   merge?: LandedMerge;
   /** Those before it, oldest first, if it was kept after them. */

@@ -24,6 +24,7 @@ export type ErrorCode =
   | 'forge-unreachable'
   | 'forge-refused'
   | 'script-failed'
+  | 'untrusted'
   | 'agent-unusable'
   | 'snapshot-failed'
   | 'not-lossless'

@@ -24,7 +24,7 @@ const configFile = z.strictObject({
   default_agent: z.optional(z.string()),
   cleanup: table({ idle_days: amount, snapshot_days: amount, caches: z.array(z.string()) }),
   snapshot: table({ max_file_mib: amount, max_total_mib: amount }),
-  scripts: table({ timeout_seconds: seconds }),
+  scripts: table({ timeout_seconds: seconds, require_trust: z.boolean() }),
   create: table({
     fetch_timeout_seconds: seconds.check(z.gt(0)),
     first_port: z.int().check(z.gte(1024), z.lte(60_000)),

@@ -5,7 +5,7 @@ export const DEFAULT_CONFIG = {
   default_agent: undefined as string | undefined,
   cleanup: { idle_days: 7, snapshot_days: 30, caches: [] as string[] },
   snapshot: { max_file_mib: 20, max_total_mib: 100 },
-  scripts: { timeout_seconds: 600 },
+  scripts: { timeout_seconds: 600, require_trust: false },
   create: { fetch_timeout_seconds: 10, first_port: 20_000, branch_template: undefined as string | undefined },
   runs: { max_per_agent: 5, max_total: 20, timeout_seconds: 0 },
   board: { concurrency: 3 },

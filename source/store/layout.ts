@@ -31,6 +31,7 @@ export function layoutOf(root: string) {
     locks: under('locks'),
     leases: under('holds'),
     spares: under('spares'),
+    trust: under('trust'),
     sandboxes: under('sandboxes'),
     scratch: under('scratch'),
     rescued: under('rescued'),

@@ -8,8 +8,11 @@ type Records = { worktrees: readonly Entry[]; sessions: readonly Session[]; card
  * The first release passes over keys that it does not know, and may still be running as a gateway or UI.
  * While a record holds something that it would do harm by ignoring, the registry has a version that it refuses.
  */
-export function needsFormat2({ sessions, cards }: Records): boolean {
+export function needsFormat2({ worktrees, sessions, cards }: Records): boolean {
   return [
+    worktrees.some(
+      ({ restricted, ownerKind, removedAt }) => restricted && ownerKind !== 'manual' && !removedAt,
+    ),
     cards.some(({ restricted, status }) => restricted && status !== 'done'),
     [...sessions, ...cards].some(({ permissions }) => permissions === 'ask'),
   ].includes(true);

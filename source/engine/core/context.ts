@@ -2,6 +2,7 @@ import type { Git } from '../../git/git.ts';
 import type { OpenReader } from '../../git/reader.ts';
 import type { Broadcast, LifecycleEvent, Notice } from '../../model/events.ts';
 import type { Asking } from '../../model/session.ts';
+import type { TrustPrompt } from '../../model/trust.ts';
 import type { Config } from '../../store/config.ts';
 import type { DebugLog } from '../../store/debug-log.ts';
 import type { Intent, Journal } from '../../store/journal.ts';
@@ -43,6 +44,8 @@ export type Context = StateFolder & {
   /** Aborted when the caller's connection ends. */
   gone?: AbortSignal;
   asking: Asking;
+  /** Present if a person can be asked to agree to the repository's scripts. */
+  trustPrompt?: TrustPrompt;
   /** Recovers an operation of any kind whose process has died. */
   finishOrUndo(context: Context, intent: Intent): Promise<void>;
   /** Tells the caller. */

@@ -16,6 +16,7 @@ import type { Context } from '../core/context.ts';
 import { withPathsLocked } from '../core/operation.ts';
 import { freePort, presentEntries } from '../core/reserve.ts';
 import { stage } from '../core/stage.ts';
+import { trustWhatWasInUse } from '../setup/trust.ts';
 
 /** Takes over an existing git worktree where it is, as a manual one. Nothing in it changes. */
 export async function adoptWorktree(context: Context, folder: string, wantedName?: string): Promise<Entry> {
@@ -32,6 +33,7 @@ export async function adoptWorktree(context: Context, folder: string, wantedName
     throw refuse('it holds the repository or the state folder');
   if (wantedName !== undefined) checkName(wantedName);
 
+  await trustWhatWasInUse(context);
   return withPathsLocked(context, [path], async () => {
     const live = context.registry.read().worktrees.filter(isLive);
     const known = live.find((entry) => entry.path === path);

@@ -6,11 +6,13 @@ import { expectSound, faultOf } from '../core/checkout.ts';
 import type { Context } from '../core/context.ts';
 import { currentEntry } from '../core/lookup.ts';
 import { withPathsLocked } from '../core/operation.ts';
+import { unattendedIn } from '../setup/gate.ts';
 import { removeLocked } from './remove/steps.ts';
 import { restoreLocked } from './restore/restore.ts';
 
 /** The worktree as a sound checkout: restored if it was removed or deleted by hand, and relinked if need be. */
-export function readyToUse(context: Context, seen: Entry): Promise<Entry> {
+export function readyToUse(caller: Context, seen: Entry): Promise<Entry> {
+  const context = unattendedIn(caller, seen);
   return withPathsLocked(context, [seen.path], async () => {
     const entry = currentEntry(context.registry, seen, 'any');
     if (!isLive(entry)) {

@@ -14,8 +14,7 @@ export async function checkMergedResult(
   entry: Entry,
   commit: string,
 ): Promise<string | undefined> {
-  const script =
-    findScript(context, entry.sourceRoot, 'check') ?? (await checkWithoutSource(context, entry, commit));
+  const script = findScript(context, entry, 'check') ?? (await checkWithoutSource(context, entry, commit));
   if (!script) return undefined;
   const check = async () => {
     if (script.obstacle) return `The check cannot run: ${script.obstacle}. --no-check merges without it.`;

@@ -13,6 +13,8 @@ import { expectUnlocked } from '../core/leases.ts';
 import { currentEntry } from '../core/lookup.ts';
 import { withPathsLocked } from '../core/operation.ts';
 import { stage } from '../core/stage.ts';
+import { expectTrustedScripts, unattendedIn } from '../setup/gate.ts';
+import { SCRIPT_KINDS, type ScriptKind, scriptSource } from '../setup/runnables.ts';
 import { noteCardMerged } from './cards.ts';
 import { checkMergedResult } from './check.ts';
 import { captureWork, commitWork } from './commit-work.ts';
@@ -43,10 +45,12 @@ const MAX_LISTED_FILES = 1000;
 
 /** Lands a worktree on its target, whole or not at all. */
 export async function mergeWorktree(
-  context: Context,
+  caller: Context,
   seen: Entry,
   request: MergeRequest,
 ): Promise<MergeResult> {
+  const context = request.byPerson ? caller : unattendedIn(caller, seen);
+  if (!request.dryRun) await expectTrustedScripts(context, seen, scriptsRunBy(request, seen));
   const paths = request.dryRun ? [seen.path] : [seen.commonDir, seen.path];
   const { afterwards, ...result } = await withPathsLocked(context, paths, () =>
     mergeLocked(context, currentEntry(context.registry, seen, 'live'), request),
@@ -55,6 +59,11 @@ export async function mergeWorktree(
   // Outside the queue, since a hook may take minutes or call Coppice.
   await afterwards?.();
   return { ...result, removed: !request.keep && (await removeMerged(context, seen)) };
+}
+
+function scriptsRunBy({ noCheck, keep }: MergeRequest, { sourceRoot }: Entry): readonly ScriptKind[] {
+  if (!noCheck && scriptSource(sourceRoot, 'check')) return SCRIPT_KINDS;
+  return keep ? [] : ['teardown'];
 }
 
 async function mergeLocked(

@@ -52,7 +52,7 @@ export async function createSession(context: Context, request: SessionRequest): 
   } else if (agent.useWorktree) {
     const { checkout, sourceRoot } = await findRepository(context.git, request.folder);
     // Another base, or the setup script, may bring a program that the source checkout lacks.
-    if (request.baseRef === undefined && !findScript(context, sourceRoot, 'setup'))
+    if (request.baseRef === undefined && !findScript(context, { sourceRoot }, 'setup'))
       expectRunnable(context, agent, workspace);
     const entry = await createWorktree(context, {
       ...request,

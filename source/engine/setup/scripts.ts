@@ -3,17 +3,18 @@ import { join, relative } from 'node:path';
 import type { Entry } from '../../model/entry.ts';
 import { CoppiceError, messageOf } from '../../model/errors.ts';
 import { processRecords } from '../../store/processes.ts';
-import { exists, isExecutable } from '../../system/files.ts';
+import { exists } from '../../system/files.ts';
 import type { Command } from '../../system/process.ts';
 import { describeEnding, supervise } from '../../system/supervise.ts';
 import type { Context } from '../core/context.ts';
 import { stage } from '../core/stage.ts';
 import { worktreeEnvironment } from './environment.ts';
+import { type Site, whyNotRun } from './gate.ts';
+import { type ScriptKind, scriptName, scriptSource } from './runnables.ts';
 
 export { worktreeVariables } from './environment.ts';
 
-export type ScriptKind = 'setup' | 'teardown' | 'check';
-type Worktree = Pick<Entry, 'name' | 'path' | 'sourceRoot' | 'port'> & { id?: string };
+type Worktree = Site & Pick<Entry, 'name' | 'path' | 'port'> & { id?: string };
 
 /** `obstacle` says why a script that exists may not or cannot run. */
 export type Script = { path: string; obstacle?: string };
@@ -21,11 +22,13 @@ export type Script = { path: string; obstacle?: string };
 const TAIL_CHARACTERS = 4000;
 const TAIL_LINES = 20;
 
-export function findScript(context: Context, sourceRoot: string, kind: ScriptKind): Script | undefined {
-  const path = join(sourceRoot, '.openclaw', `worktree-${kind}.sh`);
+export function findScript(context: Context, site: Site, kind: ScriptKind): Script | undefined {
+  const path = join(site.sourceRoot, scriptName(kind));
   if (!exists(path)) return undefined;
-  if (!context.trusted) return { path, obstacle: `${path} may not run without the scope operator.admin` };
-  return isExecutable(path) ? { path } : { path, obstacle: `${path} is not executable (chmod +x it)` };
+  const source = scriptSource(site.sourceRoot, kind);
+  const obstacle = whyNotRun(context, site, source);
+  if (obstacle) return { path, obstacle: `${path} ${obstacle}` };
+  return source ? { path } : { path, obstacle: `${path} is not executable (chmod +x it)` };
 }
 
 /** Runs the setup or teardown script if there is one. Throws if it fails. */
@@ -34,7 +37,7 @@ export async function runScript(
   kind: 'setup' | 'teardown',
   worktree: Worktree,
 ): Promise<void> {
-  const script = findScript(context, worktree.sourceRoot, kind);
+  const script = findScript(context, worktree, kind);
   const run = async () => {
     if (script?.obstacle) context.notify('warning', `Skipped the ${kind} script: ${script.obstacle}.`);
     else if (script) await runInWorktree(context, worktree, script.path);

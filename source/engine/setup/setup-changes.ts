@@ -12,7 +12,7 @@ import { findScript } from './scripts.ts';
 
 /** Tells what provisioning left in git's sight from work, remembers it, and warns of both. */
 export async function accountForChanges(context: Context, entry: Entry, { byHook }: { byHook: boolean }) {
-  const script = findScript(context, entry.sourceRoot, 'setup');
+  const script = findScript(context, entry, 'setup');
   const hasScript = script !== undefined && !script.obstacle;
   const copied = provisionedPaths(context.layout, entry);
   const git = gitIn(context, entry).withoutHooks();

@@ -12,14 +12,12 @@ export type Task = { id: string; name: string; worktree?: WorktreeRecord; sessio
  * are listed only while they work or need the user, or if `isWanted`.
  */
 export function tasksOf(lists: Lists, isWanted: (session: SessionRow) => boolean): Task[] {
-  const checkedOut = lists.worktrees
-    .filter(isLive)
-    .map((worktree) => ({
-      id: worktree.id,
-      name: worktree.name,
-      worktree,
-      session: lists.sessionIn(worktree.id),
-    }));
+  const checkedOut = lists.worktrees.filter(isLive).map((worktree) => ({
+    id: worktree.id,
+    name: worktree.name,
+    worktree,
+    session: lists.sessionIn(worktree.id),
+  }));
   const listed = new Set(checkedOut.map(({ session }) => session));
   const known = new Set(lists.worktrees.map(({ id }) => id));
   const isCurrent = (session: SessionRow) =>

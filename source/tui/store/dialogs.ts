@@ -20,6 +20,8 @@ export type Dialog = {
   type?(key: Key): void;
   /** It closes by itself once this is true, as when it has been answered elsewhere. */
   isObsolete?(): boolean;
+  /** Told when it leaves the screen, however that comes about. */
+  onClose?(): void;
 };
 
 /** A key that was already on its way must not answer a dialog that has only just appeared. */
@@ -52,6 +54,7 @@ export class Dialogs {
 
   close(): void {
     clearTimeout(this.#guard);
+    this.current?.onClose?.();
     this.current = this.#guard = undefined;
   }
 

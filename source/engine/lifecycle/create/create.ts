@@ -13,6 +13,7 @@ import { type Context, uninterruptible } from '../../core/context.ts';
 import { withPathsLocked } from '../../core/operation.ts';
 import { type LimitCheck, presentEntries, reserve } from '../../core/reserve.ts';
 import { stage } from '../../core/stage.ts';
+import { expectTrustToCreate } from '../../setup/gate.ts';
 import { setUp } from '../../setup/set-up.ts';
 import { refillInBackground } from '../../spares/claim.ts';
 import { whyNoSpare } from '../../spares/settings.ts';
@@ -106,8 +107,10 @@ async function createNew(
     adminDir: '',
     sourceRoot,
     port: 0,
+    restricted: !context.trusted || undefined,
     ...base,
   };
+  await expectTrustToCreate(context, planned);
   const intent = await reserve(
     context,
     { operation: 'create', entry: planned, places: [path] },

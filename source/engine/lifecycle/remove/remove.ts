@@ -7,6 +7,7 @@ import type { Context } from '../../core/context.ts';
 import { expectUnlocked } from '../../core/leases.ts';
 import { currentEntry } from '../../core/lookup.ts';
 import { withPathsLocked } from '../../core/operation.ts';
+import { expectTrustedScripts, unattendedIn } from '../../setup/gate.ts';
 import { findScript, runScriptOrWarn } from '../../setup/scripts.ts';
 import { whatIsAtStake } from '../../status/lossless.ts';
 import { type RemovalCause, removeLocked } from './steps.ts';
@@ -18,11 +19,13 @@ export type RemoveRequest = RemovalCause & {
 };
 
 /** The one way in which a worktree goes. If the snapshot fails, it stays, and the result says why. */
-export function removeWorktree(context: Context, seen: Entry, request: RemoveRequest): Promise<Removal> {
+export function removeWorktree(caller: Context, seen: Entry, request: RemoveRequest): Promise<Removal> {
+  const context = request.byPerson ? caller : unattendedIn(caller, seen);
   return withPathsLocked(context, [seen.path], async () => {
     const entry = currentEntry(context.registry, seen, 'live');
     expectUnlocked(context.layout, entry);
     expectNoneManagedInside(context, entry);
+    if (!request.force && exists(entry.path)) await expectTrustedScripts(context, entry, ['teardown']);
     await request.confirm?.(entry);
     const atStake = request.ifLossless ? await whatIsAtStake(context, entry) : [];
     if (atStake.length > 0) {
@@ -36,7 +39,7 @@ export function removeWorktree(context: Context, seen: Entry, request: RemoveReq
 
 /** What was decided before the script does not cover work that is done while it runs. */
 async function tearDown(context: Context, entry: Entry, { byPerson, ifLossless }: RemoveRequest) {
-  const script = findScript(context, entry.sourceRoot, 'teardown');
+  const script = findScript(context, entry, 'teardown');
   if (!script || script.obstacle || (byPerson && !ifLossless))
     return runScriptOrWarn(context, 'teardown', entry);
   const before = await whatIsAtStake(context, entry);

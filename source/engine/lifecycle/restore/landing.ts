@@ -30,7 +30,7 @@ export async function rebuildCaches(
   manifest: Manifest,
 ): Promise<RestoreIntent> {
   const { entry } = landing;
-  const script = findScript(context, entry.sourceRoot, 'setup');
+  const script = findScript(context, entry, 'setup');
   if (script?.obstacle) await runScriptOrWarn(context, 'setup', entry);
   if (!script || script.obstacle) return landing;
   let intent = { ...landing, setupAt: SETUP_NOT_BEGUN };

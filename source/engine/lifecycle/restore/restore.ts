@@ -14,6 +14,7 @@ import { currentEntry } from '../../core/lookup.ts';
 import { withPathsLocked } from '../../core/operation.ts';
 import { reserve } from '../../core/reserve.ts';
 import { stage } from '../../core/stage.ts';
+import { expectTrustedScripts } from '../../setup/gate.ts';
 import { describeBranchChanges } from './branches.ts';
 import { carryOutRestore } from './steps.ts';
 
@@ -31,7 +32,12 @@ export function restoreWorktree(context: Context, seen: Entry, newName?: string)
 }
 
 /** The caller has locked the old path and the new. */
-export function restoreLocked(context: Context, removed: Entry, renamed?: Partial<Entry>): Promise<Entry> {
+export async function restoreLocked(
+  context: Context,
+  removed: Entry,
+  renamed?: Partial<Entry>,
+): Promise<Entry> {
+  await expectTrustedScripts(context, removed, ['setup']);
   return stage(context, 'restore', removed, async () => {
     if (faultOf(removed)?.kind === 'repository') expectSound(removed);
     await expectNotMoved(context, removed);
