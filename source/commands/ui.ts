@@ -15,7 +15,7 @@ export const ui: Handler = async (invocation) => {
     asksTrust: true,
     signal,
   });
-  const [client, { runUi }] = await Promise.all([connecting, import('../tui/run.tsx')]);
+  const [client, { runUi }] = await Promise.all([connecting, loadUi()]);
   try {
     if (!signal.aborted)
       await invocation.withOwnSignals(() => runUi(client, { ...host, cwd: currentFolder() }));
@@ -24,3 +24,9 @@ export const ui: Handler = async (invocation) => {
   }
   return undefined;
 };
+
+/** As under `--no-experimental-fetch`. Given a `fetch`, Ink's layout engine loads an HTTP client to read its own inline code. */
+function loadUi() {
+  Reflect.deleteProperty(globalThis, 'fetch');
+  return import('../tui/run.tsx');
+}
