@@ -1,9 +1,7 @@
 import type { Entry } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
-import { loadAgent } from '../agents/agent.ts';
 import type { Context } from '../core/context.ts';
-import { agentSessionIn } from '../core/lookup.ts';
-import { createSession } from './create.ts';
+import { sessionFor } from './session-for.ts';
 import { sendInBackground } from './turn.ts';
 
 /** Asks the worktree's agent, or the default one, to resolve a conflict with the target. */
@@ -14,16 +12,7 @@ export async function handConflictToAgent(
 ) {
   const into = conflict.into ?? entry.target;
   if (into === undefined) throw new CoppiceError('refused', `"${entry.name}" has no target branch.`);
-  const own = agentSessionIn(context.registry, entry);
-  const label = `Resolve conflicts in ${entry.name}`;
-  const session =
-    own ??
-    (await createSession(context, {
-      agent: loadAgent(context, {}),
-      folder: entry.sourceRoot,
-      label,
-      visiting: entry,
-    }));
+  const session = await sessionFor(context, entry, `Resolve conflicts in ${entry.name}`);
   const prompt = [
     `The work in this checkout conflicts with the branch ${into} in these files:`,
     ...conflict.files.map((file) => `- ${JSON.stringify(file)}`),
