@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import type { StateFolder } from '../engine/core/context.ts';
 import type { Live } from '../engine/core/live.ts';
 import type { Broadcast } from '../model/events.ts';
+import { attentionLog } from '../store/attention-log.ts';
 import type { RegistryData } from '../store/registry-file.ts';
 import { ChatRelay } from './relay.ts';
 
@@ -34,6 +35,8 @@ export function watchState(
   const relay = new ChatRelay(layout, ownRuns, broadcast);
   relay.follow(seen?.sessions ?? []);
   let { cursor } = events.tail(1);
+  const attention = attentionLog(layout);
+  let { cursor: told } = attention.tail(1);
   let timer: NodeJS.Timeout | undefined;
   const look = () => {
     timer = undefined;
@@ -49,6 +52,9 @@ export function watchState(
     const fresh = events.since(cursor);
     cursor = fresh.cursor;
     for (const payload of fresh.items) broadcast({ event: 'worktrees.lifecycle', payload });
+    const news = attention.since(told);
+    told = news.cursor;
+    for (const payload of news.items) broadcast({ event: 'sessions.attention', payload });
   };
   const lookSoon = () => {
     timer ??= setTimeout(look, DEBOUNCE_MS);

@@ -52,7 +52,8 @@ export const startTask: Handler = async (invocation) => {
 /** Returns nothing if the person left before the turn ended. */
 async function follow(invocation: Invocation, key: string): Promise<SessionRow | undefined> {
   const { call, flags } = invocation;
-  const wait = () => call('sessions.wait', { key, untilEnded: true });
+  const wait = () =>
+    call('sessions.wait', { key, untilEnded: true, watching: invocation.isAtTerminal() || undefined });
   try {
     if (!invocation.isAtTerminal()) return await wait();
     const row = await whileAnswering(invocation, (other) => other.key === key, wait);

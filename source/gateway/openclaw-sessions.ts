@@ -53,6 +53,7 @@ export async function listSessions(
     sessionId: row.sessionId ?? key,
     agentId: row.agentId ?? /^agent:([^:]+):/.exec(key)?.[1] ?? '',
     label: row.label ?? row.displayName,
+    mode: 'headless' as const,
     state: STATES[row.status ?? ''] ?? 'idle',
     reason: row.lastRunError,
     unseen: row.unread ?? false,

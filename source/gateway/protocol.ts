@@ -16,6 +16,7 @@ export const BROADCASTS = Object.keys({
   'worktrees.changed': true,
   'worktrees.lifecycle': true,
   'sessions.changed': true,
+  'sessions.attention': true,
   'workboard.changed': true,
   'task.suggestion': true,
   chat: true,

@@ -46,9 +46,30 @@ type SuggestionEvent =
   | { action: 'created'; suggestion: Suggestion }
   | { action: 'resolved'; taskId: string; resolution: 'accepted' | 'dismissed' | 'expired' };
 
+/** Something that a person is told of, once. It is about a session's `key`, or else a worktree. */
+export type Attention = {
+  event: 'waiting' | 'finished' | 'failed' | 'checks-failed' | 'review';
+  key?: string;
+  worktreeId?: string;
+  name: string;
+  /** What it asks, or why it failed. It may hold an agent's words. */
+  text?: string;
+};
+
+const HEADLINES: Record<Attention['event'], string> = {
+  waiting: 'needs you',
+  finished: 'has finished',
+  failed: 'has failed',
+  'checks-failed': 'has failing checks',
+  review: 'has a new review',
+};
+
+export const headlineOf = ({ event, name }: Attention) => `${name} ${HEADLINES[event]}`;
+
 /** What subscribers hear, embedded or on a gateway. A `changed` event means: list again. */
 export type Broadcast =
   | { event: 'worktrees.changed' | 'sessions.changed' | 'workboard.changed'; payload: { ts: number } }
   | { event: 'worktrees.lifecycle'; payload: LifecycleEvent }
+  | { event: 'sessions.attention'; payload: Attention }
   | { event: 'chat'; payload: ChatEvent }
   | { event: 'task.suggestion'; payload: SuggestionEvent };

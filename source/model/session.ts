@@ -69,12 +69,18 @@ export type PermissionRequest = z.infer<typeof permissionRequest>;
 const sessionState = z.enum(['idle', 'running', 'waiting', 'failed', 'stopped', 'interrupted']);
 export type SessionState = z.infer<typeof sessionState>;
 
+/** Whether the agent runs for one turn at a time, or lives in a terminal of its own. */
+export const sessionMode = z.enum(['headless', 'terminal']);
+
 export const sessionRow = z.object({
   key: z.string(),
   sessionId: z.string(),
   agentId: z.string(),
   label: z.optional(z.string()),
-  /** `waiting` is running, with a permission request open. */
+  mode: sessionMode,
+  /** Its agent's terminal is alive. */
+  isOpen: z.optional(z.boolean()),
+  /** `waiting` is running, with a permission request open, or a dialog in its terminal. */
   state: sessionState,
   /** How the last turn ended, when it did not simply succeed. */
   reason: z.optional(z.string()),
@@ -84,6 +90,8 @@ export const sessionRow = z.object({
   permissions: z.optional(permissionLevel),
   /** The turn that is running. */
   runId: z.optional(z.string()),
+  /** How many turns have begun. */
+  turns: z.optional(z.number()),
   /** Of all its turns. */
   usage: z.optional(usage),
   cardId: z.optional(z.string()),
@@ -129,6 +137,9 @@ export type Session = {
   permissions?: PermissionLevel;
   /** The running turn's open requests, oldest first. Any process may write the `answer`, once. */
   requests?: (PermissionRequest & { answer?: string })[];
+  /** The agent's last launch, if that was in a terminal. */
+  terminal?: TerminalLaunch;
+  turns?: number;
   usage?: Usage;
   state: Exclude<SessionState, 'waiting'>;
   runId?: string;
@@ -137,6 +148,21 @@ export type Session = {
   createdAt: number;
   updatedAt: number;
 };
+
+export type TerminalLaunch = {
+  id: string;
+  openedAt: number;
+  closedAt?: number;
+  /** A dialog is open. */
+  isWaiting?: boolean;
+  /** The numbers of the terminal's last reports that are in this record, have been told, and have their checkpoints. */
+  noted: number;
+  told: number;
+  recorded: number;
+};
+
+export const isLiveSession = ({ terminal }: Session) =>
+  terminal !== undefined && terminal.closedAt === undefined;
 
 /** Agent text comes in pieces that need not end with a line: join neighbours of one role. */
 export const transcriptItem = z.object({

@@ -31,6 +31,7 @@ const configFile = z.strictObject({
     branch_template: branchTemplate,
   }),
   runs: table({ max_per_agent: atLeastOne, max_total: atLeastOne, timeout_seconds: seconds }),
+  notify: table({ command: z.array(z.string()), desktop: z.boolean() }),
   board: table({ concurrency: atLeastOne }),
   gateway: table({
     host: z.string(),
@@ -49,6 +50,7 @@ export function readConfigFile(path: string, defaults: Config): Config {
     scripts: { ...defaults.scripts, ...file.scripts },
     create: { ...defaults.create, ...file.create },
     runs: { ...defaults.runs, ...file.runs },
+    notify: { ...defaults.notify, ...file.notify },
     board: { ...defaults.board, ...file.board },
     gateway: { ...defaults.gateway, ...file.gateway },
   };

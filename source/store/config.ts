@@ -8,6 +8,7 @@ export const DEFAULT_CONFIG = {
   scripts: { timeout_seconds: 600, require_trust: false },
   create: { fetch_timeout_seconds: 10, first_port: 20_000, branch_template: undefined as string | undefined },
   runs: { max_per_agent: 5, max_total: 20, timeout_seconds: 0 },
+  notify: { command: [] as string[], desktop: true },
   board: { concurrency: 3 },
   gateway: {
     host: '127.0.0.1',

@@ -32,6 +32,7 @@ export function layoutOf(root: string) {
     leases: under('holds'),
     spares: under('spares'),
     trust: under('trust'),
+    reports: under('reports', '.json'),
     sandboxes: under('sandboxes'),
     scratch: under('scratch'),
     rescued: under('rescued'),

@@ -1,6 +1,6 @@
 import type { Card } from '../model/card.ts';
 import type { Entry } from '../model/entry.ts';
-import type { Session } from '../model/session.ts';
+import { isLiveSession, type Session } from '../model/session.ts';
 
 type Records = { worktrees: readonly Entry[]; sessions: readonly Session[]; cards: readonly Card[] };
 
@@ -15,5 +15,6 @@ export function needsFormat2({ worktrees, sessions, cards }: Records): boolean {
     ),
     cards.some(({ restricted, status }) => restricted && status !== 'done'),
     [...sessions, ...cards].some(({ permissions }) => permissions === 'ask'),
+    sessions.some(isLiveSession),
   ].includes(true);
 }

@@ -95,10 +95,18 @@ export function capture(command: Command, options: CaptureOptions = {}): Promise
 }
 
 /** Starts a program that outlives us, and whose failure is nobody's concern. */
-export function startInBackground({ program, args, cwd = '/', env }: Command): void {
-  spawn(program, args, { cwd, env: outsideAnyTree(env), detached: true, stdio: 'ignore' })
-    .on('error', () => {})
-    .unref();
+export function startInBackground(
+  { program, args, cwd = '/', env }: Command,
+  { input, onError = () => {} }: { input?: string; onError?(error: Error): void } = {},
+): void {
+  const child = spawn(program, args, {
+    cwd,
+    env: outsideAnyTree(env),
+    detached: true,
+    stdio: [input === undefined ? 'ignore' : 'pipe', 'ignore', 'ignore'],
+  });
+  child.on('error', onError).unref();
+  child.stdin?.on('error', () => {}).end(input);
 }
 
 function signalGroup(leader: number | undefined, signal: NodeJS.Signals | 0): boolean {

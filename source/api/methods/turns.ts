@@ -31,9 +31,20 @@ export const turnMethods = {
   }),
   'sessions.wait': method({
     scope: 'operator.read',
-    input: z.extend(byKey, { timeoutSeconds: z.optional(z.number().check(z.gte(0))), untilEnded: flag }),
+    input: z.extend(byKey, {
+      timeoutSeconds: z.optional(z.number().check(z.gte(0))),
+      untilEnded: flag,
+      watching: flag,
+    }),
     output: z.extend(sessionRow, { timedOut: flag }),
-    handler: (context, { key, ...how }) => waitForSession(context, findSession(context.registry, key), how),
+    needsAdmin: ({ watching }) => watching === true,
+    async handler(context, { key, watching, ...how }) {
+      const session = findSession(context.registry, key);
+      if (watching) context.live.watched.add(session.id);
+      return waitForSession(context, session, how).finally(
+        () => watching && context.live.watched.delete(session.id),
+      );
+    },
   }),
   'sessions.transcript': method({
     scope: 'operator.read',

@@ -40,6 +40,9 @@ export class Live {
   /** The runs whose `chat` events this process sends by itself. */
   readonly ownRuns = new Set<string>();
 
+  /** The sessions whose headless turn a person is following at a terminal. */
+  readonly watched = new Set<string>();
+
   /** Whether anything that outlasts a call is under way. */
   get isBusy(): boolean {
     return this.#work.size > 0;

@@ -1,4 +1,4 @@
-import type { Session, SessionRow } from '../../model/session.ts';
+import { isLiveSession, type Session, type SessionRow } from '../../model/session.ts';
 import type { Context } from '../core/context.ts';
 import { noteInterruptions } from './interruptions.ts';
 import { openRequest } from './requests.ts';
@@ -11,19 +11,22 @@ export async function listSessions(context: Context): Promise<SessionRow[]> {
 
 export function toRow(session: Session): SessionRow {
   const { id: key, sessionId, agentId, label, state, reason, unseen, cardId, worktree } = session;
-  const { permissions, usage, createdAt, updatedAt } = session;
+  const { permissions, usage, terminal, turns, createdAt, updatedAt } = session;
   const permission = openRequest(session);
   return {
     key,
     sessionId,
     agentId,
     label,
-    state: permission ? 'waiting' : state,
+    mode: terminal ? 'terminal' : 'headless',
+    isOpen: isLiveSession(session) || undefined,
+    state: permission || terminal?.isWaiting ? 'waiting' : state,
     reason,
     unseen,
     permission,
     permissions,
     runId: state === 'running' ? session.runId : undefined,
+    turns,
     usage,
     cardId,
     worktree: worktree && {

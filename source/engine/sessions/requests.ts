@@ -4,6 +4,7 @@ import { CoppiceError } from '../../model/errors.ts';
 import type { PermissionRequest, Session } from '../../model/session.ts';
 import { lstat } from '../../system/files.ts';
 import type { Context } from '../core/context.ts';
+import { newsOf, tell } from './attention.ts';
 import { noteInterruptions } from './interruptions.ts';
 import { isUiOpen } from './ui-inbox.ts';
 
@@ -27,10 +28,14 @@ export async function askPerson(
   if (!isWorthWaiting()) return undefined;
   const id = randomUUID();
   const answerIn = (session?: Session) => session?.requests?.find((request) => request.id === id)?.answer;
-  await registry.update((change) => {
+  const waiting = await registry.update((change) => {
     const requests = [...(change.get('sessions', sessionKey)?.requests ?? []), { ...question, id }];
-    change.patch('sessions', sessionKey, { requests, updatedAt: host.now() });
+    return change.patch('sessions', sessionKey, { requests, updatedAt: host.now() });
   });
+  const isShown =
+    (context.asking === 'caller' && !context.gone?.aborted) || context.live.watched.has(sessionKey);
+  if (waiting && openRequest(waiting)?.id === id && !isShown)
+    tell(context, newsOf(waiting, 'waiting', question.title));
   for (let seen = ''; isWorthWaiting(); await sleep(POLL_MS)) {
     const stats = lstat(layout.registry);
     const stamp = `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`;

@@ -5,6 +5,7 @@ import { Transcript } from '../../store/transcript.ts';
 import { isLocked, withLock } from '../../system/locks.ts';
 import { expectRunnable } from '../agents/agent.ts';
 import type { Context } from '../core/context.ts';
+import { newsOf, tell } from './attention.ts';
 import { agentOf, type Job, runPipeline } from './pipeline.ts';
 import { expectPromptable } from './reach.ts';
 import { Recorder } from './recorder.ts';
@@ -87,6 +88,7 @@ async function recordTurn(
     runId,
     reason: undefined,
     unseen: false,
+    turns: (caller.registry.get('sessions', id)?.turns ?? 0) + 1,
     requests: undefined,
   });
   if (!session) throw new CoppiceError('not-found', `The session ${id} has been deleted.`);
@@ -120,6 +122,8 @@ async function recordTurn(
           : { state: signal.aborted ? 'aborted' : 'error', errorMessage: reason },
       );
     });
+    if (unseen && !caller.live.watched.has(id))
+      tell(caller, newsOf(session, state === 'failed' ? 'failed' : 'finished', reason));
   };
 
   keepEndingOfKilledTurn(caller, session);
