@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import { validate } from '../model/validate.ts';
 import type { Config } from './config.ts';
 import { readToml } from './toml.ts';
+import { actionsList, keysTable, uiSettings } from './ui-config.ts';
 
 export const table = <Shape extends z.core.$ZodLooseShape>(shape: Shape) =>
   z.optional(z.partial(z.strictObject(shape)));
@@ -33,6 +34,9 @@ const configFile = z.strictObject({
   runs: table({ max_per_agent: atLeastOne, max_total: atLeastOne, timeout_seconds: seconds }),
   notify: table({ command: z.array(z.string()), desktop: z.boolean() }),
   board: table({ concurrency: atLeastOne }),
+  ui: table(uiSettings),
+  keys: z.optional(keysTable),
+  actions: z.optional(actionsList),
   gateway: table({
     host: z.string(),
     port: z.int().check(z.gte(0), z.lte(65_535)),
@@ -52,6 +56,9 @@ export function readConfigFile(path: string, defaults: Config): Config {
     runs: { ...defaults.runs, ...file.runs },
     notify: { ...defaults.notify, ...file.notify },
     board: { ...defaults.board, ...file.board },
+    ui: { ...defaults.ui, ...file.ui },
+    keys: file.keys ?? defaults.keys,
+    actions: file.actions ?? defaults.actions,
     gateway: { ...defaults.gateway, ...file.gateway },
   };
 }

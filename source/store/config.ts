@@ -1,4 +1,5 @@
 import { exists } from '../system/files.ts';
+import type { CustomAction } from './ui-config.ts';
 
 /** Named as in config.toml. */
 export const DEFAULT_CONFIG = {
@@ -10,6 +11,9 @@ export const DEFAULT_CONFIG = {
   runs: { max_per_agent: 5, max_total: 20, timeout_seconds: 0 },
   notify: { command: [] as string[], desktop: true },
   board: { concurrency: 3 },
+  ui: { mouse: true, notifications: true, theme: 'auto' as 'auto' | 'dark' | 'light' },
+  keys: {} as Record<string, string | string[]>,
+  actions: [] as CustomAction[],
   gateway: {
     host: '127.0.0.1',
     port: 18_790,

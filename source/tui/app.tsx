@@ -3,7 +3,7 @@ import { useState } from 'react';
 import { DialogArea } from './components/dialog-box.tsx';
 import { Footer, useFooter } from './components/footer.tsx';
 import { Header } from './components/header.tsx';
-import { Lines } from './components/lines.tsx';
+import { Lines, ThemeContext } from './components/lines.tsx';
 import { isAskingToQuit, lossesOnQuit } from './dialogs/quit/index.ts';
 import { useKeys } from './hooks/use-keys.ts';
 import { StoreContext, useDialog, useStore } from './hooks/use-store.ts';
@@ -23,7 +23,12 @@ export function App({ store }: { store: Store }) {
 function Window() {
   useKeys();
   const size = useStore(({ terminal }) => terminal.size);
-  return isTooSmall(size) ? <TooSmall {...size} /> : <Layout {...size} />;
+  const theme = useStore(({ view }) => view.theme);
+  return (
+    <ThemeContext value={theme}>
+      {isTooSmall(size) ? <TooSmall {...size} /> : <Layout {...size} />}
+    </ThemeContext>
+  );
 }
 
 function Layout({ width, height }: Size) {

@@ -1,21 +1,24 @@
 import type { Client } from '../api/client.ts';
 import { askingForTrust } from '../api/trust-prompt.ts';
+import type { Config } from '../store/config.ts';
 import { nextSuggestion } from './dialogs/suggestion/index.tsx';
 import { askToTrust } from './dialogs/trust/index.tsx';
-import { Keymap } from './keymap/keymap.ts';
+import { keymapFor } from './keymap/rebind.ts';
 import { SCREENS } from './screens/index.ts';
 import { type Host, Store } from './store/store.ts';
 import type { Terminal } from './terminal/terminal.ts';
 
+export type Settings = { config: Config; file: string };
+
 /** Joins the store to the screens, their keys, and the dialogs that come up by themselves. */
-export function createStore(client: Client, host: Host, terminal: Terminal): Store {
-  const store = new Store({
-    client,
-    host,
-    terminal,
-    keymap: new Keymap(SCREENS),
-    nextDialog: nextSuggestion,
-  });
+export function createStore(
+  client: Client,
+  host: Host,
+  terminal: Terminal,
+  { config, file }: Settings,
+): Store {
+  const keymap = keymapFor(SCREENS, config, file);
+  const store = new Store({ client, host, terminal, config, keymap, nextDialog: nextSuggestion });
   client.call = askingForTrust(client.call.bind(client), (question, signal) =>
     askToTrust(store, question, signal),
   );

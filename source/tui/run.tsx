@@ -1,6 +1,8 @@
 import chalk from 'chalk';
 import { render } from 'ink';
 import type { Client } from '../api/client.ts';
+import { loadConfig } from '../store/config.ts';
+import { openStateFolder } from '../store/layout.ts';
 import { App } from './app.tsx';
 import { createStore } from './create-store.ts';
 import { followChanges } from './store/follow-changes.ts';
@@ -11,8 +13,10 @@ import { Tty } from './terminal/tty.ts';
 export async function runUi(client: Client, host: Host): Promise<void> {
   // The selection and the caret need styles even where chalk would turn them off, as it does under CI=true.
   chalk.level ||= 1;
-  const tty = new Tty({ colour: !host.env.NO_COLOR });
-  const store = createStore(client, host, tty);
+  const file = openStateFolder(host.env, host.home).config;
+  const config = await loadConfig(file);
+  const tty = new Tty(host.env, config.ui);
+  const store = createStore(client, host, tty, { config, file });
   let ink: ReturnType<typeof render> | undefined;
   try {
     await followChanges(store);

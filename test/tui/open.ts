@@ -3,6 +3,7 @@ import { render } from 'ink-testing-library';
 import { createElement } from 'react';
 import { expect } from 'vitest';
 import { embeddedClient } from '../../source/api/embedded.ts';
+import { DEFAULT_CONFIG } from '../../source/store/config.ts';
 import { App } from '../../source/tui/app.tsx';
 import { createStore } from '../../source/tui/create-store.ts';
 import { followChanges } from '../../source/tui/store/follow-changes.ts';
@@ -12,19 +13,27 @@ export const [ENTER, ESC, TAB, BACK_TAB, DOWN] = ['\r', '\x1b', '\t', '\x1b[Z', 
 /** The UI in this process. Unless given a client it has a service of its own, so `world.call` is another process to it. */
 export async function open(
   world,
-  { client = uiClient(world), width = 80, height = 24, cwd = world.repo } = {},
+  { client = uiClient(world), width = 80, height = 24, cwd = world.repo, config = {} } = {},
 ) {
   const terminal = {
     size: { width, height },
     copied: [],
     hasQuit: false,
     copy: (text) => terminal.copied.push(text),
+    notified: [],
+    notify: (news) => terminal.notified.push(news),
+    setTitle(title) {
+      terminal.title = title;
+    },
     refresh() {},
     quit() {
       terminal.hasQuit = true;
     },
   };
-  const store = createStore(client, { ...world.host, cwd }, terminal);
+  const store = createStore(client, { ...world.host, cwd }, terminal, {
+    config: { ...DEFAULT_CONFIG, ...config },
+    file: 'config.toml',
+  });
   await followChanges(store);
   const ink = render(createElement(App, { store }));
   Object.defineProperty(ink.stdout, 'columns', { value: width });

@@ -124,6 +124,8 @@ export const worktreeMethods = {
       visitId: z.string(),
       path: z.string(),
       env: z.record(z.string(), z.string()),
+      /** The caller drops from its own environment what leads into `others`, unless it lies in `own`. */
+      checkouts: z.optional(z.object({ others: z.array(z.string()), own: z.array(z.string()) })),
       agentCommand: z.optional(z.array(z.string())),
     }),
     handler: (context, { id, withAgent = false, pid }, { gone }) =>

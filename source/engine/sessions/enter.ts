@@ -6,7 +6,7 @@ import { interactiveLaunch } from '../agents/interactive.ts';
 import type { Context } from '../core/context.ts';
 import { agentSessionIn } from '../core/lookup.ts';
 import { releaseLease, takeLease } from '../core/take-lease.ts';
-import { worktreeVariables } from '../setup/environment.ts';
+import { checkoutsAround, worktreeVariables } from '../setup/environment.ts';
 
 /**
  * Locks a worktree for a person's shell, editor or agent, until the visit is ended or its caller is `gone`.
@@ -21,7 +21,8 @@ export async function enterWorktree(
   const holder = isAlive(pid) ? pid : process.pid;
   const visitId = await takeLease(context, entry, holder);
   if (holder === process.pid) context.live.beginVisit(visitId, () => releaseLease(context, visitId), gone);
-  return { visitId, path: entry.path, env: worktreeVariables(entry), agentCommand };
+  const checkouts = checkoutsAround(context, entry);
+  return { visitId, path: entry.path, env: worktreeVariables(entry), checkouts, agentCommand };
 }
 
 export async function leaveWorktree(context: Context, visitId: string): Promise<boolean> {

@@ -13,11 +13,15 @@ export function worktreeEnvironment(context: Surroundings, worktree: Worktree): 
 }
 
 /** How that differs from our own environment. Undefined unsets a variable. */
-export function environmentChanges({ host, layout }: Surroundings, worktree: Worktree): Environment {
+export function environmentChanges(context: Surroundings, worktree: Worktree): Environment {
+  return { ...cutTies(context.host.env, checkoutsAround(context, worktree)), ...worktreeVariables(worktree) };
+}
+
+/** What `cutTies` needs to know, here or in a client that starts a program itself. */
+export function checkoutsAround({ host, layout }: Surroundings, worktree: Worktree) {
   // In a checkout of dotfiles, what lies under the home folder is the user's tools and not the project's.
   const source = isWithin(worktree.sourceRoot, realPath(host.home)) ? [] : [worktree.sourceRoot];
-  const checkouts = { others: [...source, layout.worktrees()], own: [worktree.path, layout.root] };
-  return { ...cutTies(host.env, checkouts), ...worktreeVariables(worktree) };
+  return { others: [...source, layout.worktrees()], own: [worktree.path, layout.root] };
 }
 
 /** What scripts, agents and shells are told about their worktree. */

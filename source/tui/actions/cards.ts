@@ -10,7 +10,7 @@ const SETTABLE: CardStatus[] = cardStatus.options.filter((status) => status !== 
 export function moveCard(store: Store, { id, title, status: from }: Card, direction: 1 | -1): void {
   const status = SETTABLE[SETTABLE.indexOf(from) + direction];
   if (from === 'running') {
-    store.messages.say(`"${title}" is running. Press x to stop it first.`);
+    store.messages.say(`"${title}" is running. Press ${store.keymap.keyOf('stop')} to stop it first.`);
     return;
   }
   if (!status) return;

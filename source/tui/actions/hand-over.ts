@@ -2,6 +2,7 @@ import type { Client } from '../../api/client.ts';
 import { CoppiceError } from '../../model/errors.ts';
 import { printableLine } from '../../model/text.ts';
 import type { WorktreeRecord } from '../../model/worktree.ts';
+import { cutTies, withChanges } from '../../system/checkout-ties.ts';
 import { exists } from '../../system/files.ts';
 import type { Environment } from '../../system/process.ts';
 import { isBusy } from '../data/sessions.ts';
@@ -9,7 +10,15 @@ import { confirm } from '../dialogs/confirm/index.tsx';
 import type { Store } from '../store/store.ts';
 import { explain } from '../text/explain.ts';
 
-type Guest = 'shell' | 'editor' | 'agent';
+/** A program that gets the terminal. With no `command` it is the worktree's agent. */
+export type Guest = {
+  name: string;
+  command?: string[];
+  env?: Environment;
+  greeting?: string;
+  /** What to say of an exit code other than 0, in place of the usual. */
+  explainExit?(code: number): string | undefined;
+};
 
 const NOT_FOUND = 127;
 
@@ -29,47 +38,64 @@ export function openAgentIn(store: Store, worktree: WorktreeRecord): void {
   );
 }
 
+export function openIn(
+  store: Store,
+  worktree: WorktreeRecord,
+  name: 'shell' | 'editor' | 'agent',
+): Promise<void> {
+  const { env } = store.host;
+  const shell = {
+    name,
+    command: [env.SHELL || '/bin/sh'],
+    greeting: `Coppice: a shell in ${printableLine(worktree.name)}. Exit it to go back.\n`,
+    // Its exit code is only that of the last thing typed into it.
+    explainExit: () => undefined,
+  };
+  return handOver(store, worktree, { shell, editor: editor(env, ['.']), agent: { name } }[name]);
+}
+
+/** The editor's variable is a shell command, as it is for git. */
+export const editor = (env: Environment, args: string[]): Guest => ({
+  name: 'editor',
+  command: ['/bin/sh', '-c', `${env.VISUAL || env.EDITOR || 'vi'} "$@"`, 'sh', ...args],
+  explainExit: (code) =>
+    code === NOT_FOUND ? 'The editor was not found. Set $VISUAL or $EDITOR.' : exitText('editor', code),
+});
+
+const exitText = (name: string, code: number) => `The ${name} exited with code ${code}.`;
+
 /** Hands the terminal to a program in a worktree, which is locked meanwhile. */
-export async function openIn(store: Store, worktree: WorktreeRecord, guest: Guest): Promise<void> {
+export async function handOver(store: Store, worktree: WorktreeRecord, guest: Guest): Promise<void> {
   if (store.view.isHandedOver) return;
   store.view.isHandedOver = true;
   try {
     const code = await runLocked(store, worktree, guest);
-    // A shell's exit code is only that of the last thing typed into it.
-    if (guest === 'editor' && code === NOT_FOUND)
-      store.messages.say('The editor was not found. Set $VISUAL or $EDITOR.', 'failure');
-    else if (guest !== 'shell' && code)
-      store.messages.say(`The ${guest} exited with code ${code}.`, 'failure');
+    const failure = code && (guest.explainExit ? guest.explainExit(code) : exitText(guest.name, code));
+    if (failure) store.messages.say(failure, 'failure');
   } catch (error) {
-    store.messages.say(`The ${guest} did not start: ${explain(error)}`, 'failure');
+    store.messages.say(`The ${guest.name} did not start: ${explain(error)}`, 'failure');
   }
   store.view.isHandedOver = false;
   store.statuses.expire([worktree.id]);
   store.changed();
 }
 
-async function runLocked(store: Store, { id, name, path }: WorktreeRecord, guest: Guest) {
+async function runLocked(store: Store, { id, path }: WorktreeRecord, guest: Guest) {
   const { client, terminal, host } = store;
   if (!exists(path)) throw new CoppiceError('not-found', `${path} is missing, or on another machine.`);
-  const { visitId, env, agentCommand } = await client.call(
+  const visit = await client.call(
     'worktrees.enter',
-    {
-      id,
-      withAgent: guest === 'agent',
-      pid: process.pid,
-    },
+    { id, withAgent: !guest.command, pid: process.pid },
     { onNotice: ({ kind, text }) => kind === 'warning' && store.messages.say(text, kind) },
   );
   try {
-    const [program = '', ...args] = agentCommand ?? commandFor(guest, host.env);
-    const greeting =
-      guest === 'shell' ? `Coppice: a shell in ${printableLine(name)}. Exit it to go back.\n` : '';
-    return await terminal.handOver(
-      { program, args, cwd: path, env: { ...host.env, ...env, PWD: path } },
-      greeting,
-    );
+    const [program = '', ...args] = guest.command ?? visit.agentCommand ?? [];
+    // It is our environment that the guest inherits, not the gateway's, so the ties are cut here.
+    const untied = cutTies(host.env, visit.checkouts ?? { others: [], own: [] });
+    const env = withChanges(host.env, { ...untied, ...visit.env, ...guest.env, PWD: path });
+    return await terminal.handOver({ program, args, cwd: path, env }, guest.greeting ?? '');
   } finally {
-    await leave(client, visitId);
+    await leave(client, visit.visitId);
   }
 }
 
@@ -82,11 +108,4 @@ async function leave(client: Client, visitId: string): Promise<void> {
       void leave(client, visitId);
     });
   });
-}
-
-/** The editor's variable is a shell command, as it is for git. */
-function commandFor(guest: Guest, env: Environment): string[] {
-  return guest === 'editor'
-    ? ['/bin/sh', '-c', `${env.VISUAL || env.EDITOR || 'vi'} .`]
-    : [env.SHELL || '/bin/sh'];
 }

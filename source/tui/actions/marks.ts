@@ -35,11 +35,11 @@ export const onMarked = (list: Worktrees, action: ManyAction) =>
     obstacle(_selected, store) {
       const marked = markedRows(store);
       if (marked.length > 0 && store.view.isZoomed)
-        return 'The zoom hides the marked rows. Press esc to leave it.';
+        return `The zoom hides the marked rows. Press ${store.keymap.keyOf('back')} to leave it.`;
       const listed = marked.length > 0 ? list.rows(store) : [];
       const hidden = marked.filter((row) => !listed.includes(row)).length;
       return hidden > 0
-        ? `The filter hides ${count(hidden, 'marked row')}. Press esc to clear it.`
+        ? `The filter hides ${count(hidden, 'marked row')}. Press ${store.keymap.keyOf('back')} to clear it.`
         : undefined;
     },
     run(store, selected) {
@@ -54,6 +54,6 @@ export const onOne = <Row>(list: Selection<Row>, action: RowAction<Row>) =>
     ...action,
     obstacle: (selected, store) =>
       markedRows(store).some((row) => row.id !== store.view.cursor(list.screen).id)
-        ? 'That key acts on one row at a time, and others are marked. Press esc to clear the marks.'
+        ? `That key acts on one row at a time, and others are marked. Press ${store.keymap.keyOf('back')} to clear the marks.`
         : action.obstacle?.(selected, store),
   });

@@ -24,7 +24,7 @@ export function merge(
     } = await store.client.call('worktrees.merge', { ...request, id }, options);
     if (outcome === 'merged') {
       store.jobs.undoable = { what: 'merge', worktrees: [worktree] };
-      return `Merged ${name} into ${into}; u to undo.`;
+      return `Merged ${name} into ${into}; ${store.keymap.keyOf('undo')} to undo.`;
     }
     // Otherwise the target has moved since the dry run, and a new one shows how things stand.
     const failedCheck = report(`The check failed, so ${name} was not merged`, printableOutput(checkOutput), {

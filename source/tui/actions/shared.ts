@@ -57,7 +57,10 @@ export const mergeItsWorktree = <Row>(worktreeId: (row: Row) => string | undefin
     const worktree = store.lists.worktrees.find(({ id }) => id === worktreeId(row));
     if (!worktree) store.messages.say('It has no worktree.');
     else if (isLive(worktree)) previewMerge(store, worktree);
-    else store.messages.say('Its worktree has been removed. Press o to see the snapshot.');
+    else
+      store.messages.say(
+        `Its worktree has been removed. Press ${store.keymap.keyOf('go-to-worktree')} to see the snapshot.`,
+      );
   },
 });
 

@@ -6,13 +6,14 @@ import { arriveAt } from './jump.ts';
 import { restore } from './restore.ts';
 import { runJob } from './run-job.ts';
 
-export function obstacleToUndo({ jobs }: Store): string | undefined {
+export function obstacleToUndo({ jobs, keymap }: Store): string | undefined {
   // The key is meant for that one, not for the one before.
   const underWay = jobs.running.find(({ isUndoable }) => isUndoable);
-  if (underWay) return `${underWay.label} has not finished. Wait for it, or cancel it with X.`;
+  if (underWay)
+    return `${underWay.label} has not finished. Wait for it, or cancel it with ${keymap.keyOf('cancel')}.`;
   return jobs.undoable
     ? undefined
-    : 'There is nothing of yours to undo. Older removals are under 2 Snapshots.';
+    : `There is nothing of yours to undo. Older removals are under ${keymap.keyOf('show-snapshots')} Snapshots.`;
 }
 
 /** Undoes this UI's own last removal or merge, whatever other processes have done since. */

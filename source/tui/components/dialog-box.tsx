@@ -2,8 +2,8 @@ import { Box, Text } from 'ink';
 import { createContext, useContext, useLayoutEffect } from 'react';
 import { useDialog, useStore } from '../hooks/use-store.ts';
 import { faint, type Line, pad, strong } from '../text/line.ts';
-import { TONES } from '../theme.ts';
-import { Lines } from './lines.tsx';
+import { BORDER_COLOURS } from '../theme.ts';
+import { Lines, ThemeContext } from './lines.tsx';
 import { Sides } from './sides.tsx';
 
 const WIDEST = 100;
@@ -25,6 +25,7 @@ type Props = {
 
 export function DialogBox({ title, body, foot = [], opensAtEnd }: Props) {
   const area = useContext(DialogArea);
+  const theme = useContext(ThemeContext);
   const { width, roomAbove } = useDialogSize();
   const isDocked = useDialog()?.isDocked;
   const scroll = useStore(({ dialogs }) => dialogs.scroll);
@@ -42,7 +43,13 @@ export function DialogBox({ title, body, foot = [], opensAtEnd }: Props) {
       <Box position="absolute">
         <Text>{Array(height).fill(' '.repeat(area.width)).join('\n')}</Text>
       </Box>
-      <Box borderStyle="round" borderColor={TONES.accent.color} paddingX={1} flexDirection="column" gap={1}>
+      <Box
+        borderStyle="round"
+        borderColor={BORDER_COLOURS[theme]}
+        paddingX={1}
+        flexDirection="column"
+        gap={1}
+      >
         <Sides left={heading} right={faint(scroll.position)} width={width} />
         <Lines lines={shown} width={width} height={height - FRAME_ROWS} />
       </Box>

@@ -1,7 +1,7 @@
 import { useSpinner } from '@inkjs/ui';
 import { Box, Text } from 'ink';
 import { markedRows } from '../actions/marks.ts';
-import { useStore } from '../hooks/use-store.ts';
+import { useKeyOf, useStore } from '../hooks/use-store.ts';
 import { activeChoices } from '../keymap/press.ts';
 import type { Job } from '../store/jobs.ts';
 import type { Store } from '../store/store.ts';
@@ -43,8 +43,9 @@ export function useFooter(width: number) {
 function Progress({ job: { label, progress, startedAt }, width }: { job: Job; width: number }) {
   // Each turn of the spinner also shows the newest progress.
   const { frame } = useSpinner({ type: 'line' });
+  const cancelKey = useKeyOf('cancel');
   const elapsed = performance.now() - startedAt;
-  const time = elapsed > 2000 ? ` ${Math.floor(elapsed / 1000)}s (X cancels)` : '';
+  const time = elapsed > 2000 ? ` ${Math.floor(elapsed / 1000)}s (${cancelKey} cancels)` : '';
   return <Row line={[accent(`${frame} ${label}…`), faint(`${time} ${progress}`)]} width={width} />;
 }
 
@@ -80,5 +81,7 @@ function filterLines(store: Store, width: number): Line[] {
     marked > 0 && `${marked} marked`,
     view.isZoomed && 'zoomed',
   ].filter(Boolean);
-  return states.length > 0 ? [[toned('special', states.join(' · ')), faint('  esc goes back')]] : [];
+  return states.length > 0
+    ? [[toned('special', states.join(' · ')), faint(`  ${store.keymap.keyOf('back')} goes back`)]]
+    : [];
 }

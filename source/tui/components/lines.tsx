@@ -1,7 +1,9 @@
-import { Box, Text } from 'ink';
-import { memo } from 'react';
-import { fit, isAscii, isSameLine, type Line, type Span, splitAtAscii, textOf } from '../text/line.ts';
-import { TONES } from '../theme.ts';
+import { Box, Transform } from 'ink';
+import { createContext, memo, useContext } from 'react';
+import { fit, isSameLine, type Line, textOf } from '../text/line.ts';
+import { paint } from '../text/paint.ts';
+import { widthOf } from '../text/width.ts';
+import type { Theme } from '../theme.ts';
 
 type Props = {
   width: number;
@@ -24,24 +26,21 @@ export function Lines({
   );
 }
 
+export const ThemeContext = createContext<Theme>('dark');
+
 /** One row of text. Whatever a user, a file or an agent wrote is drawn through this, which escapes and cuts it. */
 export const Row = memo(
   ({ line, width, left = 0 }: Props & { line: Line }) => {
+    const theme = useContext(ThemeContext);
     const spans = fit(line, width, left);
-    const text = textOf(spans);
-    if (text.length < 20 || isAscii(text))
-      return <Text wrap="truncate">{text ? spans.map(styled) : ' '}</Text>;
-    // On every frame Ink measures each <Text>, and one character beyond ASCII makes the whole of it slow to measure.
-    return <Box height={1}>{spans.flatMap(splitAtAscii).map(styled)}</Box>;
+    const painted = spans.map((span) => paint(span, theme)).join('');
+    // Ink remembers for ever each text that it measures, and an agent's screen never repeats itself. So it measures
+    // blanks of the same width, and the text takes their place as they are drawn.
+    return (
+      <Transform transform={(_blanks, index) => (index === 0 ? painted : '')}>
+        {' '.repeat(Math.max(1, widthOf(textOf(spans))))}
+      </Transform>
+    );
   },
   (a, b) => a.width === b.width && a.left === b.left && isSameLine(a.line, b.line),
 );
-
-const styled = (span: Span, index: number) => (
-  <Text key={index} wrap="truncate" {...styleOf(span)}>
-    {textOf(span)}
-  </Text>
-);
-
-const styleOf = (span: Span) =>
-  typeof span === 'string' ? {} : { ...(span.fill && TONES[span.fill]), ...(span.tone && TONES[span.tone]) };

@@ -1,11 +1,12 @@
 import { Box } from 'ink';
 import InkTable from 'ink-table';
 import { createContext, memo, type PropsWithChildren, useContext } from 'react';
+import { useMouse } from '../hooks/use-mouse.ts';
 import type { Size } from '../terminal/terminal.ts';
 import { chosen, faint, type Line, lineWidth, pad, textOf } from '../text/line.ts';
 import { Lines, Row } from './lines.tsx';
 
-export type TableRow = { cells: Line[]; isSelected?: boolean };
+export type TableRow = { cells: Line[]; isSelected?: boolean; onClick?(): void };
 
 /** A column is as wide as its cells, within these bounds. The first takes whatever is left. */
 export type Column = { title: string; least?: number; most?: number };
@@ -26,8 +27,9 @@ export function Table({ columns, rows, hasHeadings = true, width, height }: Prop
     return Math.min(most, widest) + 1;
   });
   const widths = [Math.max(2, width - others.reduce((sum, cells) => sum + cells, 0)), ...others];
+  const box = useMouse({ onClick: ({ y }) => rows[y - Number(hasHeadings)]?.onClick?.() });
   return (
-    <Box width={width} height={height} flexShrink={0} flexDirection="column">
+    <Box ref={box} width={width} height={height} flexShrink={0} flexDirection="column">
       <Contents value={{ rows, widths, hasHeadings }}>
         <Grid columns={columns} length={rows.length} />
       </Contents>

@@ -1,7 +1,10 @@
 import { useStdin } from 'ink';
 import { useLayoutEffect } from 'react';
+import { point } from '../keymap/point.ts';
 import { press } from '../keymap/press.ts';
-import { KeyReader } from '../terminal/keys.ts';
+import type { Store } from '../store/store.ts';
+import { themeOfAnswer } from '../terminal/background.ts';
+import { type Key, KeyReader } from '../terminal/keys.ts';
 import { useStore } from './use-store.ts';
 
 /**
@@ -14,10 +17,17 @@ export function useKeys(): void {
   useLayoutEffect(() => {
     const reader = new KeyReader();
     const read = (chunk: string) => {
-      for (const key of reader.read(chunk)) press(store, key);
+      for (const key of reader.read(chunk)) take(store, key);
       store.redraw.now();
     };
     stdin.on('data', read);
     return () => void stdin.off('data', read);
   }, [store, stdin]);
+}
+
+function take(store: Store, key: Key): void {
+  const { view, config } = store;
+  if (key.at) point(store, key.name, key.at);
+  else if (key.answer) view.theme = (config.ui.theme === 'auto' && themeOfAnswer(key.answer)) || view.theme;
+  else if (key.name !== 'other-button') press(store, key);
 }

@@ -1,7 +1,8 @@
 import { showHelp } from '../dialogs/help/index.tsx';
+import { showPalette } from '../dialogs/palette/index.tsx';
 import { quit } from '../dialogs/quit/index.ts';
 import { askAgain } from '../dialogs/suggestion/index.tsx';
-import { type Screen, tabbed } from '../screens/screen.ts';
+import { type Screen, showActionName, tabbed } from '../screens/screen.ts';
 import { reload } from '../store/follow-changes.ts';
 import type { Store } from '../store/store.ts';
 import type { Action } from './action.ts';
@@ -44,12 +45,13 @@ export const everywhere = (screens: readonly Screen[]): Action[] => [
     },
   },
   { name: 'suspend', keys: ['ctrl-z'], help: 'Suspend', run: ({ terminal }) => terminal.suspend() },
+  { name: 'palette', keys: [':'], help: 'Find any action by name', run: showPalette },
   { name: 'help', keys: ['?'], label: 'help', help: 'Show the keys', run: showHelp },
   { name: 'quit', keys: ['q', 'ctrl-c'], label: 'quit', help: 'Quit', run: quit },
 ];
 
 const showAction = ({ title }: Screen, index: number): Action => ({
-  name: `show-${title.toLowerCase()}`,
+  name: showActionName(title),
   keys: [String(index + 1)],
   help: `Show ${title}`,
   run: ({ view }) => view.show(title),

@@ -5,18 +5,22 @@ import { MOVING } from './moving.ts';
 
 export type Section = { title: string; actions: Action[] };
 
-/** Every action outside a dialog, with its keys. Key presses, the footer, the help and docs/keys.md follow it. */
+/** Every action outside a dialog, with its keys. Key presses, hints, the help and docs/keys.md follow it. */
 export class Keymap {
   readonly screens: readonly Screen[];
   readonly sections: readonly Section[];
+  readonly actions: readonly Action[];
 
-  constructor(screens: readonly Screen[]) {
+  /** `bound` has the keys that replace an action's own, by its name. */
+  constructor(screens: readonly Screen[], bound: ReadonlyMap<string, string[]> = new Map()) {
+    const rebound = (action: Action) => ({ ...action, keys: bound.get(action.name) ?? action.keys });
     this.screens = screens;
     this.sections = [
       ...screens,
       { title: 'Moving', actions: MOVING },
       { title: 'Everywhere', actions: everywhere(screens) },
-    ];
+    ].map(({ title, actions }) => ({ title, actions: actions.map(rebound) }));
+    this.actions = this.sections.flatMap(({ actions }) => actions);
   }
 
   /** A screen's own section, then those that all share. Its own action replaces a shared one of the same name. */
@@ -33,10 +37,13 @@ export class Keymap {
     return this.sectionsOn(screen).flatMap(({ actions }) => actions);
   }
 
-  /** The key to name in a hint. */
+  keysOf(name: string): string[] {
+    return this.actions.find((action) => action.name === name)?.keys ?? [];
+  }
+
+  /** The key to name in a hint. An action with none is reached through the palette. */
   keyOf(name: string): string {
-    const action = this.sections.flatMap(({ actions }) => actions).find((each) => each.name === name);
-    return action?.keys[0] ?? `:${name}`;
+    return this.keysOf(name)[0] ?? `${this.keysOf('palette')[0] ?? ''}${name}`;
   }
 
   actionFor(screen: string, key: string): Action | undefined {

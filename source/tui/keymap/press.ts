@@ -14,16 +14,16 @@ export function press(store: Store, key: Key): void {
     return;
   }
   if (isTooSmall(store.terminal.size)) {
-    if (key.name === 'q' && !dialogs.current && !view.isFiltering) quit(store);
+    if (keymap.keysOf('quit').includes(key.name) && !dialogs.current && !view.isFiltering) quit(store);
     return;
   }
   // In a field, taking Alt for Esc would close it, and the rest of the sentence would run as commands.
-  if (key.orSeparately && !dialogs.current?.type && !view.isFiltering) {
+  const action = keymap.actionFor(view.screen, key.name);
+  if (key.orSeparately && !action && !dialogs.current?.type && !view.isFiltering) {
     for (const part of key.orSeparately) press(store, part);
     return;
   }
   if (dialogs.isGuarded || view.isHandedOver) return;
-  const action = keymap.actionFor(view.screen, key.name);
   if (action && dialogs.current?.passesOn?.includes(action.name)) dialogs.close();
   const isMoving = MOVING.some(({ name }) => name === action?.name);
   const isElsewhere = dialogs.current !== undefined || view.isFiltering;
@@ -43,7 +43,7 @@ export function activeChoices(store: Store): Choice[] {
   if (store.view.isFiltering) return filterChoices(store);
   return store.keymap.actionsOn(store.view.screen).map((action) => ({
     keys: action.keys,
-    label: action.label ?? '',
+    label: (action.keys.length > 0 && action.label) || '',
     get obstacle() {
       return obstacleTo(store, action);
     },
@@ -51,12 +51,16 @@ export function activeChoices(store: Store): Choice[] {
   }));
 }
 
-function dialogChoices({ dialogs }: Store, dialog: Dialog): Choice[] {
+function dialogChoices({ dialogs, keymap }: Store, dialog: Dialog): Choice[] {
   const { scroll } = dialogs;
   const own = dialog.choices();
   const scrolling: Choice[] = [
-    { keys: ['j', 'down'], label: scroll.position ? 'scroll' : '', run: () => scroll.by(1) },
-    { keys: ['k', 'up'], label: '', run: () => scroll.by(-1) },
+    {
+      keys: [...keymap.keysOf('down'), 'down'],
+      label: scroll.position ? 'scroll' : '',
+      run: () => scroll.by(1),
+    },
+    { keys: [...keymap.keysOf('up'), 'up'], label: '', run: () => scroll.by(-1) },
     { keys: ['pgdn', 'space', 'ctrl-d'], label: '', run: () => scroll.by(scroll.page) },
     { keys: ['pgup', 'ctrl-u'], label: '', run: () => scroll.by(-scroll.page) },
     { keys: ['g', 'home'], label: '', run: () => scroll.by(Number.NEGATIVE_INFINITY) },

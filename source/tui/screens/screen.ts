@@ -23,6 +23,8 @@ export type Screen = {
 /** The screens that have a tab in the header. */
 export const tabbed = (screens: readonly Screen[]) => screens.filter(({ isUnlisted }) => !isUnlisted);
 
+export const showActionName = (title: string) => `show-${title.toLowerCase()}`;
+
 export function currentScreen({ keymap, view }: Store): Screen {
   const screen = keymap.screens.find(({ title }) => title === view.screen);
   if (!screen) throw new Error(`No screen is called ${view.screen}.`);

@@ -1,6 +1,7 @@
 import type { ClientEvent } from '../../api/client.ts';
 import { isBusy } from '../data/sessions.ts';
 import { isAway } from '../data/statuses.ts';
+import { callForAttention } from './attention.ts';
 import type { Store } from './store.ts';
 
 const POLL_MS = 5000;
@@ -17,6 +18,7 @@ export async function followChanges(store: Store): Promise<void> {
   await store.lists.load('worktrees', 'sessions');
   timers.push(setTimeout(() => reload(store)));
   warnOfConnection(store);
+  callForAttention(store);
 }
 
 export async function reload({ lists, statuses, conflicts, host }: Store): Promise<void> {

@@ -10,6 +10,8 @@ export type Extent = {
   stops?: readonly number[];
 };
 
+export const WHEEL_ROWS = 3;
+
 /** A position in a long text. */
 export class Scroll {
   top = 0;

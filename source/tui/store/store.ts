@@ -1,19 +1,22 @@
 import type { Client } from '../../api/client.ts';
+import type { Config } from '../../store/config.ts';
 import type { Environment } from '../../system/process.ts';
 import { Conflicts } from '../data/conflicts.ts';
 import { Lists } from '../data/lists.ts';
 import { Statuses } from '../data/statuses.ts';
 import type { Keymap } from '../keymap/keymap.ts';
+import { guessTheme } from '../terminal/background.ts';
 import type { Terminal } from '../terminal/terminal.ts';
 import { type Dialog, Dialogs } from './dialogs.ts';
 import { Jobs } from './jobs.ts';
 import { Messages } from './messages.ts';
 import { Redraw } from './redraw.ts';
+import { Targets } from './targets.ts';
 import { View } from './view.ts';
 
 export type Host = { env: Environment; home: string; cwd: string | undefined; now(): number };
 
-type Parts = Pick<Store, 'client' | 'host' | 'terminal' | 'keymap'> & {
+type Parts = Pick<Store, 'client' | 'host' | 'terminal' | 'keymap' | 'config'> & {
   /** A dialog to show unasked, when no other is open. */
   nextDialog(store: Store): Dialog | undefined;
 };
@@ -27,6 +30,9 @@ export class Store {
   readonly host: Host;
   readonly terminal: Terminal;
   readonly keymap: Keymap;
+  /** As it was when the UI started. */
+  readonly config: Config;
+  readonly targets = new Targets();
   readonly redraw = new Redraw();
   readonly view = new View();
   readonly dialogs = new Dialogs(this.redraw.now);
@@ -41,11 +47,13 @@ export class Store {
   /** Aborted when the UI ends. */
   readonly closed = this.#closing.signal;
 
-  constructor({ client, host, terminal, keymap, nextDialog }: Parts) {
+  constructor({ client, host, terminal, keymap, config, nextDialog }: Parts) {
     this.client = client;
     this.host = host;
     this.terminal = terminal;
     this.keymap = keymap;
+    this.config = config;
+    this.view.theme = config.ui.theme === 'auto' ? guessTheme(host.env) : config.ui.theme;
     this.#nextDialog = nextDialog;
     this.lists = new Lists(client, () => this.changed());
     this.conflicts = new Conflicts(client, this.redraw.soon, this.closed);

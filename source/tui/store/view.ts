@@ -1,3 +1,4 @@
+import type { Theme } from '../theme.ts';
 import { Cursor } from './cursor.ts';
 import { Editor } from './editor.ts';
 import { Scroll } from './scroll.ts';
@@ -13,6 +14,7 @@ export class View {
   tab = 'Agent';
   /** The detail has the whole screen, and the keys that move scroll it. */
   isZoomed = false;
+  theme: Theme = 'dark';
   isFiltering = false;
   /** A shell, an editor or an agent has the terminal, or is about to. */
   isHandedOver = false;

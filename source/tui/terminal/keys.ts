@@ -10,13 +10,20 @@ export type Key = {
   text?: string;
   /** Alt with a key is sent as Esc and that key, and may have been just that. */
   orSeparately?: Key[];
+  /** For "click", "wheel-up" and "wheel-down": the cell under the pointer, from 0. */
+  at?: { x: number; y: number };
+  /** It is no key, but the terminal's answer to a question. */
+  answer?: string;
 };
 
 const PASTE_START = '\x1b[200~';
 const PASTE_END = '\x1b[201~';
-const ONE_KEY = /\x1b\x1b\[[A-D]|\x1b\[[0-?]*[ -/]*[@-~]|\x1bO[A-Z]|\x1b[^\x1b\x03]|./suy;
+const ONE_KEY =
+  /\x1b\]\d+;[ -~]*(?:\x07|\x1b\\)|\x1b\x1b\[[A-D]|\x1b\[[0-?]*[ -/]*[@-~]|\x1bO[A-Z]|\x1b[^\x1b\x03]|./suy;
 const WITH_ALT = /^\x1b(\x1b\[[A-D]|.)$/su;
-const UNFINISHED = /\x1b\[[0-?]{0,16}$/;
+const UNFINISHED = /\x1b\[[0-?]{0,16}$|\x1b\](?:1{0,2}|11;[\w:/]{0,32}\x1b?)$/;
+const MOUSE = /^\x1b\[<(\d+);(\d+);(\d+)M$/;
+const BUTTONS: Record<string, string> = { 0: 'click', 64: 'wheel-up', 65: 'wheel-down' };
 
 const SHORT_NAMES: Record<string, string> = { pageup: 'pgup', pagedown: 'pgdn' };
 
@@ -68,11 +75,19 @@ export class KeyReader {
 function toKey(sequence: string): Key {
   const control = CONTROLS[sequence];
   if (control) return { name: control };
+  if (/^\x1b\]\d/.test(sequence)) return { name: 'answer', answer: sequence };
+  if (sequence.startsWith('\x1b[<')) return toMouseKey(sequence);
   const withAlt = WITH_ALT.exec(sequence)?.[1];
   if (withAlt) return { name: `alt-${toKey(withAlt).name}`, orSeparately: [{ name: 'esc' }, toKey(withAlt)] };
   if (sequence.startsWith('\x1b')) return { name: nameOf(sequence) };
   if (sequence < ' ') return { name: `ctrl-${String.fromCharCode(sequence.charCodeAt(0) + 0x60)}` };
   return { name: sequence === ' ' ? 'space' : sequence, text: sequence };
+}
+
+function toMouseKey(sequence: string): Key {
+  const [, button = '', x, y] = MOUSE.exec(sequence) ?? [];
+  const name = BUTTONS[button];
+  return name ? { name, at: { x: Number(x) - 1, y: Number(y) - 1 } } : { name: 'other-button' };
 }
 
 /** A modifier, as in Ctrl with an arrow, is ignored. */

@@ -6,6 +6,9 @@ export type Size = { width: number; height: number };
 export interface Terminal {
   readonly size: Size;
   copy(text: string): void;
+  /** Rings, and shows a notification. */
+  notify(news: string): void;
+  setTitle(title: string): void;
   refresh(): void;
   /** Lends the terminal to a program, and returns its exit code. */
   handOver(command: Command, greeting: string): Promise<number | null>;

@@ -1,12 +1,19 @@
 import { Writable } from 'node:stream';
+import type { Config } from '../../store/config.ts';
 import { runOnTerminal } from '../../system/hand-over.ts';
-import type { Command } from '../../system/process.ts';
+import type { Command, Environment } from '../../system/process.ts';
+import { ASK_BACKGROUND } from './background.ts';
+import { notification } from './notification.ts';
 import { repaint, withoutColour } from './repaint.ts';
 import type { Terminal } from './terminal.ts';
 
 // The alternate screen, a hidden cursor, no wrapping at the edge, and bracketed paste.
 const ENTER = '\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h';
 const LEAVE = '\x1b[0m\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l';
+
+// Clicks and the wheel, reported in decimal.
+const MOUSE = { on: '\x1b[?1000h\x1b[?1006h', off: '\x1b[?1006l\x1b[?1000l' };
+const TITLE = { save: '\x1b[22;2t', restore: '\x1b[23;2t' };
 
 const SIGNAL_MS = 30;
 
@@ -23,10 +30,15 @@ export class Tty implements Terminal {
   #crash: (error: unknown) => void = () => {};
   #frame: string[] = [];
   #shown: string[] = [];
+  readonly #env: Environment;
+  readonly #settings: Config['ui'];
+  #title = '';
   #isOurs = false;
   #guest: Promise<unknown> | undefined;
 
-  constructor({ colour }: { colour: boolean }) {
+  constructor(env: Environment, settings: Config['ui']) {
+    this.#env = env;
+    this.#settings = settings;
     this.ended = new Promise((finish, fail) => {
       this.#ending.signal.addEventListener('abort', () => finish());
       this.#crash = fail;
@@ -34,7 +46,7 @@ export class Tty implements Terminal {
     const sink = new Writable({
       decodeStrings: false,
       write: (frame: string, _encoding, done) => {
-        this.#frame = (colour ? frame : withoutColour(frame)).split('\n');
+        this.#frame = (env.NO_COLOR ? withoutColour(frame) : frame).split('\n');
         this.#paint();
         done();
       },
@@ -70,6 +82,7 @@ export class Tty implements Terminal {
     // These stay: a terminal that has hung up also fails the calls that restore it.
     for (const stream of [stdin, stdout]) stream.on('error', quit);
     this.#enter();
+    if (this.#settings.theme === 'auto' && !this.#env.NO_COLOR) stdout.write(ASK_BACKGROUND);
   }
 
   async close(): Promise<void> {
@@ -85,6 +98,16 @@ export class Tty implements Terminal {
 
   copy(text: string): void {
     stdout.write(`\x1b]52;c;${Buffer.from(text).toString('base64')}\x07`);
+  }
+
+  notify(news: string): void {
+    stdout.write(notification(news, this.#env));
+  }
+
+  setTitle(title: string): void {
+    if (title === this.#title) return;
+    this.#title = title;
+    if (this.#isOurs) this.#showTitle();
   }
 
   refresh(): void {
@@ -117,7 +140,8 @@ export class Tty implements Terminal {
     if (this.#ending.signal.aborted) return;
     this.#isOurs = true;
     stdin.setRawMode(true).setEncoding('utf8').resume();
-    stdout.write(ENTER);
+    stdout.write(ENTER + TITLE.save + (this.#settings.mouse ? MOUSE.on : ''));
+    this.#showTitle();
     this.refresh();
     // Only the foreground process is told of a resize, so one may have been missed.
     process.kill(process.pid, 'SIGWINCH');
@@ -126,8 +150,12 @@ export class Tty implements Terminal {
   #leave(): void {
     if (!this.#isOurs) return;
     this.#isOurs = false;
-    stdout.write(LEAVE);
+    stdout.write((this.#settings.mouse ? MOUSE.off : '') + TITLE.restore + LEAVE);
     stdin.setRawMode(false).pause();
+  }
+
+  #showTitle(): void {
+    stdout.write(`\x1b]2;${this.#title}\x07`);
   }
 
   #paint(): void {

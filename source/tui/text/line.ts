@@ -1,13 +1,13 @@
 import { printableLine } from '../../model/text.ts';
-import type { Tone } from '../theme.ts';
+import type { Style, Tone } from '../theme.ts';
 import { clip, skip, widthOf } from './width.ts';
 
-/** `fill` is a tone that lies under `tone`, such as the background of an added line. */
-export type Span = string | { text: string; tone?: Tone; fill?: Tone };
+/** `fill` is a tone that lies under `tone`, such as the background of an added line. Only an agent's screen has a `Style`. */
+export type Span = string | { text: string; tone?: Tone | Style; fill?: Tone };
 /** One row of text. It may hold anything: `<Row>` escapes it on its way to the screen. */
 export type Line = Span | Span[];
 
-export const toned = (tone: Tone | undefined, text: string): Span => (tone ? { text, tone } : text);
+export const toned = (tone: Tone | Style | undefined, text: string): Span => (tone ? { text, tone } : text);
 export const strong = (text: string) => toned('strong', text);
 export const faint = (text: string) => toned('faint', text);
 export const chosen = (text: string) => toned('chosen', text);
@@ -44,14 +44,6 @@ export function fit(line: Line, width: number, from = 0): Span[] {
     if (text) spans.push(withText(span, text));
   }
   return spans;
-}
-
-export const isAscii = (text: string) => /^[ -~]*$/.test(text);
-
-/** Sets the long runs of ASCII apart from the rest. A letter stays with its accent. */
-export function splitAtAscii(span: Span): Span[] {
-  const parts = textOfSpan(span).split(/([ -~]{10,}(?![\p{M}\p{Cf}]))/u);
-  return parts.filter(Boolean).map((text) => withText(span, text));
 }
 
 /** Exactly `width` cells. */

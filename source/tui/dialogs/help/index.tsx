@@ -11,17 +11,20 @@ const KEYS_WIDTH = 16;
 export function showHelp({ dialogs, keymap, view }: Store): void {
   dialogs.open({
     render: () => <Help sections={keymap.sectionsOn(view.screen)} />,
-    choices: () => [{ keys: ['?'], label: '', run: () => dialogs.close() }],
+    choices: () => [{ keys: keymap.keysOf('help'), label: '', run: () => dialogs.close() }],
   });
 }
 
 function Help({ sections }: { sections: Section[] }) {
   const client = useClient();
   const width = useDialogSize().width - KEYS_WIDTH;
-  const describe = ({ keys, help, needs }: Action): Line[] => {
+  const describe = ({ name, keys, help, needs }: Action): Line[] => {
     const obstacle = needs && client.obstacle(needs);
     const rows = [...wrap(help, width), ...(obstacle ? wrap(`Not now: ${obstacle}`, width).map(faint) : [])];
-    return rows.map((row, index) => [accent(pad(index === 0 ? keys.join(' ') : '', KEYS_WIDTH)), row]);
+    return rows.map((row, index) => [
+      accent(pad(index === 0 ? keys.join(' ') || `:${name}` : '', KEYS_WIDTH)),
+      row,
+    ]);
   };
   const lines = sections.flatMap(({ title, actions }) => ['', strong(title), ...actions.flatMap(describe)]);
   return <DialogBox title="Keys" body={lines.slice(1)} />;

@@ -31,8 +31,8 @@ function remove(store: Store, worktrees: WorktreeRecord[], force: boolean): Prom
       const restorable = removed.filter(({ id }) => !results.get(id)?.snapshotError);
       store.jobs.undoable = restorable.length > 0 ? { what: 'removal', worktrees: restorable } : undefined;
       const undo = store.client.restoresExactly
-        ? '; u to undo.'
-        : '; u to undo, but for ignored and staged files.';
+        ? `; ${store.keymap.keyOf('undo')} to undo.`
+        : `; ${store.keymap.keyOf('undo')} to undo, but for ignored and staged files.`;
       const ending = store.jobs.undoable ? undo : ', without a snapshot.';
       return `Removed ${namesOf(removed)}${ending}`;
     });

@@ -6,9 +6,9 @@ import { useLists, useView } from '../../hooks/use-store.ts';
 import type { Size } from '../../terminal/terminal.ts';
 import { accent, faint, type Line, pad, toned } from '../../text/line.ts';
 
-const ADVICE = [
+const advice = () => [
   'Nothing has happened yet.',
-  'Each stage of work on a worktree, from any process, is logged here with the time it took. Press 1, then n, to make a worktree.',
+  'Each stage of work on a worktree, from any process, is logged here with the time it took.',
 ];
 
 export function Activity({ width, height }: Size) {
@@ -18,7 +18,7 @@ export function Activity({ width, height }: Size) {
     detail,
     ok ? '' : 'failed',
   ]);
-  if (events.length === 0) return <Empty list="events" advice={ADVICE} width={width} height={height} />;
+  if (events.length === 0) return <Empty list="events" advice={advice} width={width} height={height} />;
   const nameWidth = Math.min(28, Math.max(8, ...events.map(({ name }) => name.length))) + 1;
   const head = [faint(`${pad('WHEN', 17)}${pad('STAGE', 14)}${pad('WORKTREE', nameWidth)}   TOOK`)];
   const lines = events.map((event) => toLine(event, nameWidth));

@@ -4,6 +4,7 @@ import { Empty } from '../../components/empty.tsx';
 import { Split, splitScreen } from '../../components/split.tsx';
 import { useRows } from '../../hooks/use-rows.ts';
 import { useStore, useView } from '../../hooks/use-store.ts';
+import type { Store } from '../../store/store.ts';
 import type { Size } from '../../terminal/terminal.ts';
 import { type BoardColumn, CardColumn } from './column.tsx';
 import { CardDetail } from './detail.tsx';
@@ -11,9 +12,9 @@ import { cardRows, cardsIn } from './rows.ts';
 
 const COMFORTABLE_WIDTH = 24;
 
-const ADVICE = [
+const advice = ({ keymap }: Store) => [
   'No cards yet.',
-  'A card is a task for an agent. Press n to write one, then D to dispatch: each ready card runs in a worktree of its own, and ends done, in review or blocked.',
+  `A card is a task for an agent. Press ${keymap.keyOf('add-card')} to write one, then ${keymap.keyOf('dispatch')} to dispatch: each ready card runs in a worktree of its own, and ends done, in review or blocked.`,
 ];
 
 export function Board(size: Size) {
@@ -25,7 +26,7 @@ export function Board(size: Size) {
       return { status, cards, heading: `${status.toUpperCase()} ${cards.length}` };
     }),
   );
-  if (!selected) return <Empty list="cards" advice={ADVICE} {...size} />;
+  if (!selected) return <Empty list="cards" advice={advice} {...size} />;
   const tallest = Math.max(8, ...columns.map(({ cards }) => cards.length));
   const panes = splitScreen(size, tallest, { isZoomed, stacked: true });
   const widths = shareWidth(columns, selected.status, size.width);

@@ -1,9 +1,10 @@
-import { Box, Text } from 'ink';
+import { Box } from 'ink';
 import type { Card, CardPriority, CardStatus } from '../../../model/card.ts';
 import { Row } from '../../components/lines.tsx';
-import { useLists } from '../../hooks/use-store.ts';
+import { useMouse } from '../../hooks/use-mouse.ts';
+import { useLists, useView } from '../../hooks/use-store.ts';
 import { chosen, pad, toned } from '../../text/line.ts';
-import { TONES, type Tone } from '../../theme.ts';
+import type { Tone } from '../../theme.ts';
 import { waitsFor } from './rows.ts';
 
 export type BoardColumn = { status: CardStatus; cards: Card[]; heading: string };
@@ -25,12 +26,11 @@ export function CardColumn({
   selected,
   width,
 }: BoardColumn & { selected: Card; width: number }) {
+  const cursor = useView().cursor('Board');
+  const box = useMouse({ onClick: ({ y }) => cards[y - 1] && cursor.select(cards[y - 1]?.id) });
   return (
-    <Box flexDirection="column" width={width} flexShrink={0}>
-      <Text
-        {...TONES[cards.length > 0 ? STATUS_TONES[status] : 'faint']}
-        wrap="truncate"
-      >{` ${heading}`}</Text>
+    <Box ref={box} flexDirection="column" width={width} flexShrink={0}>
+      <Row line={toned(cards.length > 0 ? STATUS_TONES[status] : 'faint', ` ${heading}`)} width={width} />
       {cards.map((card) => (
         <CardTitle key={card.id} card={card} isSelected={card === selected} width={width} />
       ))}

@@ -1,7 +1,7 @@
 import type { Card } from '../../../model/card.ts';
 import { OutputPane } from '../../components/output-pane.tsx';
 import { Pane } from '../../components/pane.tsx';
-import { useHost, useLists } from '../../hooks/use-store.ts';
+import { useHost, useKeyOf, useLists } from '../../hooks/use-store.ts';
 import type { Size } from '../../terminal/terminal.ts';
 import { faint, strong } from '../../text/line.ts';
 import { shortPath } from '../../text/path.ts';
@@ -13,10 +13,11 @@ export function CardDetail({ card, ...size }: Size & { card: Card }) {
   const { id, title, status, priority, agentId, workspace, reason, prompt, sessionKey } = card;
   const { cards, sessions } = useLists();
   const host = useHost();
+  const answerKey = useKeyOf('answer');
   const head = [[strong(title), faint(` · ${status} · ${id}`)]];
   const session = sessions.find(({ key }) => key === sessionKey);
   const why = reason ? bullet('!', reason, size.width, 'warning') : [];
-  const foot = session?.permission ? sessionAlert(session, 'P', size.width) : why;
+  const foot = session?.permission ? sessionAlert(session, answerKey, size.width) : why;
   if (session && status !== 'todo' && status !== 'ready')
     return <OutputPane {...size} head={head} foot={foot} session={session} />;
   const source = workspace?.sourcePath ?? workspace?.path;

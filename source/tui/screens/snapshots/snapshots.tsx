@@ -6,7 +6,7 @@ import { Split, splitScreen } from '../../components/split.tsx';
 import { type Column, Table, type TableRow } from '../../components/table.tsx';
 import { useFreshStatus } from '../../hooks/use-fresh-status.ts';
 import { useSnapshots } from '../../hooks/use-rows.ts';
-import { useClient, useStore, useView } from '../../hooks/use-store.ts';
+import { useStore, useView } from '../../hooks/use-store.ts';
 import type { Store } from '../../store/store.ts';
 import type { Size } from '../../terminal/terminal.ts';
 import { faint } from '../../text/line.ts';
@@ -22,22 +22,21 @@ const COLUMNS: Column[] = [
   { title: 'LEFT' },
 ];
 
-const advice = (isExact: boolean) => [
+const advice = ({ client, keymap }: Store) => [
   'No snapshots.',
-  `A worktree that is removed, merged or cleaned up leaves a snapshot here, from which enter brings it back ${isExact ? 'exactly as it was' : 'without its ignored and staged files'}.`,
-  'Press 1 for the worktrees.',
+  `A worktree that is removed, merged or cleaned up leaves a snapshot here, from which ${keymap.keyOf('restore')} brings it back ${client.restoresExactly ? 'exactly as it was' : 'without its ignored and staged files'}.`,
+  `Press ${keymap.keyOf('show-worktrees')} for the tasks.`,
 ];
 
 export function Snapshots(size: Size) {
   const { rows, selected, cursor } = useSnapshots();
-  const { restoresExactly } = useClient();
   const { isZoomed } = useView();
   const panes = splitScreen(size, rows.length, { isZoomed });
   const shown =
     panes.list && selected ? cursor.window(rows, rows.indexOf(selected), panes.list.height - 1) : [];
   const tableRows = useStore((store) => shown.map((row) => toRow(store, row, row === selected)));
   useFreshStatus({ visible: shown.map(({ id }) => id), lively: [] });
-  if (!selected) return <Empty list="worktrees" advice={advice(restoresExactly)} {...size} />;
+  if (!selected) return <Empty list="worktrees" advice={advice} {...size} />;
   return (
     <Split panes={panes} list={panes.list && <Table columns={COLUMNS} rows={tableRows} {...panes.list} />}>
       <SnapshotPreview snapshot={selected} {...panes.detail} />
@@ -54,6 +53,7 @@ function toRow(
   const { removalReason, expiresAt } = statuses.of(id) ?? {};
   return {
     isSelected,
+    onClick: () => view.cursor(view.screen).select(id),
     cells: [
       [margin(isSelected, view.marked.has(id)), name, faint(` ${lists.purposeOf(snapshot) ?? ''}`)],
       faint(repositoryName(repoRoot)),

@@ -1,7 +1,9 @@
 import type { Task } from '../../data/tasks.ts';
-import { useStore } from '../../hooks/use-store.ts';
+import { useStore, useView } from '../../hooks/use-store.ts';
 import type { Store } from '../../store/store.ts';
+import type { Point } from '../../store/targets.ts';
 import type { Size } from '../../terminal/terminal.ts';
+import { indexAt } from '../../text/index-at.ts';
 import { chosen, faint, type Line, strong, toned } from '../../text/line.ts';
 import { sessionAlert, usageText } from '../../text/session.ts';
 import { bullet } from '../../text/wrap.ts';
@@ -15,7 +17,11 @@ export function TaskDetail({ task, ...size }: Size & { task: Task }) {
   const title = useStore((store) => titleLine(store, task));
   const foot = useStore((store) => alerts(store, task, size.width));
   const tabs = titles.map((tab) => (tab === current ? chosen(`[${tab}]`) : faint(` ${tab} `)));
-  const frame = { head: [title, tabs], foot, ...size };
+  const view = useView();
+  const onHeadClick = ({ x, y }: Point) => {
+    if (y === 1) view.tab = titles[indexAt(tabs, x)] ?? view.tab;
+  };
+  const frame = { head: [title, tabs], onHeadClick, foot, ...size };
   const Tab = TABS.find((tab) => tab.title === current)?.Component;
   return Tab && task.worktree ? (
     <Tab worktree={task.worktree} {...frame} />

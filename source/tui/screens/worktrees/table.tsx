@@ -43,6 +43,7 @@ function toRow(store: Store, task: Task, isSelected: boolean): TableRow {
   );
   return {
     isSelected,
+    onClick: () => view.cursor(view.screen).select(id),
     cells: [
       [
         margin(isSelected, view.marked.has(id)),

@@ -22,7 +22,6 @@ export function Worktrees(size: Size) {
   const groups = useStore(taskGroups);
   const items = useMemo(() => groups.flatMap(withHeading), [groups]);
   const note = useStore(unmanagedNote);
-  const advice = useStore(adviceForNone);
   const panes = splitScreen(size, items.length + note.length - 1, { isZoomed });
   const at = selected ? items.indexOf(selected) : 0;
   const shown = panes.list
@@ -30,7 +29,8 @@ export function Worktrees(size: Size) {
     : items.slice(at, at + 1);
   useStatusOfShown(shown, selected);
 
-  if (!selected) return <Empty list="worktrees" advice={[...advice, ...note]} {...size} />;
+  if (!selected)
+    return <Empty list="worktrees" advice={(store) => [...adviceForNone(store), ...note]} {...size} />;
   const list = panes.list && (
     <Box flexDirection="column">
       <TaskTable items={shown} selected={selected} {...panes.list} height={panes.list.height - note.length} />

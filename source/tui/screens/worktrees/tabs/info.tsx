@@ -1,3 +1,4 @@
+import { describePullRequest } from '../../../../model/pull-request-text.ts';
 import { ago, dueIn, stateWord } from '../../../../model/status-text.ts';
 import { count, formatSize } from '../../../../model/text.ts';
 import type { WorktreeDetails } from '../../../../model/worktree.ts';
@@ -43,6 +44,10 @@ function statusFacts(status: WorktreeDetails, now: number): Fact[] {
     ['Problem', problem],
     ['Next step', status.remedy],
     ['Target', target && `${target}: ${count(ahead, 'commit')} ahead, ${behind} behind`],
+    [
+      'Pull request',
+      status.pullRequest && `${describePullRequest(status.pullRequest, now)}\n${status.pullRequest.url}`,
+    ],
     ['At stake', atStake && (atStake.join('; ') || 'nothing')],
     ['Lock', lock && (lock.reason || 'no reason given')],
     ['Ports', port !== undefined && `${port} to ${port + 9}`],

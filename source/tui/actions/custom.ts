@@ -1,0 +1,39 @@
+import type { WorktreeRecord } from '../../model/worktree.ts';
+import type { CustomAction } from '../../store/ui-config.ts';
+import type { Action } from '../keymap/action.ts';
+import type { Store } from '../store/store.ts';
+import { worktreeRows } from '../store/task-rows.ts';
+import { handOver } from './hand-over.ts';
+import { onOne } from './marks.ts';
+
+/** Runs the command in $1. If it fails, or $2 is set, its output stays until Enter. */
+const RUN_THEN_PAUSE = `trap : INT; /bin/sh -c "$1"; code=$?; trap - INT
+if [ -n "$2" ] || [ $code != 0 -a $code != 130 ]; then printf '\\nPress enter to go back to Coppice. '; read -r _; fi
+exit $code`;
+
+/** An entry of `[[actions]]`. The keymap gives it its keys. */
+export const customAction = ({ name, command, pause }: CustomAction): Action =>
+  onOne(worktreeRows, {
+    name,
+    keys: [],
+    help: `Run ${command}`,
+    needs: 'worktrees.enter',
+    run: (store, worktree) =>
+      handOver(store, worktree, {
+        name: `action "${name}"`,
+        command: ['/bin/sh', '-c', RUN_THEN_PAUSE, 'sh', command, pause ? 'pause' : ''],
+        env: factsOf(store, worktree),
+      }),
+  });
+
+/** They travel as variables and never in the command's text, so a name cannot be taken for code. */
+function factsOf({ statuses, lists }: Store, { id, name, branch, baseRef }: WorktreeRecord) {
+  return {
+    COPPICE_ID: id,
+    COPPICE_NAME: name,
+    COPPICE_BRANCH: branch,
+    COPPICE_BASE: baseRef,
+    COPPICE_TARGET: statuses.of(id)?.target ?? '',
+    COPPICE_SESSION: lists.sessionIn(id)?.key ?? '',
+  };
+}
