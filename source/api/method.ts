@@ -56,4 +56,5 @@ export const word = z.string().check(z.maxLength(4096), withoutNul);
 export const absolutePath = word.check(z.regex(/^\//, 'must be an absolute path'));
 export const message = z.string().check(z.maxLength(1024 * 1024), z.regex(/\S/, 'must not be blank'));
 export const argument = z.string().check(z.maxLength(1024 * 1024), withoutNul);
+export const commitMessage = argument.check(z.regex(/\S/, 'must not be blank'));
 export const flag = z.optional(z.boolean());

@@ -1,4 +1,5 @@
 import type * as z from 'zod/mini';
+import { branchMethods } from './methods/branches.ts';
 import { cardMethods } from './methods/cards.ts';
 import { mergeMethods } from './methods/merges.ts';
 import { recordMethods } from './methods/records.ts';
@@ -18,6 +19,7 @@ export const METHODS = {
   ...worktreeMethods,
   ...scriptMethods,
   ...mergeMethods,
+  ...branchMethods,
   ...sessionMethods,
   ...turnMethods,
   ...suggestionMethods,

@@ -1,4 +1,5 @@
 import { AGENTS } from './catalog/agents.ts';
+import { BRANCHES } from './catalog/branches.ts';
 import { GATEWAY } from './catalog/gateway.ts';
 import { MERGING } from './catalog/merging.ts';
 import { READY } from './catalog/ready.ts';
@@ -13,6 +14,7 @@ export const SECTIONS: Record<string, Command[]> = {
   Screen: SCREEN,
   Worktrees: WORKTREES,
   'Ready to run': READY,
+  Branches: BRANCHES,
   Merging: MERGING,
   Agents: AGENTS,
   Workboard: WORKBOARD,

@@ -4,7 +4,7 @@ import type { WorktreeRecord } from '../model/worktree.ts';
 import { absolute, worktreeReference } from './arguments.ts';
 import { type Handler, type Report, usageError } from './command.ts';
 
-function reportPath(verb: string, record: WorktreeRecord): Report {
+export function reportPath(verb: string, record: WorktreeRecord): Report {
   return {
     json: record,
     text: () => `${verb} ${record.name} on ${printableLine(record.branch)}\n${printableLine(record.path)}`,
@@ -18,6 +18,7 @@ export const create: Handler = async ({ args, flags, call }) =>
       repoRoot: absolute(args[0]),
       name: flags.name,
       baseRef: flags['base-ref'],
+      branch: flags.branch,
     }),
   );
 

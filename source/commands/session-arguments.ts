@@ -26,6 +26,7 @@ export function creationOf(invocation: Invocation) {
     agentId: flags.agent,
     worktree: true,
     worktreeName: flags.name,
+    worktreeBranch: flags.branch,
     worktreeBaseRef: flags['base-ref'],
     permissions: permissionsOf(flags),
   };

@@ -18,11 +18,18 @@ export const trust: Handler = async ({ args, call }) => {
   return { json, text: () => text };
 };
 
-export const askAtTerminal: AskTrust = async ({ repoRoot, items }, signal = new AbortController().signal) => {
-  const prompt = () => printBytes(Buffer.from('Trust them? Type yes, or no to go on without them: '));
+export const askAtTerminal: AskTrust = ({ repoRoot, items }, signal = new AbortController().signal) =>
+  askYesOrNo(
+    `${printableLine(repoRoot)} wants to run these on your machine:\n${describe(items)}`,
+    'Trust them? Type yes, or no to go on without them: ',
+    signal,
+  );
+
+export async function askYesOrNo(facts: string, question: string, signal: AbortSignal): Promise<boolean> {
+  const prompt = () => printBytes(Buffer.from(question));
   try {
     await dropTypeAhead(signal);
-    print(`${printableLine(repoRoot)} wants to run these on your machine:\n${describe(items)}`);
+    print(facts);
     prompt();
     for await (const line of createInterface({ input: process.stdin, signal })) {
       if (/^(y|yes|n|no)$/i.test(line.trim())) return /^y/i.test(line.trim());
@@ -32,7 +39,7 @@ export const askAtTerminal: AskTrust = async ({ repoRoot, items }, signal = new 
     process.stdin.pause();
   }
   throw new CoppiceError('interrupted', 'There was no answer, so nothing was run.');
-};
+}
 
 function describe(items: Runnable[]): string {
   const quoted = ({ text }: Runnable) => printable(text.trimEnd()).replace(/^/gm, '  │ ');

@@ -46,6 +46,16 @@ export async function setBranchConfig(git: Git, name: string, settings: [string,
   }
 }
 
+/** Makes a local branch follow a remote's `ref`, and leaves its other settings. */
+export async function setUpstream(
+  git: Git,
+  name: string,
+  to: { remote: string; ref: string },
+): Promise<void> {
+  await git.text(['config', '--local', '--replace-all', '--', `branch.${name}.remote`, to.remote]);
+  await git.text(['config', '--local', '--replace-all', '--', `branch.${name}.merge`, to.ref]);
+}
+
 export async function setConfigIn(git: Git, file: string, key: string, value: string): Promise<void> {
   await git.in('/').text(['config', '--file', file, '--', key, value]);
 }

@@ -41,3 +41,21 @@ export function splitRemoteBranch(config: GitConfig, name: string): RemoteBranch
   const remote = known.sort((a, b) => b.length - a.length)[0] ?? name.slice(0, name.indexOf('/'));
   return { remote, branch: name.slice(remote.length + 1) };
 }
+
+/** Where GitHub and GitLab keep a pull request's commits. */
+export const pullRefsFor = (number: number) => [
+  `refs/pull/${number}/head`,
+  `refs/merge-requests/${number}/head`,
+];
+
+/** The pull request's ref that a local branch follows, as `open --pr` and `gh pr checkout` set it for a fork's. */
+export function pullRefOf(config: GitConfig, local: string): string | undefined {
+  const merge = config.get(`branch.${local}.merge`);
+  return /^refs\/(pull|merge-requests)\//.test(merge ?? '') ? merge : undefined;
+}
+
+/** Where `git push` would send a local branch. It may be an address, and not a remote's name. */
+export function pushRemoteOf(config: GitConfig, local: string): string | undefined {
+  const keys = [`branch.${local}.pushremote`, 'remote.pushdefault', `branch.${local}.remote`];
+  return keys.map((key) => config.get(key)).find((remote) => remote && remote !== '.') ?? mainRemote(config);
+}

@@ -28,14 +28,16 @@ export function isPartialClone(config: GitConfig): boolean {
 }
 
 /** git-crypt looks for its keys in each worktree's own git folder. With a link, locking the source locks all. */
-export function shareEncryptionKeys(checkout: {
-  adminDir: string;
-  commonDir: string;
-  sourceRoot: string;
-}): void {
+export function shareEncryptionKeys(checkout: Source & { adminDir: string }): void {
   const link = join(checkout.adminDir, 'git-crypt');
-  const keys = [checkout.commonDir, linkedGitDir(checkout.sourceRoot) ?? checkout.commonDir]
+  const keys = encryptionKeysOf(checkout);
+  if (keys && !exists(link)) fs.symlinkSync(relative(checkout.adminDir, realPath(keys)), link);
+}
+
+type Source = { commonDir: string; sourceRoot: string };
+
+export function encryptionKeysOf({ commonDir, sourceRoot }: Source): string | undefined {
+  return [commonDir, linkedGitDir(sourceRoot) ?? commonDir]
     .map((gitDir) => join(gitDir, 'git-crypt'))
     .find((folder) => exists(join(folder, 'keys')));
-  if (keys && !exists(link)) fs.symlinkSync(relative(checkout.adminDir, realPath(keys)), link);
 }

@@ -2,6 +2,7 @@ import { CoppiceError } from '../model/errors.ts';
 import type { GitConfig } from './config.ts';
 import { mainRemote, remotesOf } from './counterpart.ts';
 import type { Git } from './git.ts';
+import { fetchRefs, unprompted } from './network.ts';
 import { HEADS, REMOTES, type Ref } from './refs.ts';
 
 /** `known` is its default branch as of the last time that anyone asked. */
@@ -30,19 +31,12 @@ export async function fetchDefaultBranch(
   { name, known }: DefaultRemote,
   signal: AbortSignal,
 ): Promise<string> {
-  const git = anyGit.withEnv({ GIT_ASKPASS: '', SSH_ASKPASS_REQUIRE: 'never', GCM_INTERACTIVE: 'never' });
+  const git = unprompted(anyGit);
   const fetch = async (branch: string) => {
     // A mirror's refspec would overwrite local branches, and a bare clone has none at all.
     const tracking = config.all(`remote.${name}.fetch`).filter((spec) => /^\^|\*:refs\/remotes\//.test(spec));
-    const quietly = [
-      '--quiet',
-      '--no-write-fetch-head',
-      '--no-recurse-submodules',
-      '--no-auto-gc',
-      '--no-prune',
-    ];
     const refspecs = [`+${HEADS}${branch}:${REMOTES}${name}/${branch}`, ...tracking];
-    await git.text(['fetch', ...quietly, '--refmap=', '--', name, ...refspecs], { signal });
+    await fetchRefs(git, name, refspecs, signal);
     return branch;
   };
   if (known === undefined) return fetch(await askDefaultBranch(git, name, signal));

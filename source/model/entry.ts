@@ -22,6 +22,18 @@ export type Entry = WorktreeRecord & {
   pullRequest?: { number: number; landed?: string; landedAt?: number };
   /** Made for a token without `operator.admin`, so nothing unattended runs a script or hook for it. */
   restricted?: boolean;
+  /** Its branch existed before it, here or on a remote, and is not ours to delete. */
+  foreignBranch?: boolean;
+  /** It holds a stranger's code: until the user agrees, it gets no secrets and runs no script or hook. */
+  untrusted?: boolean;
+  /** The pull request that it was opened from. */
+  pullRequestNumber?: number;
+  /** The commit that it last pushed. */
+  pushed?: string;
+  /** The target's commits that a sync has brought it up to, oldest first. */
+  synced?: string[];
+  /** The files that were last applied to the source checkout, and the commit that they were work on. */
+  applied?: { fork: string; tree: string };
   removal?: { reason: RemovalReason; byPerson: boolean };
   merge?: LandedMerge;
   /** Those before it, oldest first, if it was kept after them. */
@@ -61,4 +73,12 @@ export function toRecord(entry: Entry): WorktreeRecord {
 
 export function isLive(worktree: WorktreeRecord): boolean {
   return worktree.removedAt === undefined;
+}
+
+export const ownsBranch = ({ adopted, foreignBranch }: Entry): boolean => !adopted && !foreignBranch;
+
+/** A hook may be a tracked file, or run one. */
+export function whyNoHooks({ confined, untrusted }: Entry): string | undefined {
+  if (untrusted) return "a hook could run a stranger's code";
+  return confined ? "a hook could run a sandboxed agent's files outside the sandbox" : undefined;
 }

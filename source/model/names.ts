@@ -27,3 +27,9 @@ export const rescueRefsFor = (label: string) => `refs/coppice/rescued/${label}/`
 export const trashNameFor = (uuid: string) => `.coppice-trash-${uuid}`;
 export const isTrash = (path: string) => /\/\.coppice-trash-[\w-]{36}$/.test(path);
 export const isInTrash = (path: string) => /\/\.coppice-trash-[\w-]{36}(\/|$)/.test(path);
+
+/** A worktree's name for a branch. `tries` counts from 1, for when the first choice is taken. */
+export function nameFromBranch(branch: string, tries = 1): string {
+  const stem = slug(branch.replace(/^openclaw\//, ''), 60) || 'branch';
+  return tries > 1 ? `${stem}-${tries}` : stem;
+}

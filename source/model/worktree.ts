@@ -49,6 +49,8 @@ const worktreeStatus = z.object({
   target: z.optional(z.string()),
   /** The branch now checked out; absent when HEAD is detached. */
   headBranch: z.optional(z.string()),
+  /** It holds a stranger's code, and so gets no secrets and runs no script. */
+  untrusted: z.optional(z.boolean()),
   /** A git operation under way, such as "rebase". */
   operation: z.optional(z.string()),
   /** The first four count uncommitted files; the lines are all the work since the base. */

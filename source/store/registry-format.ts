@@ -10,6 +10,7 @@ type Records = { worktrees: readonly Entry[]; sessions: readonly Session[]; card
  */
 export function needsFormat2({ worktrees, sessions, cards }: Records): boolean {
   return [
+    worktrees.some(({ foreignBranch, untrusted }) => foreignBranch || untrusted),
     worktrees.some(
       ({ restricted, ownerKind, removedAt }) => restricted && ownerKind !== 'manual' && !removedAt,
     ),

@@ -3,6 +3,7 @@ const EFFECTS = {
   none: [
     '--version|var|status|log|show|count-objects|patch-id|merge-base|for-each-ref|stripspace|fmt-merge-msg',
     'cat-file|check-(attr|ignore|ref-format)|diff(-files|-index|-tree)?|ls-(files|remote|tree)|rev-(list|parse)',
+    'remote get-url',
     'config (--list|--get\\S*|-z)|symbolic-ref --quiet|worktree list|hook list|interpret-trailers|verify-commit',
   ],
   /** Nothing refers to them yet. */
@@ -11,7 +12,7 @@ const EFFECTS = {
   index: ['read-tree|update-index'],
   visible: [
     'update-ref|symbolic-ref|refs migrate|branch|reflog|config --(local|file)|worktree add|init|hook run',
-    'reset|checkout(-index)?|merge|fetch|commit|add',
+    'reset|checkout(-index)?|merge|fetch|push|commit|add',
   ],
 };
 

@@ -6,7 +6,7 @@ import { findLastUndoable, findUndoable, undo } from '../../engine/merge/undo.ts
 import { handConflictToAgent } from '../../engine/sessions/hand-over.ts';
 import { isLive } from '../../model/entry.ts';
 import { conflictForecast, mergeResult, undoResult } from '../../model/merge.ts';
-import { absolutePath, argument, flag, method, word } from '../method.ts';
+import { absolutePath, commitMessage, flag, method, word } from '../method.ts';
 
 export const mergeMethods = {
   'worktrees.merge': method({
@@ -15,7 +15,7 @@ export const mergeMethods = {
       id: word,
       into: z.optional(word),
       squash: flag,
-      commit: z.optional(argument.check(z.regex(/\S/, 'must not be blank'))),
+      commit: z.optional(commitMessage),
       dryRun: flag,
       keep: flag,
       noCheck: flag,

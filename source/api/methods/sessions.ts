@@ -26,13 +26,14 @@ const createParams = z
     worktree: flag,
     worktreeBaseRef: z.optional(word),
     worktreeName: z.optional(word),
+    worktreeBranch: z.optional(word),
     permissions: z.optional(permissionLevel),
   })
   .check(
     z.refine(
-      ({ worktree, cwd, worktreeBaseRef, worktreeName }) =>
-        worktree || (cwd ?? worktreeBaseRef ?? worktreeName) === undefined,
-      'cwd, worktreeBaseRef and worktreeName need worktree: true',
+      ({ worktree, cwd, worktreeBaseRef, worktreeName, worktreeBranch }) =>
+        worktree || (cwd ?? worktreeBaseRef ?? worktreeName ?? worktreeBranch) === undefined,
+      'cwd, worktreeBaseRef, worktreeName and worktreeBranch need worktree: true',
     ),
   );
 
@@ -65,8 +66,8 @@ export const sessionMethods = {
   }),
   'sessions.create': method({
     scope: 'operator.write',
-    needsAdmin: ({ cwd, fallbackCwd, agentId }, context) =>
-      cwd !== undefined ||
+    needsAdmin: ({ cwd, fallbackCwd, agentId, worktreeBranch }, context) =>
+      (cwd ?? worktreeBranch) !== undefined ||
       (fallbackCwd !== undefined && loadAgent(context, { id: agentId }).workspace === undefined),
     input: createParams,
     output: z.object({
@@ -81,8 +82,18 @@ export const sessionMethods = {
       const { label, worktreeName: name, worktreeBaseRef: baseRef, permissions, message: prompt } = params;
       const configured = loadAgent(context, { id: params.agentId });
       const agent = { ...configured, useWorktree: configured.useWorktree && params.worktree === true };
-      const request = { agent, folder: chooseFolder(agent, params), label, name, baseRef, permissions };
-      const session = await (prompt && name === undefined && agent.useWorktree
+      const { worktreeBranch: branch } = params;
+      const start = { branch, openBranch: branch !== undefined };
+      const request = {
+        ...start,
+        agent,
+        folder: chooseFolder(agent, params),
+        label,
+        name,
+        baseRef,
+        permissions,
+      };
+      const session = await (prompt && (name ?? branch) === undefined && agent.useWorktree
         ? createSessionWithFreeName(context, request, numbered(nameFromPrompt(prompt)))
         : createSession(context, request));
       const runId = prompt && sendInBackground(context, session, prompt);

@@ -6,7 +6,6 @@ import { faultOf } from '../../engine/core/checkout.ts';
 import type { Context } from '../../engine/core/context.ts';
 import { findEntry, findLastRemoved } from '../../engine/core/lookup.ts';
 import { adoptWorktree } from '../../engine/lifecycle/adopt.ts';
-import { createWorktree } from '../../engine/lifecycle/create/create.ts';
 import { purgeSnapshot } from '../../engine/lifecycle/purge/purge.ts';
 import { removeWorktree } from '../../engine/lifecycle/remove/remove.ts';
 import { restoreWorktree } from '../../engine/lifecycle/restore/restore.ts';
@@ -14,6 +13,7 @@ import { enterWorktree, leaveWorktree } from '../../engine/sessions/enter.ts';
 import { warm } from '../../engine/spares/warm.ts';
 import { showWorktree } from '../../engine/status/details.ts';
 import { commitsOf, diffOf } from '../../engine/status/diff.ts';
+import { startWorktree } from '../../engine/team/start.ts';
 import { isLive, toRecord } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
 import { branchList, commitSummary, diff } from '../../model/history.ts';
@@ -54,12 +54,17 @@ export const worktreeMethods = {
   }),
   'worktrees.create': method({
     scope: 'operator.write',
-    needsAdmin: ({ repoRoot, name }, context) =>
-      !workspaceAt(context, repoRoot) || needsRepair(context, name),
-    input: z.strictObject({ repoRoot: absolutePath, name: z.optional(word), baseRef: z.optional(word) }),
+    needsAdmin: ({ repoRoot, name, branch }, context) =>
+      branch !== undefined || !workspaceAt(context, repoRoot) || needsRepair(context, name),
+    input: z.strictObject({
+      repoRoot: absolutePath,
+      name: z.optional(word),
+      baseRef: z.optional(word),
+      branch: z.optional(word),
+    }),
     output: worktreeRecord,
     handler: async (context, { repoRoot, ...rest }) =>
-      toRecord(await createWorktree(context, { folder: allowedFolder(context, repoRoot), ...rest })),
+      toRecord(await startWorktree(context, { folder: allowedFolder(context, repoRoot), ...rest })),
   }),
   'worktrees.adopt': method({
     scope: 'operator.admin',

@@ -14,7 +14,7 @@ export const WORKTREES: Command[] = [
   {
     name: 'create',
     args: ['[REPO]'],
-    flags: ['name', 'base-ref'],
+    flags: ['name', 'base-ref', 'branch'],
     summary: 'Make a worktree on a new branch, ready to run',
     example: 'coppice create --name fix-login',
     load: lifecycle('create'),

@@ -81,6 +81,8 @@ async function prepareSession(context: Context, card: Card, agent: Agent): Promi
       label: card.title,
       permissions,
       cardId: card.id,
+      // The template may have changed since the card's branch was named.
+      branch: card.worktreeId && workspace?.sourcePath ? workspace.branch : undefined,
       resumeBranch: card.worktreeId !== undefined,
     });
   };

@@ -8,7 +8,10 @@ import { count } from '../../model/text.ts';
 import type { Context } from '../core/context.ts';
 import { freshDefaultBranch } from './fetch.ts';
 
-export type Base = Pick<Entry, 'baseRef' | 'baseCommit' | 'target' | 'targetCommit' | 'confined'>;
+export type Base = Pick<
+  Entry,
+  'baseRef' | 'baseCommit' | 'target' | 'targetCommit' | 'confined' | 'untrusted'
+>;
 
 export type BaseRequest = {
   baseRef?: string;
@@ -27,7 +30,10 @@ export async function chooseBase(
   request: BaseRequest,
 ): Promise<Base> {
   if (request.base) return request.base;
-  if (request.baseRef !== undefined) return namedBase(context, repository, request.baseRef);
+  if (request.baseRef !== undefined) {
+    const base = await namedBase(context, repository, request.baseRef);
+    return isStrangers(context, repository, base.target) ? { ...base, untrusted: true } : base;
+  }
   const fetched = await freshDefaultBranch(context, repository);
   if (!fetched) return namedBase(context, repository, 'HEAD');
 
@@ -38,6 +44,15 @@ export async function chooseBase(
   if (!base.commit) return namedBase(context, repository, 'HEAD');
   tellDifference(context, base, other);
   return { baseRef: base.name, baseCommit: base.commit, target, targetCommit: local.commit ?? null };
+}
+
+/** What starts from a stranger's code holds it too. */
+function isStrangers({ registry }: Context, { commonDir }: Repository, branch: string | undefined): boolean {
+  const { worktrees } = registry.read();
+  return (
+    worktrees.findLast((entry) => entry.commonDir === commonDir && entry.branch === branch)?.untrusted ===
+    true
+  );
 }
 
 async function namedBase(context: Context, repository: Repository, baseRef: string): Promise<Base> {

@@ -5,7 +5,8 @@ import { readConfig, setBranchConfig } from '../../git/config.ts';
 import { readReflog } from '../../git/reflog.ts';
 import { branchTip, changeRefs, createBranch, HEADS } from '../../git/refs.ts';
 import { usersOfBranch } from '../../git/worktrees.ts';
-import type { Entry } from '../../model/entry.ts';
+import { type Entry, ownsBranch } from '../../model/entry.ts';
+import { branchFor } from '../../model/names.ts';
 import { lstat } from '../../system/files.ts';
 import { gitOf } from '../core/checkout.ts';
 import type { Context } from '../core/context.ts';
@@ -18,6 +19,14 @@ const signatureOf = ({ id, lastActiveAt }: Entry) => `branch: Created by coppice
 export const signedId = (reflog: string) => /Created by coppice \(([\w-]{36}) /.exec(reflog)?.[1];
 
 export const isSignedFor = (entry: Entry, reflog: string) => reflog.includes(signatureOf(entry));
+
+/** The record says who made it. But a name that a person could choose may have gone to another branch since. */
+export async function isOwnBranch(context: Context, entry: Entry): Promise<boolean> {
+  if (!ownsBranch(entry)) return false;
+  if (entry.branch === branchFor(entry.name)) return true;
+  const reflog = await readReflog(gitOf(context, entry), entry.commonDir, HEADS + entry.branch);
+  return signedId(reflog) !== undefined || !/^0+ /.test(reflog);
+}
 
 export function createSignedBranch(
   context: Context,

@@ -4,7 +4,7 @@ import { linkedCheckout } from '../../git/admin-folder.ts';
 import { findObjects } from '../../git/objects.ts';
 import { readReflog } from '../../git/reflog.ts';
 import { HEADS, listRefs } from '../../git/refs.ts';
-import { type Entry, isLive } from '../../model/entry.ts';
+import { type Entry, isLive, ownsBranch } from '../../model/entry.ts';
 import { snapshotRefFor } from '../../model/names.ts';
 import { intactManifest } from '../../store/manifest.ts';
 import { exists } from '../../system/files.ts';
@@ -53,7 +53,7 @@ export async function weighEvidence(context: Context, commonDir: string, entries
     const hasBranch = refs.has(HEADS + entry.branch);
     const madeFor = hasBranch && signedId(await readReflog(git, commonDir, HEADS + entry.branch));
     if (madeFor === entry.id) return EVIDENCE.proven;
-    if (!commits.has(entry.baseCommit) || (madeFor && !entry.adopted)) return EVIDENCE.none;
+    if (!commits.has(entry.baseCommit) || (madeFor && ownsBranch(entry))) return EVIDENCE.none;
     return hasBranch && isLive(entry) ? EVIDENCE.likely : EVIDENCE.related;
   };
   for (const entry of open) weights.set(entry.id, await weigh(entry));

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { adminDirsOf, linkedCheckout, linkedGitDir } from '../../git/admin-folder.ts';
 import type { Git } from '../../git/git.ts';
-import type { Entry } from '../../model/entry.ts';
+import { type Entry, whyNoHooks } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
 import { exists } from '../../system/files.ts';
 import type { Context } from './context.ts';
@@ -12,7 +12,7 @@ export type Fault = { kind: 'repository' | 'folder' | 'registration' | 'link'; m
 
 /** Git in a live worktree, or in `folder` while the worktree is there instead. */
 export function gitIn({ git }: Context, entry: Entry, folder = entry.path): Git {
-  return (entry.confined ? git.withoutHooks() : git).at(entry.adminDir, folder);
+  return (whyNoHooks(entry) ? git.withoutHooks() : git).at(entry.adminDir, folder);
 }
 
 /** Git for our own bookkeeping in the repository, which no hook may veto. */
@@ -22,7 +22,7 @@ export function gitOf({ git }: Context, { commonDir }: Pick<Entry, 'commonDir'>)
 
 /** Git for trial merges, which find merge attributes and drivers only through a checkout. They write nothing there. */
 export function gitForMerging(context: Context, entry: Entry): Git {
-  const candidates = [entry.sourceRoot, ...(entry.confined ? [] : [entry.path])];
+  const candidates = [entry.sourceRoot, ...(whyNoHooks(entry) ? [] : [entry.path])];
   return gitOf(context, entry).at(
     entry.commonDir,
     candidates.find((folder) => exists(join(folder, '.git'))),

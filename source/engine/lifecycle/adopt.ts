@@ -1,15 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
 import { branchHeldByOperation, linkedCheckout, originalOf } from '../../git/admin-folder.ts';
-import { splitRemoteBranch } from '../../git/counterpart.ts';
+import { pullRefOf } from '../../git/counterpart.ts';
 import { readReflog } from '../../git/reflog.ts';
 import { currentBranch, HEADS, resolveCommit } from '../../git/refs.ts';
-import { findRepository, type Repository } from '../../git/repository.ts';
+import { findRepository } from '../../git/repository.ts';
 import { type Entry, isLive } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
 import { branchFor, checkName, slug } from '../../model/names.ts';
 import { isWithin } from '../../system/files.ts';
-import { listBranches } from '../branches/list.ts';
+import { guessBase } from '../branches/guess-base.ts';
 import { signedId } from '../branches/own-branch.ts';
 import { expectNotMoved } from '../checkout/moved.ts';
 import type { Context } from '../core/context.ts';
@@ -43,7 +43,7 @@ export async function adoptWorktree(context: Context, folder: string, wantedName
     const head = await resolveCommit(git, 'HEAD');
     if (!head) throw refuse('it has no commit yet');
     const onBranch = (await currentBranch(git)) ?? branchHeldByOperation(adminDir);
-    const base = await guessBase(context, repository, head, onBranch);
+    const base = await guessBase(context, repository, { head, branch: onBranch });
     // One of our own whose record was lost gets its id back.
     const ownId = onBranch && signedId(await readReflog(git, commonDir, HEADS + onBranch));
     const { sourceRoot } = await findRepository(context.git, repository.root);
@@ -72,6 +72,7 @@ export async function adoptWorktree(context: Context, folder: string, wantedName
           sourceRoot,
           port: freePort(context, present),
           adopted: id !== ownId || undefined,
+          untrusted: onBranch && pullRefOf(repository.config, onBranch) ? true : undefined,
           ...base,
         });
       });
@@ -87,25 +88,4 @@ function freeName(siblings: readonly Entry[], path: string, wanted: string | und
   let name = stem;
   for (let number = 2; taken.has(name); number++) name = `${stem}-${number}`;
   return name;
-}
-
-/** Git does not record where a branch began, so the default branch is taken for its target. */
-async function guessBase(
-  context: Context,
-  repository: Repository,
-  head: string,
-  onBranch: string | undefined,
-) {
-  const { defaultBranch, headBranch, branches } = await listBranches(context, repository.root);
-  const base = branches.find(({ name }) => name === (defaultBranch ?? headBranch) && name !== onBranch);
-  const tip = base && (await resolveCommit(context.git.at(repository.commonDir), base.name));
-  const baseCommit = tip && (await (await context.openReader(repository.commonDir)).mergeBase(head, tip));
-  if (!base || !baseCommit) return { baseRef: 'HEAD', baseCommit: head };
-  return {
-    baseRef: base.name,
-    baseCommit,
-    target: base.kind === 'local' ? base.name : splitRemoteBranch(repository.config, base.name).branch,
-    targetGuessed: true,
-    targetCommit: base.kind === 'local' ? tip : null,
-  };
 }

@@ -3,7 +3,7 @@ import { type Commit, mergeTrees } from '../../git/merge.ts';
 import { writeOwnCommit } from '../../git/objects.ts';
 import { treeOf } from '../../git/refs.ts';
 import { isShallow } from '../../git/repository.ts';
-import type { Entry } from '../../model/entry.ts';
+import { type Entry, ownsBranch } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
 import { divergenceOf, readTips } from '../branches/divergence.ts';
 import { isSquashedInto, pastEarlierSquashes } from '../branches/earlier-squashes.ts';
@@ -26,7 +26,7 @@ export async function dryRunMerge(context: Context, entry: Entry, plan: Plan): P
   const reader = await context.openReader(entry.commonDir);
   const [base, tips] = await Promise.all([reader.mergeBase(before, tip), readTips(context, entry.commonDir)]);
   if (!base) throw await unrelated(context, entry, into);
-  if (base === tip || (tip === entry.baseCommit && !entry.adopted)) return NOTHING;
+  if (base === tip || (tip === entry.baseCommit && ownsBranch(entry))) return NOTHING;
   const isFastForward = base === before && !plan.squash && settings.fastForward !== 'never';
   const fork = isFastForward
     ? before

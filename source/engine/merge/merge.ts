@@ -1,12 +1,9 @@
-import { operationUnderWay } from '../../git/admin-folder.ts';
-import { changedPaths } from '../../git/status.ts';
 import type { Entry } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
 import type { MergeResult } from '../../model/merge.ts';
-import { count, someOf } from '../../model/text.ts';
+import { someOf } from '../../model/text.ts';
 import { fromRaw } from '../../system/raw-path.ts';
 import { landedElsewhere } from '../branches/divergence.ts';
-import { readChanges } from '../checkout/changes.ts';
 import { expectSound, gitOf } from '../core/checkout.ts';
 import type { Context } from '../core/context.ts';
 import { expectUnlocked } from '../core/leases.ts';
@@ -27,6 +24,7 @@ import { removeMerged } from './remove-merged.ts';
 import { readRules } from './rules.ts';
 import { chooseTarget, targetTip } from './target.ts';
 import { expectSafeUnattended } from './unattended.ts';
+import { readSettled, uncommittedError } from './uncommitted.ts';
 import { settingsFor } from './write-commit.ts';
 
 export type MergeRequest = {
@@ -137,15 +135,7 @@ async function tipToMerge(
 ): Promise<string> {
   if (!request.dryRun && (!request.keep || request.commit !== undefined))
     expectUnlocked(context.layout, entry);
-  const operation = operationUnderWay(entry.adminDir);
-  if (operation) {
-    throw new CoppiceError(
-      'uncommitted',
-      `"${entry.name}" has uncommitted work: a ${operation} is under way.`,
-      'Finish or abort it.',
-    );
-  }
-  const status = await readChanges(context, entry);
+  const { status, changed } = await readSettled(context, entry);
   if (status.branch === into)
     throw new CoppiceError('refused', `"${entry.name}" has ${into} itself checked out.`);
   if (status.branch !== entry.branch)
@@ -153,16 +143,8 @@ async function tipToMerge(
       'warning',
       `Merging what "${entry.name}" has checked out, ${status.branch ?? 'a detached HEAD'}, and not ${entry.branch}.`,
     );
-  const changed = changedPaths(status);
   if (changed.length === 0) return status.head ?? entry.baseCommit;
-  if (request.commit === undefined) {
-    const files = `${count(changed.length, 'file')} (${someOf(changed.map(fromRaw))})`;
-    throw new CoppiceError(
-      'uncommitted',
-      `"${entry.name}" has uncommitted work: ${files}.`,
-      'Commit it, or use --commit MESSAGE.',
-    );
-  }
+  if (request.commit === undefined) throw uncommittedError(entry, changed);
   if (request.dryRun) return captureWork(context, entry, status, { message: request.commit });
   return commitWork(context, entry, request.commit);
 }

@@ -7,7 +7,7 @@ import { refreshIndex } from '../../git/index-file.ts';
 import { fastForwardBranch, moveBranch } from '../../git/merge.ts';
 import { branchTip, changeRefs, HEADS } from '../../git/refs.ts';
 import { usersOfBranch } from '../../git/worktrees.ts';
-import type { Entry, LandedMerge } from '../../model/entry.ts';
+import { type Entry, type LandedMerge, whyNoHooks } from '../../model/entry.ts';
 import { CoppiceError, hasCode, messageOf } from '../../model/errors.ts';
 import { someOf } from '../../model/text.ts';
 import type { MoveIntent } from '../../store/journal.ts';
@@ -176,8 +176,8 @@ function record({ registry, host }: Context, { operation, entry, merge }: MoveIn
 
 const gitDirOf = (entry: Entry, checkout: string) => linkedGitDir(checkout) ?? entry.commonDir;
 
-/** A merge can change hooks that are tracked files, so a sandboxed agent's merge runs none. */
+/** A merge can change hooks that are tracked files, so the merge of a sandboxed agent's or a stranger's work runs none. */
 export function gitInUsers({ git }: Context, entry: Entry, checkout: string | undefined) {
-  const allowed = entry.confined ? git.withoutHooks() : git;
+  const allowed = whyNoHooks(entry) ? git.withoutHooks() : git;
   return checkout ? allowed.in(checkout) : allowed.at(entry.commonDir);
 }

@@ -2,7 +2,7 @@ import { join, resolve } from 'node:path';
 import { mayHaveHook, relativeHooksPath } from '../../git/checkout-hooks.ts';
 import { type GitConfig, readConfig } from '../../git/config.ts';
 import { hooksFolder } from '../../git/merge.ts';
-import type { Entry } from '../../model/entry.ts';
+import { type Entry, whyNoHooks } from '../../model/entry.ts';
 import { exists } from '../../system/files.ts';
 import type { Context } from '../core/context.ts';
 
@@ -30,9 +30,7 @@ export async function readRules(context: Context, entry: Entry): Promise<Rules> 
     return [source, entry.path].flatMap((root) => (root ? resolve(root, relative) : [])).find(exists);
   };
   const folder = await findFolder();
-  const obstacle = entry.confined
-    ? "a hook could run a sandboxed agent's files outside the sandbox"
-    : !context.trusted && 'hooks need the scope operator.admin';
+  const obstacle = whyNoHooks(entry) ?? (!context.trusted && 'hooks need the scope operator.admin');
   const hooksFor = (...events: string[]) => {
     const found = events.filter((event) => mayHaveHook(folder ?? entry.commonDir, config, event));
     if (!obstacle || found.length === 0) return found;

@@ -50,5 +50,11 @@ async function workOfSession(context: Context, { sessionKey }: Suggestion, folde
     at: await lastCommitTime(gitIn(context, entry)),
   };
   const baseCommit = await captureWork(context, entry, await readChanges(context, entry), commit);
-  return { baseRef: entry.branch, baseCommit, target: entry.target, confined: entry.confined };
+  return {
+    baseRef: entry.branch,
+    baseCommit,
+    target: entry.target,
+    confined: entry.confined,
+    untrusted: entry.untrusted,
+  };
 }

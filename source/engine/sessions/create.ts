@@ -8,11 +8,12 @@ import type { Session } from '../../model/session.ts';
 import { lstat, realPath } from '../../system/files.ts';
 import { type Agent, expectRunnable } from '../agents/agent.ts';
 import type { Context } from '../core/context.ts';
-import { type CreateRequest, createWorktree } from '../lifecycle/create/create.ts';
+import type { CreateRequest } from '../lifecycle/create/create.ts';
 import { findScript } from '../setup/scripts.ts';
+import { type StartRequest, startWorktree } from '../team/start.ts';
 import { expectWithinReach } from './reach.ts';
 
-export type SessionRequest = Omit<CreateRequest, 'copyFiles' | 'owner' | 'preferLocal'> &
+export type SessionRequest = Omit<StartRequest, 'copyFiles' | 'owner' | 'preferLocal'> &
   Pick<Session, 'label' | 'command' | 'cardId' | 'oneOff' | 'permissions'> & {
     agent: Agent;
     /** A worktree that exists, to work in without owning it. */
@@ -52,9 +53,9 @@ export async function createSession(context: Context, request: SessionRequest): 
   } else if (agent.useWorktree) {
     const { checkout, sourceRoot } = await findRepository(context.git, request.folder);
     // Another base, or the setup script, may bring a program that the source checkout lacks.
-    if (request.baseRef === undefined && !findScript(context, { sourceRoot }, 'setup'))
+    if (request.baseRef === undefined && !request.openBranch && !findScript(context, { sourceRoot }, 'setup'))
       expectRunnable(context, agent, workspace);
-    const entry = await createWorktree(context, {
+    const entry = await startWorktree(context, {
       ...request,
       preferLocal: true,
       owner: ownerOf(session),

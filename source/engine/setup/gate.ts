@@ -9,11 +9,12 @@ import { questionFor, trustWhatWasInUse } from './trust.ts';
 // changes anything, so that it can be refused, or tried again once a person has answered. `whyNotRun` comes last.
 
 /** Where something would run. */
-export type Site = Pick<Entry, 'sourceRoot'>;
+export type Site = Pick<Entry, 'sourceRoot' | 'untrusted'>;
 
 /** Why nothing of the repository's may run there, whatever it says. Ends a sentence that begins with its name. */
-function standingObstacle(context: Context, _site: Site): string | undefined {
+function standingObstacle(context: Context, site: Site): string | undefined {
   if (!context.trusted) return 'may not run without the scope operator.admin';
+  if (site.untrusted) return 'may not run on a stranger\'s code ("coppice open --trust" agrees to that)';
   return undefined;
 }
 

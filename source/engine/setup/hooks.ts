@@ -3,7 +3,7 @@ import { configuredHooks, mayHaveHook, relativeHooksPath } from '../../git/check
 import type { GitConfig } from '../../git/config.ts';
 import { ignoredAmong } from '../../git/index-file.ts';
 import type { Repository } from '../../git/repository.ts';
-import type { Entry } from '../../model/entry.ts';
+import { type Entry, whyNoHooks } from '../../model/entry.ts';
 import { hasCode, messageOf } from '../../model/errors.ts';
 import { someOf } from '../../model/text.ts';
 import { isExecutable, listFolder, lstat } from '../../system/files.ts';
@@ -27,6 +27,7 @@ export async function runPostCheckout(
 ) {
   const { hooksDir, config } = repository;
   if (!mayHaveHook(hooksDir, config, 'post-checkout')) return;
+  if (entry.untrusted) return context.notify('info', `Skipped the post-checkout hook: ${whyNoHooks(entry)}.`);
   if (!context.trusted || entry.confined) {
     const cause = entry.confined
       ? "its base is a sandboxed agent's work"
@@ -52,7 +53,7 @@ export async function runPostCheckout(
  */
 export async function provideHooks(context: Context, entry: Entry, config: GitConfig): Promise<void> {
   const folder = relativeHooksPath(config);
-  if (folder === undefined) return;
+  if (folder === undefined || entry.untrusted) return;
   await copyAndRemember(context, entry, await generatedFiles(context, entry.sourceRoot, toRaw(folder)));
   const runsIn = (root: string, name: string) => isExecutable(join(root, folder, name));
   const missing = listFolder(join(entry.sourceRoot, folder)).filter(

@@ -22,6 +22,8 @@ export async function provision(
   files: readonly RawPath[],
   replace: ReadonlySet<RawPath> = new Set(),
 ): Promise<RawPath[]> {
+  // Any of them may be a secret.
+  if (entry.untrusted) return [];
   const copyAll = () => copyAndRemember(context, entry, files, replace);
   const detail = ({ copied }: { copied: number }) => ({ detail: count(copied, 'file') });
   return (await stage(context, 'copy', entry, copyAll, detail)).blocked;

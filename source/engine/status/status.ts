@@ -37,7 +37,7 @@ export function withStatus(context: Context, entries: readonly Entry[]): Promise
       const expiresAt = removedAt + context.config.cleanup.snapshot_days * DAY_MS;
       return { state: 'removed', target, expiresAt, removalReason: entry.removal?.reason };
     }
-    const known = { target, port, lock: lockOn(context.layout, entry) };
+    const known = { target, port, untrusted: entry.untrusted, lock: lockOn(context.layout, entry) };
     const fault = faultOf(entry);
     if (fault) {
       const state = fault.kind === 'folder' ? 'missing' : 'broken';

@@ -3,10 +3,11 @@ import { join } from 'node:path';
 import { findRepository, type Repository } from '../../../git/repository.ts';
 import { type Entry, isLive } from '../../../model/entry.ts';
 import { CoppiceError, describeError, messageOf } from '../../../model/errors.ts';
-import { branchFor, checkName } from '../../../model/names.ts';
+import { checkName, nameFromBranch } from '../../../model/names.ts';
 import type { OwnerKind } from '../../../model/worktree.ts';
 import { lstat } from '../../../system/files.ts';
 import { type BaseRequest, chooseBase } from '../../branches/base.ts';
+import { branchFromTemplate } from '../../branches/naming.ts';
 import { moveLeftoversAside } from '../../checkout/leftovers.ts';
 import { registrationOf } from '../../core/checkout.ts';
 import { type Context, uninterruptible } from '../../core/context.ts';
@@ -18,7 +19,7 @@ import { setUp } from '../../setup/set-up.ts';
 import { refillInBackground } from '../../spares/claim.ts';
 import { whyNoSpare } from '../../spares/settings.ts';
 import { readyToUse } from '../ready.ts';
-import { makeCheckout } from './make-checkout.ts';
+import { type ExistingBranch, makeCheckout } from './make-checkout.ts';
 import { undoCreate } from './recovery.ts';
 
 export type CreateRequest = BaseRequest & {
@@ -26,6 +27,10 @@ export type CreateRequest = BaseRequest & {
   name?: string;
   owner?: { kind: Exclude<OwnerKind, 'manual'>; id: string };
   branch?: string;
+  /** The branch exists, here or on a remote, and `base` is where it left its target. */
+  existing?: ExistingBranch;
+  /** For the branch template. */
+  agent?: { id: string };
   /** Check out the branch if it exists, which is the owner's own, kept from an earlier worktree. */
   resumeBranch?: boolean;
   copyFiles?: readonly string[];
@@ -37,12 +42,13 @@ const SLOW_CHECKOUT_MS = 400;
 const LARGE_INDEX_BYTES = 128 * 1024;
 
 export async function createWorktree(context: Context, request: CreateRequest): Promise<Entry> {
-  const name = checkName(request.name ?? `wt-${randomBytes(4).toString('hex')}`);
+  if (request.name !== undefined) checkName(request.name);
   const repository = withKnownRoot(context, await findRepository(context.git, request.folder));
+  const name = request.name ?? chooseName(context, repository, request);
   const path = join(context.layout.worktrees(repository.fingerprint), name);
   const { entry, isNew } = await withPathsLocked(context, [path], async () => {
     const existing = findExisting(context, repository, name, request.owner);
-    if (existing) return { entry: existing, isNew: false };
+    if (existing) return { entry: expectAsAsked(existing, request), isNew: false };
     request.checkLimits?.(presentEntries(context));
     return { entry: await createNew(context, repository, { ...request, name, path }), isNew: true };
   });
@@ -50,6 +56,22 @@ export async function createWorktree(context: Context, request: CreateRequest): 
   if (!request.owner)
     context.notify('info', `"${name}" exists already, from ${entry.baseRef}, and is used as it is.`);
   return readyToUse(context, entry);
+}
+
+function chooseName({ registry }: Context, { commonDir }: Repository, { branch }: CreateRequest): string {
+  if (branch === undefined) return `wt-${randomBytes(4).toString('hex')}`;
+  const others = registry
+    .read()
+    .worktrees.filter((entry) => isLive(entry) && entry.commonDir === commonDir && entry.branch !== branch);
+  let tries = 1;
+  while (others.some(({ name }) => name === nameFromBranch(branch, tries))) tries++;
+  return nameFromBranch(branch, tries);
+}
+
+function expectAsAsked(entry: Entry, { branch = entry.branch, owner }: CreateRequest): Entry {
+  if (owner || branch === entry.branch) return entry;
+  const message = `The name "${entry.name}" belongs to a worktree on the branch ${entry.branch}.`;
+  throw new CoppiceError('taken', message, 'Choose another name.');
 }
 
 /** Git does not record the main checkout of a repository with a separate git folder, but an earlier worktree does. */
@@ -80,7 +102,9 @@ async function createNew(
   repository: Repository,
   request: CreateRequest & { name: string; path: string },
 ) {
-  const { name, path, owner, branch = branchFor(name) } = request;
+  const { name, path, owner, existing } = request;
+  const branch =
+    request.branch ?? (await branchFromTemplate(context, repository, { name, agent: request.agent?.id }));
   const { commonDir, sourceRoot } = repository;
   const preferLocal = request.preferLocal ?? owner !== undefined;
   const base = await chooseBase(context, repository, { ...request, preferLocal });
@@ -109,6 +133,9 @@ async function createNew(
     port: 0,
     restricted: !context.trusted || undefined,
     ...base,
+    ...existing?.facts,
+    // Until it is recorded, this is what was checked out, which a rollback must know.
+    baseCommit: existing?.commit ?? base.baseCommit,
   };
   await expectTrustToCreate(context, planned);
   const intent = await reserve(
@@ -118,7 +145,7 @@ async function createNew(
   );
   try {
     const began = performance.now();
-    const checkOut = () => makeCheckout(context, repository, intent.entry, request.resumeBranch);
+    const checkOut = () => makeCheckout(context, repository, intent.entry, request);
     const { entry, config } = await stage(context, 'create', planned, checkOut, ({ fromSpare }) => ({
       detail: `from ${base.baseRef}${fromSpare ? ', with a spare checkout' : ''}`,
     }));
@@ -126,7 +153,8 @@ async function createNew(
     const wasSlow = isLarge && performance.now() - began > SLOW_CHECKOUT_MS;
     await setUp(context, entry, { ...repository, config }, request.copyFiles);
     context.signal?.throwIfAborted();
-    await context.registry.update((change) => change.put('worktrees', entry));
+    const recorded = { ...entry, baseCommit: base.baseCommit };
+    await context.registry.update((change) => change.put('worktrees', recorded));
     context.journal.clear(entry.id);
     if (!refillInBackground(context, repository, base.baseCommit) && wasSlow && !whyNoSpare(repository)) {
       context.notify(
@@ -134,7 +162,7 @@ async function createNew(
         '"coppice warm" keeps a spare checkout, which makes the next create much quicker.',
       );
     }
-    return entry;
+    return recorded;
   } catch (error) {
     throw await rollBack(uninterruptible(context), intent.entry, error);
   }

@@ -16,7 +16,7 @@ import { discard } from '../../../store/trash.ts';
 import { exists } from '../../../system/files.ts';
 import { programsWorkingIn } from '../../../system/process-users.ts';
 import { landedElsewhere } from '../../branches/divergence.ts';
-import { clearStaleRefLocks, deleteBranch } from '../../branches/own-branch.ts';
+import { clearStaleRefLocks, deleteBranch, isOwnBranch } from '../../branches/own-branch.ts';
 import { expectNotMoved } from '../../checkout/moved.ts';
 import { ensureRegistered, whyStranded } from '../../checkout/repair.ts';
 import { moveIntoPlace, rescuer } from '../../checkout/rescue.ts';
@@ -93,7 +93,7 @@ export async function recoverRemoval(context: Context, intent: RemoveIntent): Pr
 }
 
 async function whyKeepBranch(context: Context, entry: Entry, { byPerson }: RemovalCause) {
-  if (entry.adopted) return 'Coppice did not make it';
+  if (!(await isOwnBranch(context, entry))) return 'Coppice did not make it';
   if (byPerson) return undefined;
   const git = gitOf(context, entry);
   const tip = await branchTip(git, entry.branch);

@@ -3,9 +3,10 @@ import { branchInTheWay, HEADS, resolveCommit } from '../../../git/refs.ts';
 import { usersOfBranch } from '../../../git/worktrees.ts';
 import { type Entry, isLive } from '../../../model/entry.ts';
 import { CoppiceError } from '../../../model/errors.ts';
-import { branchFor, checkName } from '../../../model/names.ts';
+import { checkName } from '../../../model/names.ts';
 import { type Manifest, readManifest, storeOf } from '../../../store/manifest.ts';
 import { exists } from '../../../system/files.ts';
+import { branchFromTemplate } from '../../branches/naming.ts';
 import { moveLeftoversAside } from '../../checkout/leftovers.ts';
 import { expectNotMoved } from '../../checkout/moved.ts';
 import { expectSound, faultOf, gitOf, registrationOf } from '../../core/checkout.ts';
@@ -18,13 +19,15 @@ import { expectTrustedScripts } from '../../setup/gate.ts';
 import { describeBranchChanges } from './branches.ts';
 import { carryOutRestore } from './steps.ts';
 
-export function restoreWorktree(context: Context, seen: Entry, newName?: string): Promise<Entry> {
+export async function restoreWorktree(context: Context, seen: Entry, newName?: string): Promise<Entry> {
   const renamed = newName !== undefined &&
     checkName(newName) !== seen.name && {
       name: newName,
       path: join(context.layout.worktrees(seen.repoFingerprint), newName),
-      branch: branchFor(newName),
+      branch: await branchFromTemplate(context, seen, { name: newName }),
       adopted: undefined,
+      foreignBranch: undefined,
+      pushed: undefined,
     };
   return withPathsLocked(context, [seen.path, ...(renamed ? [renamed.path] : [])], () =>
     restoreLocked(context, currentEntry(context.registry, seen, 'removed'), renamed || undefined),
