@@ -1,7 +1,12 @@
 import type { Broadcast, Notice } from '../model/events.ts';
 import type { MethodName, Params, Result } from './methods.ts';
 
-export type CallOptions = { signal?: AbortSignal; onNotice?(notice: Notice): void };
+export type CallOptions = {
+  signal?: AbortSignal;
+  onNotice?(notice: Notice): void;
+  /** The descriptor for a run's command to read. It cannot be handed to a gateway. */
+  stdin?: number;
+};
 
 export type Connection = ({ mode: 'embedded' } | { mode: 'gateway'; url: string; connected: boolean }) & {
   /** What a person should know about it, such as why no gateway could start, or that the gateway is older. */

@@ -18,6 +18,8 @@ export type Caller = {
   env?: Environment;
   asking?: Asking;
   trustPrompt?: TrustPrompt;
+  /** The descriptor for a run's command to read. */
+  stdin?: number;
   /** It is in this process. */
   isLocal?: boolean;
 };

@@ -2,6 +2,7 @@ import type * as z from 'zod/mini';
 import { branchMethods } from './methods/branches.ts';
 import { cardMethods } from './methods/cards.ts';
 import { mergeMethods } from './methods/merges.ts';
+import { projectMethods } from './methods/project.ts';
 import { recordMethods } from './methods/records.ts';
 import { scriptMethods } from './methods/scripts.ts';
 import { sessionMethods } from './methods/sessions.ts';
@@ -18,6 +19,7 @@ export const METHODS = {
   ...statusMethods,
   ...worktreeMethods,
   ...scriptMethods,
+  ...projectMethods,
   ...mergeMethods,
   ...branchMethods,
   ...sessionMethods,

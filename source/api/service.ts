@@ -174,6 +174,7 @@ export class Service {
       signal: caller.signal,
       gone: caller.gone,
       asking: caller.asking ?? 'ui',
+      stdin: caller.stdin,
       trustPrompt: caller.trustPrompt,
       notify: (kind, text) => caller.onNotice?.({ kind, text }),
       broadcast: this.#broadcast,

@@ -15,7 +15,7 @@ import {
   type WorktreeRecord,
   type WorktreeStatus,
 } from '../model/worktree.ts';
-import { absolute, absoluteIfGiven, currentFolder, oneOf, worktreeReference } from './arguments.ts';
+import { absolute, absoluteIfGiven, currentFolder, oneOf, shellFolder, worktreeReference } from './arguments.ts';
 import { columns } from './columns.ts';
 import type { Handler } from './command.ts';
 import { printBytes, printsToTerminal } from './output.ts';
@@ -129,8 +129,11 @@ export const diff: Handler = async ({ args, flags, call, notify }) => {
   return { json, text: () => printable(json.patch) };
 };
 
-export const path: Handler = async ({ args, call }) => {
-  const { id, path } = await call('worktrees.get', { id: worktreeReference(args[0]), live: true });
+export const path: Handler = async ({ args, call, host }) => {
+  const { id, path } =
+    args[0] === '-'
+      ? { id: undefined, ...(await call('project.source', { folder: shellFolder(host.env) ?? absolute() })) }
+      : await call('worktrees.get', { id: worktreeReference(args[0]), live: true });
   return { json: { id, path }, text: () => (printsToTerminal() ? printableLine(path) : `${path}\n`) };
 };
 

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { fstatSync } from 'node:fs';
 import type { RunResult } from '../model/session.ts';
 import { printable } from '../model/text.ts';
 import { whileAnswering } from './ask.ts';
@@ -16,11 +17,17 @@ export const run: Handler = async (invocation) => {
     throw usageError('"coppice run" needs either a PROMPT or, after --, a COMMAND.', 'run');
   }
   const { agent: agentId, merge, cleanup } = flags;
+  if (command && flags.gateway !== undefined && !fstatSync(0).isCharacterDevice())
+    invocation.notify({ kind: 'warning', text: 'A command that runs on a gateway does not get this stdin.' });
   const isAsked = invocation.isAtTerminal() && !command;
   const runId = isAsked ? randomUUID() : undefined;
   const params = { prompt, command, agentId, merge, cleanup, runId, baseRef: flags['base-ref'] };
   const start = () =>
-    call('sessions.run', { ...foldersOf(invocation), ...params, permissions: permissionsOf(flags) });
+    call(
+      'sessions.run',
+      { ...foldersOf(invocation), ...params, permissions: permissionsOf(flags) },
+      { stdin: 0 },
+    );
   const json = await (isAsked ? whileAnswering(invocation, (row) => row.runId === runId, start) : start());
   const needsPerson = json.outcome === 'conflicts' || json.outcome === 'check-failed' || json.refused;
   return {

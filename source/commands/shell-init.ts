@@ -5,7 +5,7 @@ import { type Handler, usageError } from './command.ts';
 // The shells only relay: `coppice complete` prints a candidate a line, or ":folders" for the shell to list.
 
 const POSIX_FUNCTION = `coppice() {
-  if [ "\${1-}" = cd ] && [ "$#" -eq 2 ] && [ "\${2#-}" = "$2" ]; then
+  if [ "\${1-}" = cd ] && [ "$#" -eq 2 ] && [ "\${2#-?}" = "$2" ]; then
     local folder
     folder=$(command coppice path "$2") && builtin cd -- "$folder"
   else
@@ -39,7 +39,7 @@ _coppice() {
 compdef _coppice coppice`,
 
   fish: `function coppice
-    if test (count $argv) -eq 2; and test "$argv[1]" = cd; and not string match -q -- '-*' $argv[2]
+    if test (count $argv) -eq 2; and test "$argv[1]" = cd; and not string match -q -r -- '^-.' $argv[2]
         set -l folder (command coppice path $argv[2]); and cd $folder
     else
         command coppice $argv

@@ -27,7 +27,12 @@ export type Provisioned = {
 };
 
 /** What we know about a live checkout that is too big or too private for the registry. */
-export type CheckoutNotes = { baseline?: Baseline; provisioned: Provisioned[] };
+export type CheckoutNotes = {
+  baseline?: Baseline;
+  provisioned: Provisioned[];
+  /** The dependency folders that it was given, and when, by the file system's clock. */
+  dependencies?: { folders: string[]; at: number };
+};
 
 export function readCheckoutNotes(layout: Layout, id: string): CheckoutNotes {
   try {

@@ -31,6 +31,7 @@ export function layoutOf(root: string) {
     locks: under('locks'),
     leases: under('holds'),
     spares: under('spares'),
+    installs: under('installs', '.json'),
     trust: under('trust'),
     reports: under('reports', '.json'),
     sandboxes: under('sandboxes'),

@@ -4,7 +4,7 @@ import type { Layout } from './layout.ts';
 import { readVersioned, toVersioned } from './versioned.ts';
 
 /** The wish to keep a repository warm. It outlives each spare checkout. */
-export type Warmth = { repoRoot: string; commit: string; lastUsedAt: number };
+export type Warmth = { repoRoot: string; commit: string; lastUsedAt: number; isUnasked?: boolean };
 
 /** `partial` means that files which pass through a filter were left out. */
 export type SpareFacts = { commit: string; settings: string; partial: boolean };
@@ -36,7 +36,7 @@ export function listWarmth(layout: Layout): { fingerprint: string; warmth: Warmt
 }
 
 /** A spare holds no work, so one that cannot be read is simply not used. */
-function readOrForget<Content>(path: string): Content | undefined {
+export function readOrForget<Content>(path: string): Content | undefined {
   try {
     return readVersioned<Content>(path);
   } catch {

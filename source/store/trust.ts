@@ -13,6 +13,8 @@ export type TrustRecord = {
   declined: Record<string, string>;
   /** The UI has offered `init`. */
   wasOfferedInit?: boolean;
+  /** `warm --off` was given, so no spare is kept without asking. */
+  wantsNoSpare?: boolean;
 };
 
 export const digestOf = (content: string | Buffer) => createHash('sha256').update(content).digest('hex');

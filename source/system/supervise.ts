@@ -1,7 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
-import type { Readable } from 'node:stream';
+import { PassThrough, type Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { inheritedLocks } from './locks.ts';
 import { type Command, outsideAnyTree, SYSTEM_TOOLS, TREE_VARIABLE } from './process.ts';
@@ -29,6 +29,8 @@ type Limits = {
   records?: string;
   /** The id of the worktree with which those daemons end. */
   daemonOwner?: string;
+  /** A descriptor of ours for it to read. What is written to its `stdin` then goes nowhere. */
+  input?: number;
 };
 
 const DRAIN_MS = 250;
@@ -39,8 +41,8 @@ export function supervise(command: Command, limits: Limits): Supervised {
   signal?.throwIfAborted();
   const record = records === undefined ? undefined : recordTree(records);
   const mark = record?.mark ?? randomUUID();
-  const child = startMarked(command, mark, record);
-  child.stdin.on('error', () => {});
+  const child = startMarked(command, mark, record, limits.input);
+  const stdin = (child.stdin ?? new PassThrough().resume()).on('error', () => {});
   const cutLifeline = child.pid === undefined ? undefined : attachLifeline(child.pid);
   const closed = new Promise((done) => child.on('close', done));
   let stop = () => {};
@@ -66,13 +68,18 @@ export function supervise(command: Command, limits: Limits): Supervised {
       if (spared && !stream.destroyed) readForDaemon(stream);
       stream.destroy();
     }
-    child.stdin.destroy();
+    stdin.destroy();
     return ending;
   });
-  return { stdin: child.stdin, stdout: child.stdout, stderr: child.stderr, ended, stop };
+  return { stdin, stdout: child.stdout, stderr: child.stderr, ended, stop };
 }
 
-function startMarked({ program, args, cwd, env }: Command, mark: string, record?: TreeRecord) {
+function startMarked(
+  { program, args, cwd, env }: Command,
+  mark: string,
+  record?: TreeRecord,
+  input?: number,
+) {
   let tag: number | undefined;
   try {
     tag = record?.openTag();
@@ -80,7 +87,7 @@ function startMarked({ program, args, cwd, env }: Command, mark: string, record?
       cwd,
       env: { ...env, [TREE_VARIABLE]: mark },
       detached: true,
-      stdio: ['pipe', 'pipe', 'pipe', ...Array(TAG_DESCRIPTOR - 3).fill('ignore'), tag],
+      stdio: [input ?? 'pipe', 'pipe', 'pipe', ...Array(TAG_DESCRIPTOR - 3).fill('ignore'), tag],
     }) as ChildProcessWithoutNullStreams;
   } catch (error) {
     record?.close();

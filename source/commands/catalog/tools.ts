@@ -15,7 +15,7 @@ export const TOOLS: Command[] = [
   {
     name: 'cd',
     args: ['ID'],
-    summary: "Change to a worktree's folder; needs shell-init",
+    summary: "Change to a worktree's folder, or with - to the source checkout; needs shell-init",
     example: 'coppice cd fix-login',
     load: shell('cd'),
   },

@@ -36,7 +36,7 @@ export const WORKTREES: Command[] = [
   {
     name: 'path',
     args: ['ID'],
-    summary: "Print a worktree's folder",
+    summary: "Print a worktree's folder, or with - the source checkout's",
     example: 'cd "$(coppice path fix-login)"',
     load: inspect('path'),
   },

@@ -37,6 +37,7 @@ export function launcher(
       return supervise(command, {
         signal: stopItself ? undefined : signal,
         timeoutMs: agent.timeoutMs,
+        input: session.command && context.stdin,
         records,
       });
     },

@@ -44,6 +44,8 @@ export type Context = StateFolder & {
   /** Aborted when the caller's connection ends. */
   gone?: AbortSignal;
   asking: Asking;
+  /** The descriptor that a run's command reads, if the caller is in this process and has one to give. */
+  stdin?: number;
   /** Present if a person can be asked to agree to the repository's scripts. */
   trustPrompt?: TrustPrompt;
   /** Recovers an operation of any kind whose process has died. */

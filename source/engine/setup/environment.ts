@@ -4,7 +4,10 @@ import { isWithin, realPath } from '../../system/files.ts';
 import type { Environment } from '../../system/process.ts';
 import type { Context } from '../core/context.ts';
 
-type Worktree = Pick<Entry, 'path' | 'sourceRoot' | 'port'>;
+type Worktree = Pick<Entry, 'path' | 'sourceRoot' | 'port'> & {
+  /** For the setup script: every dependency folder has arrived. */
+  isReused?: boolean;
+};
 type Surroundings = Pick<Context, 'host' | 'layout'>;
 
 /** The whole environment of a script, check, hook, agent or shell that runs in a worktree. */
@@ -14,7 +17,11 @@ export function worktreeEnvironment(context: Surroundings, worktree: Worktree): 
 
 /** How that differs from our own environment. Undefined unsets a variable. */
 export function environmentChanges(context: Surroundings, worktree: Worktree): Environment {
-  return { ...cutTies(context.host.env, checkoutsAround(context, worktree)), ...worktreeVariables(worktree) };
+  return {
+    ...cutTies(context.host.env, checkoutsAround(context, worktree)),
+    ...worktreeVariables(worktree),
+    COPPICE_DEPENDENCIES: worktree.isReused ? 'reused' : undefined,
+  };
 }
 
 /** What `cutTies` needs to know, here or in a client that starts a program itself. */

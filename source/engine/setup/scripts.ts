@@ -14,7 +14,7 @@ import { type ScriptKind, scriptName, scriptSource } from './runnables.ts';
 
 export { worktreeVariables } from './environment.ts';
 
-type Worktree = Site & Pick<Entry, 'name' | 'path' | 'port'> & { id?: string };
+type Worktree = Site & Pick<Entry, 'name' | 'path' | 'port'> & { id?: string; isReused?: boolean };
 
 /** `obstacle` says why a script that exists may not or cannot run. */
 export type Script = { path: string; obstacle?: string };
@@ -36,11 +36,12 @@ export async function runScript(
   context: Context,
   kind: 'setup' | 'teardown',
   worktree: Worktree,
+  { isReused = false } = {},
 ): Promise<void> {
   const script = findScript(context, worktree, kind);
   const run = async () => {
     if (script?.obstacle) context.notify('warning', `Skipped the ${kind} script: ${script.obstacle}.`);
-    else if (script) await runInWorktree(context, worktree, script.path);
+    else if (script) await runInWorktree(context, { ...worktree, isReused }, script.path);
   };
   if (!script && kind === 'teardown') return;
   await stage(context, kind, worktree, run, () => ({ detail: script ? script.obstacle : 'no script' }));
@@ -50,8 +51,11 @@ export async function runScriptOrWarn(
   context: Context,
   kind: 'setup' | 'teardown',
   worktree: Worktree,
+  dependencies?: { isReused: boolean },
 ): Promise<void> {
-  await runScript(context, kind, worktree).catch((error) => context.notify('warning', messageOf(error)));
+  await runScript(context, kind, worktree, dependencies).catch((error) =>
+    context.notify('warning', messageOf(error)),
+  );
 }
 
 /** Runs one of the repository's own programs. The message of a failure ends with its last lines. */

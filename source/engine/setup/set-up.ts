@@ -7,10 +7,12 @@ import { messageOf } from '../../model/errors.ts';
 import { someOf } from '../../model/text.ts';
 import { readCheckoutNotes } from '../../store/checkout-notes.ts';
 import { lstat } from '../../system/files.ts';
-import { fromRaw, nameOf, onDisk, parentOf, type RawPath } from '../../system/raw-path.ts';
+import { fromRaw, nameOf, onDisk, parentOf, type RawPath, toRaw, withinAny } from '../../system/raw-path.ts';
 import { gitIn } from '../core/checkout.ts';
 import type { Context } from '../core/context.ts';
 import { allowedCopyFiles } from './copy-files.ts';
+import { giveDependencies, type Supply } from './dependencies/give.ts';
+import { giveAfresh } from './dependencies/supply.ts';
 import { nameGaps } from './gaps.ts';
 import { provideHooks } from './hooks.ts';
 import { findIncluded, includedFiles, type Skipped } from './include.ts';
@@ -32,13 +34,21 @@ export async function setUp(
   context: Context,
   entry: Entry,
   { config, hooksDir }: Repository,
-  copyFiles: readonly string[] = [],
+  { copyFiles = [], supply }: { copyFiles?: readonly string[]; supply?: Supply } = {},
 ) {
   const { files, skipped } = await findIncluded(context, entry.sourceRoot);
-  const blocked = await provision(context, entry, [
-    ...files,
-    ...allowedCopyFiles(context, entry.sourceRoot, copyFiles),
-  ]);
+  const wanted = [...files, ...allowedCopyFiles(context, entry.sourceRoot, copyFiles)];
+  // A key file may be among them, so they come first. Those in a dependency folder would block its arrival.
+  const isDependency = withinAny(supply?.plan.folders.map(toRaw) ?? []);
+  const blocked = await provision(
+    context,
+    entry,
+    wanted.filter((path) => !isDependency(path)),
+  );
+  const { folders, isReused } = await giveDependencies(context, entry, supply);
+  const isGiven = withinAny(folders.map(toRaw));
+  const rest = wanted.filter((path) => isDependency(path) && !isGiven(path));
+  if (rest.length > 0) blocked.push(...(await provision(context, entry, rest)));
   for (const [cause, paths] of Object.entries({ ...skipped, blocked })) {
     const why = CAUSES[cause as keyof typeof CAUSES];
     if (paths.length > 0) context.notify('warning', `Not copied: ${named(paths)} (${why}).`);
@@ -49,7 +59,7 @@ export async function setUp(
       'warning',
       `The copy of the virtualenv ${named(venvs)} still runs the source checkout's code.`,
     );
-  await runScript(context, 'setup', entry);
+  await runScript(context, 'setup', entry, { isReused });
   await provideHooks(context, entry, config);
   await accountForChanges(context, entry, { byHook: mayHaveHook(hooksDir, config, 'post-checkout') });
   await nameGaps(context, entry, config);
@@ -77,7 +87,7 @@ export async function setUpScratch(context: Context, scratch: Entry, like: Entry
     .map(({ path }) => path)
     .filter((path) => !lstat(onDisk(like.sourceRoot, path))?.isSymbolicLink());
   await provision(context, scratch, [...(await includedFiles(context, like.sourceRoot)), ...copies]);
-  await runScript(context, 'setup', scratch);
+  await runScript(context, 'setup', scratch, await giveAfresh(context, scratch));
 }
 
 const named = (paths: readonly RawPath[]) => someOf(paths.map(fromRaw));

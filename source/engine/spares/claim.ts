@@ -11,23 +11,13 @@ import { differsFromIndex } from '../../git/status.ts';
 import { checkOutHead, noteCheckout } from '../../git/worktrees.ts';
 import type { Entry } from '../../model/entry.ts';
 import { hasCode } from '../../model/errors.ts';
-import {
-  readSpareFacts,
-  readWarmth,
-  readySpare,
-  type SpareFacts,
-  spareIn,
-  writeWarmth,
-} from '../../store/spares.ts';
+import { readSpareFacts, readySpare, type SpareFacts, spareIn } from '../../store/spares.ts';
 import { discard } from '../../store/trash.ts';
 import { exists, makePrivateFolder } from '../../system/files.ts';
-import { tryLock } from '../../system/locks.ts';
-import { startInBackground } from '../../system/process.ts';
 import { moveTree } from '../../system/trees.ts';
 import { gitIn } from '../core/checkout.ts';
 import type { Context } from '../core/context.ts';
 import { checkoutSettings, whyNoSpare } from './settings.ts';
-import { spareLock } from './warm.ts';
 
 export type Spare = SpareFacts & { folder: string };
 
@@ -99,28 +89,5 @@ export async function moveSpareIn(
   await (isComplete
     ? noteCheckout(gitIn(context, entry))
     : checkOutHead(inParallelIfSafe(gitIn(context, entry), repository.config), context.signal));
-  return true;
-}
-
-/** Starts the next spare, if the repository is kept warm. Returns whether it is. */
-export function refillInBackground(
-  { layout, host }: Context,
-  repository: Repository,
-  commit: string,
-): boolean {
-  const warmth = readWarmth(layout, repository.fingerprint);
-  // Whoever holds the lock is filling it already, or turning it off.
-  const release = warmth && tryLock(spareLock(layout, repository.fingerprint));
-  if (!release) return warmth !== undefined;
-  try {
-    if (!readWarmth(layout, repository.fingerprint)) return false;
-    writeWarmth(layout, repository.fingerprint, { ...warmth, commit, lastUsedAt: host.now() });
-    const args = ['-n', '10', ...host.self, 'warm', '--refill', '--', repository.root];
-    startInBackground({ program: 'nice', args, env: { ...host.env, COPPICE_STATE_DIR: layout.root } });
-  } catch {
-    // The worktree is made; the next create is only slower.
-  } finally {
-    release();
-  }
   return true;
 }

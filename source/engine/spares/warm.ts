@@ -23,6 +23,10 @@ import { withLock } from '../../system/locks.ts';
 import { chooseBase } from '../branches/base.ts';
 import type { Context } from '../core/context.ts';
 import { lockFile } from '../core/locks.ts';
+import { readPlan } from '../setup/dependencies/plan.ts';
+import { fillSpareCopy } from '../setup/dependencies/spare-copy.ts';
+import { changeTrust } from '../setup/trust.ts';
+import { hasRoomForSpare } from './room.ts';
 import { checkoutSettings, whyNoSpare } from './settings.ts';
 
 // A spare is a folder of files and an index. Git does not know of it until `create` claims it.
@@ -35,8 +39,9 @@ export const spareLock = (layout: Layout, fingerprint: string) => lockFile(layou
 export async function warm(context: Context, folder: string, mode: 'on' | 'off' | 'refill') {
   const { layout, signal, host } = context;
   const repository = await findRepository(context.git, folder);
-  const { fingerprint, root: repoRoot } = repository;
+  const { fingerprint, root: repoRoot, sourceRoot } = repository;
   const work = async () => {
+    if (mode !== 'refill') await changeTrust(context, sourceRoot, () => ({ wantsNoSpare: mode === 'off' }));
     if (mode === 'off') {
       const ours = listWarmth(layout).filter(
         (kept) => kept.fingerprint === fingerprint || kept.warmth?.repoRoot === repoRoot,
@@ -52,6 +57,12 @@ export async function warm(context: Context, folder: string, mode: 'on' | 'off' 
         : readWarmth(layout, fingerprint)?.commit;
     if (commit === undefined) return undefined;
     if (mode === 'on') writeWarmth(layout, fingerprint, { repoRoot, commit, lastUsedAt: host.now() });
+    const plan = await readPlan(sourceRoot);
+    if (readWarmth(layout, fingerprint)?.isUnasked && !(plan && (await hasRoomForSpare(context, plan)))) {
+      discard(layout, layout.spares(fingerprint));
+      return undefined;
+    }
+    await fillSpareCopy(context, plan, fingerprint);
     await fill(context, repository, commit);
     return commit;
   };

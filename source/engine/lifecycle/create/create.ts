@@ -14,9 +14,10 @@ import { type Context, uninterruptible } from '../../core/context.ts';
 import { withPathsLocked } from '../../core/operation.ts';
 import { type LimitCheck, presentEntries, reserve } from '../../core/reserve.ts';
 import { stage } from '../../core/stage.ts';
+import { supplyForCreate } from '../../setup/dependencies/supply.ts';
 import { expectTrustToCreate } from '../../setup/gate.ts';
 import { setUp } from '../../setup/set-up.ts';
-import { refillInBackground } from '../../spares/claim.ts';
+import { refillInBackground } from '../../spares/refill.ts';
 import { whyNoSpare } from '../../spares/settings.ts';
 import { readyToUse } from '../ready.ts';
 import { type ExistingBranch, makeCheckout } from './make-checkout.ts';
@@ -138,6 +139,7 @@ async function createNew(
     baseCommit: existing?.commit ?? base.baseCommit,
   };
   await expectTrustToCreate(context, planned);
+  const supply = await supplyForCreate(context, planned);
   const intent = await reserve(
     context,
     { operation: 'create', entry: planned, places: [path] },
@@ -151,12 +153,13 @@ async function createNew(
     }));
     const isLarge = (lstat(join(entry.adminDir, 'index'))?.size ?? 0) > LARGE_INDEX_BYTES;
     const wasSlow = isLarge && performance.now() - began > SLOW_CHECKOUT_MS;
-    await setUp(context, entry, { ...repository, config }, request.copyFiles);
+    await setUp(context, entry, { ...repository, config }, { copyFiles: request.copyFiles, supply });
     context.signal?.throwIfAborted();
     const recorded = { ...entry, baseCommit: base.baseCommit };
     await context.registry.update((change) => change.put('worktrees', recorded));
     context.journal.clear(entry.id);
-    if (!refillInBackground(context, repository, base.baseCommit) && wasSlow && !whyNoSpare(repository)) {
+    const next = { commit: base.baseCommit, listsFolders: supply !== undefined };
+    if (!refillInBackground(context, repository, next) && wasSlow && !whyNoSpare(repository)) {
       context.notify(
         'info',
         '"coppice warm" keeps a spare checkout, which makes the next create much quicker.',

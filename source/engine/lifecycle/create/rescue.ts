@@ -19,6 +19,7 @@ import { deleteIfEmpty } from '../../checkout/rescue.ts';
 import { submodulesWithWork } from '../../checkout/submodules.ts';
 import { gitOf } from '../../core/checkout.ts';
 import type { Context } from '../../core/context.ts';
+import { takeBackDependencies } from '../../setup/dependencies/supply.ts';
 import { provisionedPaths } from '../../setup/provision.ts';
 import { idsIn } from '../../snapshots/pins.ts';
 import { deleteWhatCreateWrote } from './files.ts';
@@ -37,6 +38,7 @@ export async function rescueFiles(
   const { layout } = context;
   const [files, modules] = [layout.rescued(labelOf(entry)), layout.rescued(`${labelOf(entry)}-submodules`)];
   if (isRegistered) {
+    await takeBackDependencies(context, entry);
     await deleteWhatCreateWrote(context, entry);
     if (!deleteIfEmpty(entry.path)) await moveToRescued(context, entry.path, files);
     const withWork = await submodulesWithWork(context, entry);

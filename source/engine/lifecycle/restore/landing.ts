@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type { Entry } from '../../../model/entry.ts';
 import { messageOf } from '../../../model/errors.ts';
 import { someOf } from '../../../model/text.ts';
 import type { RestoreIntent } from '../../../store/journal.ts';
@@ -8,6 +9,7 @@ import { fromRaw } from '../../../system/raw-path.ts';
 import type { Rescue } from '../../checkout/rescue.ts';
 import { gitOf, nextFileTime } from '../../core/checkout.ts';
 import type { Context } from '../../core/context.ts';
+import { giveAfresh } from '../../setup/dependencies/supply.ts';
 import { findScript, runScriptOrWarn } from '../../setup/scripts.ts';
 import { fitToBranches, fitToFiles } from '../../snapshots/git-state.ts';
 import {
@@ -38,16 +40,26 @@ export async function rebuildCaches(
   try {
     await copyKept(context, entry, manifest, { root: entry.path, flush: false });
     await complete(context, intent, manifest, { keepWritable: true });
+    const dependencies = await restoreDependencies(context, entry, manifest);
     // After a power cut, this is the index to put back.
     if (manifest.indexTree) flush(join(storeOf(context.layout, entry.id).admin, 'index'));
     const begun = { ...intent, setupAt: await nextFileTime(entry.path) };
     context.journal.write(begun);
     intent = begun;
-    await runScriptOrWarn(context, 'setup', entry);
+    await runScriptOrWarn(context, 'setup', entry, dependencies);
   } catch (error) {
     context.notify('warning', `The setup script did not run: ${messageOf(error)}`);
   }
   return intent;
+}
+
+/** A folder that the snapshot kept, or kept something in, comes back from there. */
+export function restoreDependencies(context: Context, entry: Entry, { kept }: Manifest) {
+  return giveAfresh(
+    context,
+    entry,
+    kept.map(({ path }) => path),
+  );
 }
 
 /** Brings back the kept files, and records the worktree as live. Repeatable. */

@@ -27,7 +27,7 @@ import { copyGitState } from '../../snapshots/git-state.ts';
 import { copyKept } from '../../snapshots/kept-files.ts';
 import { MEANWHILE } from '../../snapshots/meanwhile.ts';
 import { unpack } from '../../snapshots/unpack.ts';
-import { land, rebuildCaches } from './landing.ts';
+import { land, rebuildCaches, restoreDependencies } from './landing.ts';
 
 // Building makes a checkout beside its place and only reads the private store, so a crash is undone.
 // Landing moves it into place and the kept files into it; each step can be repeated, so a crash is finished.
@@ -60,6 +60,7 @@ export async function carryOutRestore(
   intent = await rebuildCaches(context, intent, manifest);
   await land(uninterruptible(context), intent, manifest, rescuer(context, intent.entry.name, MEANWHILE));
   tidyUp(context, intent.entry);
+  if (intent.setupAt === undefined) await restoreDependencies(context, intent.entry, manifest);
   await completeRestored(uninterruptible(context), intent.entry);
   return intent.entry;
 }

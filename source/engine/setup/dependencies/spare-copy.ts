@@ -1,0 +1,68 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { type CopyFacts, partsOfCopy, readCopyFacts, spareCopy } from '../../../store/dependencies.ts';
+import { discard } from '../../../store/trash.ts';
+import { makePrivateFolder } from '../../../system/files.ts';
+import type { Context } from '../../core/context.ts';
+import { copyFromSource } from './copy.ts';
+import { keyOf, type Plan } from './plan.ts';
+import { copyableAmong, isUnchanged } from './source.ts';
+
+/** The facts of the copy that waits with the spare, if it is still just what copying now would give. Never fails. */
+export async function fitSpareCopy(context: Context, plan: Plan, fingerprint: string) {
+  const folder = spareCopy(context.layout, fingerprint);
+  const facts = readCopyFacts(folder);
+  if (!facts) return undefined;
+  try {
+    const { sourceRoot } = plan;
+    const isAsPlanned =
+      facts.key === keyOf(sourceRoot, plan) &&
+      facts.listed.join('\0') === copyableAmong(sourceRoot, plan.folders).join('\0');
+    if (!isAsPlanned) return undefined;
+    const unchanged = await Promise.all([
+      isUnchanged(context, sourceRoot, facts.folders, facts),
+      isUnchanged(context, partsOfCopy(folder).files, facts.folders, { ...facts, at: facts.copiedAt }),
+    ]);
+    return unchanged.includes(false) ? undefined : facts;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Moves it to `draft`. Of several creates at once, one wins the rename. */
+export function takeSpareCopy(
+  { layout }: Context,
+  fingerprint: string,
+  seen: CopyFacts,
+  draft: string,
+): boolean {
+  try {
+    fs.renameSync(spareCopy(layout, fingerprint), draft);
+  } catch {
+    return false;
+  }
+  if (readCopyFacts(draft)?.copiedAt === seen.copiedAt) return true;
+  discard(layout, draft);
+  return false;
+}
+
+/** The caller holds the spare's lock. */
+export async function fillSpareCopy(context: Context, plan: Plan | undefined, fingerprint: string) {
+  const { layout } = context;
+  if (plan && (await fitSpareCopy(context, plan, fingerprint))) return;
+  const [ready, draft] = [
+    spareCopy(layout, fingerprint),
+    join(layout.spares(fingerprint), 'dependencies-draft'),
+  ];
+  discard(layout, ready, draft);
+  if (!plan || copyableAmong(plan.sourceRoot, plan.folders).length === 0) return;
+  makePrivateFolder(draft);
+  try {
+    const copy = await copyFromSource(context, plan, fingerprint, draft);
+    if ('flaw' in copy)
+      context.notify('warning', `The spare has no dependencies: in the source, ${copy.flaw}.`);
+    else fs.renameSync(draft, ready);
+  } finally {
+    discard(layout, draft);
+  }
+}
