@@ -15,7 +15,14 @@ import {
   type WorktreeRecord,
   type WorktreeStatus,
 } from '../model/worktree.ts';
-import { absolute, absoluteIfGiven, currentFolder, oneOf, shellFolder, worktreeReference } from './arguments.ts';
+import {
+  absolute,
+  absoluteIfGiven,
+  currentFolder,
+  oneOf,
+  shellFolder,
+  worktreeReference,
+} from './arguments.ts';
 import { columns } from './columns.ts';
 import type { Handler } from './command.ts';
 import { printBytes, printsToTerminal } from './output.ts';

@@ -4,6 +4,7 @@ import { expectSound } from '../core/checkout.ts';
 import type { Context } from '../core/context.ts';
 import { currentEntry } from '../core/lookup.ts';
 import { withPathsLocked } from '../core/operation.ts';
+import { supplyForCreate } from '../setup/dependencies/supply.ts';
 import { expectTrustToCreate } from '../setup/gate.ts';
 import { setUp } from '../setup/set-up.ts';
 
@@ -16,7 +17,8 @@ export function trustWorktree(context: Context, seen: Entry): Promise<Entry> {
     const trusted = { ...entry, untrusted: undefined };
     await expectTrustToCreate(context, trusted);
     // Recorded last, so that asking again repeats a setup that failed.
-    await setUp(context, trusted, await findRepository(context.git, entry.sourceRoot));
+    const supply = await supplyForCreate(context, trusted);
+    await setUp(context, trusted, await findRepository(context.git, entry.sourceRoot), { supply });
     await context.registry.update((change) => change.patch('worktrees', entry.id, { untrusted: undefined }));
     return trusted;
   });
