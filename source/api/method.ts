@@ -36,6 +36,8 @@ export type Method<
   output: Output;
   /** It runs even when the registry or the configuration cannot be read. */
   worksOnDamage?: boolean;
+  /** It only waits and looks, so a gateway that makes way may cut it short. */
+  onlyWatches?: boolean;
   /** Only an embedded client may call it. */
   isLocal?: boolean;
   handler(

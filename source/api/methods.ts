@@ -9,6 +9,7 @@ import { sessionMethods } from './methods/sessions.ts';
 import { stateMethods } from './methods/state.ts';
 import { statusMethods } from './methods/status.ts';
 import { suggestionMethods } from './methods/suggestions.ts';
+import { terminalMethods } from './methods/terminals.ts';
 import { tokenMethods } from './methods/tokens.ts';
 import { turnMethods } from './methods/turns.ts';
 import { worktreeMethods } from './methods/worktrees.ts';
@@ -24,6 +25,7 @@ export const METHODS = {
   ...branchMethods,
   ...sessionMethods,
   ...turnMethods,
+  ...terminalMethods,
   ...suggestionMethods,
   ...cardMethods,
   ...stateMethods,

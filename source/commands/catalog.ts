@@ -4,6 +4,7 @@ import { GATEWAY } from './catalog/gateway.ts';
 import { MERGING } from './catalog/merging.ts';
 import { READY } from './catalog/ready.ts';
 import { SCREEN } from './catalog/screen.ts';
+import { TERMINALS } from './catalog/terminals.ts';
 import { TOOLS } from './catalog/tools.ts';
 import { UPKEEP } from './catalog/upkeep.ts';
 import { WORKBOARD } from './catalog/workboard.ts';
@@ -17,6 +18,7 @@ export const SECTIONS: Record<string, Command[]> = {
   Branches: BRANCHES,
   Merging: MERGING,
   Agents: AGENTS,
+  Terminals: TERMINALS,
   Workboard: WORKBOARD,
   Gateway: GATEWAY,
   'Shell and tools': TOOLS,

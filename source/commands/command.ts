@@ -13,7 +13,7 @@ export type Invocation = {
   /** Aborted by Ctrl-C. */
   signal: AbortSignal;
   /** While `work` runs, signals are its own to handle. */
-  withOwnSignals(work: () => Promise<void>): Promise<void>;
+  withOwnSignals<Result>(work: () => Promise<Result>): Promise<Result>;
   connect(): Promise<Client>;
   /** Calls a method, with its narration on stderr and Ctrl-C to cancel. */
   call: Client['call'];

@@ -41,9 +41,12 @@ function locator(host: Host, layout: Layout, automatic = false) {
   };
 }
 
-function optionsOf({ env }: Host, { gateway, asking, asksTrust, asUi }: Wishes): GatewayClientOptions {
+function optionsOf(
+  { env }: Host,
+  { gateway, asking, asksTrust, asUi, reconnect }: Wishes,
+): GatewayClientOptions {
   return {
-    reconnect: asUi,
+    reconnect: reconnect ?? asUi,
     suggestions: asUi,
     introduction: { env, asking, asksTrust, overlay: gateway === 'always' },
   };

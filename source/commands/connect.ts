@@ -12,6 +12,8 @@ export type Wishes = Pick<Command, 'gateway'> & {
   flags: Flags;
   asking?: Asking;
   asUi?: boolean;
+  /** As a UI does. */
+  reconnect?: boolean;
   /** A person is at hand to agree to a repository's scripts. */
   asksTrust?: boolean;
   signal?: AbortSignal;

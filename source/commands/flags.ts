@@ -38,6 +38,7 @@ export const FLAGS = {
   port: { value: 'N', about: 'The port; 0 picks a free one' },
   host: { value: 'H', about: 'The address; any but loopback needs TLS' },
   detach: { about: 'Run in the background' },
+  terminal: { value: 'NAME', about: "Another of the task's terminals than its agent's, such as shell" },
   headless: { about: 'Run the agent without its own interface, and keep a transcript' },
   permissions: { value: 'LEVEL', about: 'What the agent may do unasked: ask (nothing), edits or all' },
   timeout: { value: 'SECONDS', about: 'Give up after this long, and exit with 1' },

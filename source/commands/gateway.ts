@@ -1,8 +1,9 @@
 import { detachGateway, RETIRE_SIGNAL, stopGateways } from '../gateway/daemon.ts';
 import type { GatewayOptions } from '../gateway/server.ts';
-import { formatSpan } from '../model/text.ts';
+import { count, formatSpan } from '../model/text.ts';
 import { findGateway } from '../store/gateway-file.ts';
 import { type Layout, openStateFolder } from '../store/layout.ts';
+import { hasOpenTerminal } from '../store/terminals.ts';
 import { type Handler, type Invocation, usageError } from './command.ts';
 
 export const serve: Handler = async (invocation) => {
@@ -58,9 +59,15 @@ export const status: Handler = async (invocation) => {
 export const stop: Handler = async (invocation) => {
   const layout = localStateFolder(invocation);
   invocation.notify({ kind: 'progress', text: 'Stopping the gateway and its runs' });
+  // Terminals outlive a gateway's end by any other means, so they are closed from here.
+  const { closed } = hasOpenTerminal(layout)
+    ? await invocation.call('terminals.closeAll', {})
+    : { closed: 0 };
   const stopped = await stopGateways(layout, invocation.signal);
-  if (!stopped) return { json: { stopped }, text: () => 'No gateway is running.' };
-  return { json: { stopped: true }, text: () => 'Stopped the gateway. The work of its runs is kept.' };
+  const gateway = stopped ? 'Stopped the gateway. The work of its runs is kept.' : 'No gateway is running.';
+  if (closed === 0) return { json: { stopped }, text: () => gateway };
+  const terminals = `Closed ${count(closed, 'terminal')}; "coppice attach" resumes an agent.`;
+  return { json: { stopped, closedTerminals: closed }, text: () => `${gateway} ${terminals}` };
 };
 
 /** With --gateway a person means another machine, so acting on this one would be a surprise. */

@@ -11,10 +11,10 @@ export class Interrupts {
   }
 
   /** Leaves the signals to `work`, which gives them its own meaning. */
-  async without(work: () => Promise<void>): Promise<void> {
+  async without<Result>(work: () => Promise<Result>): Promise<Result> {
     for (const name of SIGNALS) process.off(name, this.#stop);
     try {
-      await work();
+      return await work();
     } finally {
       this.listen();
     }

@@ -22,6 +22,8 @@ const SCOPE_OF_METHOD = Object.fromEntries(
 
 type Call = Request & { bytes: number; cancel: AbortController };
 
+const isWork = ({ method }: Call) => !SERVED_METHODS[method]?.onlyWatches;
+
 /** One connection's unanswered requests. One starts per turn of the event loop, so clients take turns. */
 export class Calls {
   readonly #served: Served;
@@ -43,9 +45,9 @@ export class Calls {
     setMaxListeners(0, this.#gone.signal);
   }
 
-  /** For how long there has been no call to answer. */
+  /** For how long there has been no call to answer, but those that only watch. */
   get quietMs(): number {
-    return this.#unanswered.size > 0 ? 0 : performance.now() - this.#lastActiveAt;
+    return [...this.#unanswered.values()].some(isWork) ? 0 : performance.now() - this.#lastActiveAt;
   }
 
   /** Throws if the request cannot be taken on. */
@@ -135,9 +137,9 @@ export class Calls {
     }
   }
 
-  #forget({ id, bytes }: Call): void {
-    this.#unanswered.delete(id);
-    this.#bytes -= bytes;
-    this.#lastActiveAt = performance.now();
+  #forget(call: Call): void {
+    this.#unanswered.delete(call.id);
+    this.#bytes -= call.bytes;
+    if (isWork(call)) this.#lastActiveAt = performance.now();
   }
 }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Service } from '../api/service.ts';
+import { hasOpenTerminal } from '../store/terminals.ts';
 import { lstat } from '../system/files.ts';
 import { connectGateway } from './client.ts';
 import type { Connections } from './connections.ts';
@@ -15,12 +16,13 @@ const HAND_OVER_MS = 5000;
 const pause = (milliseconds: number, signal: AbortSignal) =>
   sleep(milliseconds, undefined, { signal }).catch(() => {});
 
-/** Resolves once there has been no client and no work for `idleMs`, or the state folder is gone. */
+/** Resolves once there has been no client, work or open terminal for `idleMs`, or the state folder is gone. */
 export async function untilUnneeded({ service, connections, signal }: Life, idleMs: number): Promise<void> {
   const folder = () => lstat(service.layout.root)?.ino;
+  const hasTerminals = () => hasOpenTerminal(service.layout);
   const atFirst = folder();
   for (let neededAt = performance.now(); !signal.aborted && folder() === atFirst; ) {
-    if (service.isBusy || !connections.isEmpty) neededAt = performance.now();
+    if (service.isBusy || !connections.isEmpty || hasTerminals()) neededAt = performance.now();
     else if (performance.now() - Math.max(neededAt, connections.lastLeftAt) >= idleMs) return;
     await pause(Math.min(IDLE_POLL_MS, idleMs), signal);
   }

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { DETACH_KEY } from '../model/terminal/detach-key.ts';
 import { validate } from '../model/validate.ts';
 import type { Config } from './config.ts';
 import { readToml } from './toml.ts';
@@ -33,6 +34,11 @@ const configFile = z.strictObject({
   }),
   runs: table({ max_per_agent: atLeastOne, max_total: atLeastOne, timeout_seconds: seconds }),
   notify: table({ command: z.array(z.string()), desktop: z.boolean() }),
+  terminal: table({
+    detach_key: z
+      .string()
+      .check(z.regex(DETACH_KEY, 'must be like "ctrl-q", and not ctrl-h, ctrl-i, ctrl-j or ctrl-m')),
+  }),
   board: table({ concurrency: atLeastOne }),
   ui: table(uiSettings),
   keys: z.optional(keysTable),
@@ -55,6 +61,7 @@ export function readConfigFile(path: string, defaults: Config): Config {
     create: { ...defaults.create, ...file.create },
     runs: { ...defaults.runs, ...file.runs },
     notify: { ...defaults.notify, ...file.notify },
+    terminal: { ...defaults.terminal, ...file.terminal },
     board: { ...defaults.board, ...file.board },
     ui: { ...defaults.ui, ...file.ui },
     keys: file.keys ?? defaults.keys,

@@ -10,6 +10,7 @@ export const DEFAULT_CONFIG = {
   create: { fetch_timeout_seconds: 10, first_port: 20_000, branch_template: undefined as string | undefined },
   runs: { max_per_agent: 5, max_total: 20, timeout_seconds: 0 },
   notify: { command: [] as string[], desktop: true },
+  terminal: { detach_key: 'ctrl-q' },
   board: { concurrency: 3 },
   ui: { mouse: true, notifications: true, theme: 'auto' as 'auto' | 'dark' | 'light' },
   keys: {} as Record<string, string | string[]>,

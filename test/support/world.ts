@@ -9,6 +9,7 @@ import { METHODS } from '../../source/api/methods.ts';
 import { Service } from '../../source/api/service.ts';
 import { stopGateways } from '../../source/gateway/daemon.ts';
 import { layoutOf } from '../../source/store/layout.ts';
+import { hasOpenTerminal } from '../../source/store/terminals.ts';
 
 export const PROJECT = fileURLToPath(new URL('../..', import.meta.url));
 export const CLI = join(PROJECT, 'dist/cli.js');
@@ -170,6 +171,14 @@ export class World {
     this.#cleanUps.push(cleanUp);
   }
 
+  async #closeTerminals() {
+    const layout = layoutOf(this.state);
+    if (!hasOpenTerminal(layout)) return;
+    const service = new Service(this.host);
+    await service.invoke('terminals.closeAll', {}, { scopes: ['operator.admin'], isLocal: true });
+    await service.close();
+  }
+
   async #stopAutomaticGateway() {
     const details = join(this.state, 'gateway.json');
     if (fs.existsSync(details) && fs.readFileSync(details, 'utf8').includes('"automatic":true'))
@@ -178,6 +187,7 @@ export class World {
 
   async close() {
     for (const cleanUp of this.#cleanUps.splice(0).reverse()) await cleanUp();
+    await this.#closeTerminals();
     await this.#stopAutomaticGateway();
     spawnSync('sh', ['-c', 'rm -rf "$0" || { chmod -R u+rwX "$0"; rm -rf "$0"; }', this.root]);
   }

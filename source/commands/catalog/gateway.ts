@@ -26,7 +26,7 @@ export const GATEWAY: Command[] = [
   },
   {
     name: 'gateway stop',
-    summary: 'Stop the gateway and its runs, and keep their work',
+    summary: 'Stop the gateway, its runs and every terminal, and keep their work',
     example: 'coppice gateway stop',
     load: gateway('stop'),
   },

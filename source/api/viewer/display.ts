@@ -1,0 +1,45 @@
+import type { Writable } from 'node:stream';
+import { Modes } from '../../model/terminal/modes.ts';
+import type { Output, Size } from '../../model/terminal/terminal.ts';
+
+export type Stdout = Writable & { columns?: number; rows?: number };
+
+const [SAVE_TITLE, RESTORE_TITLE] = ['\x1b[22;0t', '\x1b[23;0t'];
+/** From the second row, as tmux would take the clearing of a whole screen for history. */
+const CLEAR = '\x1b[H\x1b[2K\x1b[2H\x1b[J\x1b[H';
+
+/** A person's terminal while it shows a program's. It knows how to undo all that it was told, whoever is lost. */
+export class Display {
+  readonly #stdout: Stdout;
+  readonly #modes = new Modes();
+  #isOpen = false;
+
+  constructor(stdout: Stdout) {
+    this.#stdout = stdout;
+  }
+
+  get size(): Size {
+    return { cols: this.#stdout.columns || 80, rows: this.#stdout.rows || 24 };
+  }
+
+  /** Resolves when the terminal has taken it. */
+  show({ data, fresh }: Output): Promise<unknown> {
+    // The program gets the main screen, for its scrollback. What was there scrolls away and is not erased.
+    const makeRoom = this.#isOpen ? '' : SAVE_TITLE + '\n'.repeat(this.size.rows - 1);
+    const start = fresh ? makeRoom + this.#modes.undo() + CLEAR : '';
+    this.#isOpen = true;
+    this.#modes.follow(data);
+    // Node's raw mode still puts a return before each line feed. A vertical tab moves down without one.
+    const text = start + data.replace(/(?<!\r)\n/g, '\v');
+    return new Promise((taken) => this.#stdout.write(text, taken));
+  }
+
+  /** Leaves the cursor on a new line below the program's screen. */
+  close(): void {
+    if (!this.#isOpen) return;
+    this.#isOpen = false;
+    const wasAlternate = this.#modes.isAlternate;
+    const below = wasAlternate ? '\r' : `\x1b[${this.size.rows}H\n`;
+    this.#stdout.write(this.#modes.undo() + RESTORE_TITLE + below);
+  }
+}
