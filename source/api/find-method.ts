@@ -4,6 +4,7 @@ import type { Method } from './method.ts';
 const PARTS: (() => Promise<Record<string, Method>>)[] = [
   async () => (await import('./methods/records.ts')).recordMethods,
   async () => (await import('./methods/status.ts')).statusMethods,
+  async () => (await import('./methods/attention.ts')).attentionMethods,
   async () => (await import('./methods/worktrees.ts')).worktreeMethods,
   async () => (await import('./methods.ts')).METHODS,
 ];

@@ -1,4 +1,5 @@
 import type * as z from 'zod/mini';
+import { attentionMethods } from './methods/attention.ts';
 import { branchMethods } from './methods/branches.ts';
 import { cardMethods } from './methods/cards.ts';
 import { mergeMethods } from './methods/merges.ts';
@@ -26,6 +27,7 @@ export const METHODS = {
   ...sessionMethods,
   ...turnMethods,
   ...terminalMethods,
+  ...attentionMethods,
   ...suggestionMethods,
   ...cardMethods,
   ...stateMethods,

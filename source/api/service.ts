@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { Context, Host, StateFolder } from '../engine/core/context.ts';
 import { Live } from '../engine/core/live.ts';
-import { finishOrUndo, finishUnfinished } from '../engine/recovery/unfinished.ts';
+import { closeTerminals, finishOrUndo, finishUnfinished } from '../engine/recovery/unfinished.ts';
 import { type InboxCall, openInbox } from '../engine/sessions/ui-inbox.ts';
 import { CoppiceError, describeError } from '../model/errors.ts';
 import type { Broadcast } from '../model/events.ts';
@@ -170,6 +170,7 @@ export class Service {
       git: trusted ? surroundings.git : surroundings.git.withoutHooks(),
       live: this.#live,
       finishOrUndo,
+      closeTerminals,
       trusted,
       signal: caller.signal,
       gone: caller.gone,

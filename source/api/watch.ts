@@ -1,7 +1,9 @@
 import fs from 'node:fs';
+import { join } from 'node:path';
 import type { StateFolder } from '../engine/core/context.ts';
 import type { Live } from '../engine/core/live.ts';
 import type { Broadcast } from '../model/events.ts';
+import { isLiveSession } from '../model/session.ts';
 import { attentionLog } from '../store/attention-log.ts';
 import type { RegistryData } from '../store/registry-file.ts';
 import { ChatRelay } from './relay.ts';
@@ -43,6 +45,7 @@ export function watchState(
     const [before, after] = [seen, read()];
     seen = after;
     if (after) relay.follow(after.sessions);
+    if (after?.sessions.some(isLiveSession)) followLiveAgents();
     for (const collection of ['worktrees', 'sessions', 'cards'] as const) {
       const [old, current] = [before?.[collection], after?.[collection]];
       if (old !== current && JSON.stringify(old) !== JSON.stringify(current)) {
@@ -59,17 +62,35 @@ export function watchState(
   const lookSoon = () => {
     timer ??= setTimeout(look, DEBOUNCE_MS);
   };
+  let reports: fs.FSWatcher | undefined;
+  // A holder has Coppice take its report too, but that must first start.
+  const followLiveAgents = () => {
+    reports ??= watchFolder(
+      join(layout.root, 'terminals'),
+      (name) => name?.endsWith('.report') && followLiveAgents(),
+    );
+    import('../engine/sessions/live/follow.ts')
+      .then(({ followReports }) => followReports({ layout, registry, host: { now } }))
+      // Whoever lists is told what is wrong.
+      .catch(() => {});
+  };
+  if (seen?.sessions.some(isLiveSession)) lookSoon();
   const poll = setInterval(lookSoon, POLL_MS);
-  let watcher: fs.FSWatcher | undefined;
-  try {
-    watcher = fs.watch(layout.root, lookSoon).on('error', () => {});
-  } catch {
-    // The system is out of watches; polling goes on.
-  }
+  const watcher = watchFolder(layout.root, lookSoon);
   return () => {
     watcher?.close();
+    reports?.close();
     relay.stop();
     clearInterval(poll);
     clearTimeout(timer);
   };
+}
+
+function watchFolder(path: string, onChange: (name: string | null) => unknown): fs.FSWatcher | undefined {
+  try {
+    return fs.watch(path, (_event, name) => onChange(name)).on('error', () => {});
+  } catch {
+    // The system is out of watches; polling goes on.
+    return undefined;
+  }
 }

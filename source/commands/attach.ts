@@ -1,6 +1,6 @@
 import type { Target } from '../api/viewer/line.ts';
 import { CoppiceError } from '../model/errors.ts';
-import { describeTerminalEnding } from '../model/terminal/terminal.ts';
+import { describeTerminalEnding, type Size, terminalSize } from '../model/terminal/terminal.ts';
 import { printable, printableLine } from '../model/text.ts';
 import { loadConfig } from '../store/config.ts';
 import { openStateFolder } from '../store/layout.ts';
@@ -17,12 +17,17 @@ export const attach: Handler = async (invocation) => {
       'Attaching needs a terminal, and takes no --json. "coppice screen" prints the screen.',
       'attach',
     );
-  return attachHere(
-    invocation,
-    { id: worktreeReference(invocation.args[0]), terminal: flags.terminal },
-    args[0],
-  );
+  const wanted = { id: worktreeReference(args[0]), terminal: flags.terminal };
+  const target = await invocation.call('sessions.open', { ...wanted, ...sizeHere() });
+  await (await invocation.connect()).close();
+  return attachHere(invocation, target, args[0]);
 };
+
+/** The size that a new terminal should start with. */
+export function sizeHere(): Partial<Size> {
+  const { columns: cols, rows } = process.stdout;
+  return terminalSize.safeParse({ cols, rows }).data ?? {};
+}
 
 /** Gives this process's terminal to an open one. `label` is what the person would type to come back. */
 export async function attachHere(invocation: Invocation, target: Target, label = target.id): Promise<Report> {

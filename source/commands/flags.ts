@@ -39,6 +39,7 @@ export const FLAGS = {
   host: { value: 'H', about: 'The address; any but loopback needs TLS' },
   detach: { about: 'Run in the background' },
   terminal: { value: 'NAME', about: "Another of the task's terminals than its agent's, such as shell" },
+  short: { about: 'One line, for a prompt or a status bar' },
   headless: { about: 'Run the agent without its own interface, and keep a transcript' },
   permissions: { value: 'LEVEL', about: 'What the agent may do unasked: ask (nothing), edits or all' },
   timeout: { value: 'SECONDS', about: 'Give up after this long, and exit with 1' },

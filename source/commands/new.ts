@@ -2,8 +2,10 @@ import { basename } from 'node:path';
 import { hasCode } from '../model/errors.ts';
 import type { ChatEvent } from '../model/events.ts';
 import type { SessionRow } from '../model/session.ts';
+import { AGENT_TERMINAL } from '../model/terminal/terminal.ts';
 import { printable } from '../model/text.ts';
 import { whileAnswering } from './ask.ts';
+import { attachHere, sizeHere } from './attach.ts';
 import { type Handler, type Invocation, usageError } from './command.ts';
 import { creationOf } from './session-arguments.ts';
 import { describeState, exitCodeOf } from './turns.ts';
@@ -17,18 +19,34 @@ export const startTask: Handler = async (invocation) => {
     notify,
   } = invocation;
   if (flags.embedded && flags.detach)
-    throw usageError('With --embedded the turn would end with this command, so it cannot --detach.', 'new');
-  const params = { ...creationOf(invocation), message: prompt };
+    throw usageError(
+      'With --embedded a headless turn would end with this command, so it cannot --detach.',
+      'new',
+    );
   const client = await connect();
+  // An older gateway has no terminals.
+  const wantsTerminal = !flags.headless && !client.obstacle('sessions.open');
+  const params = {
+    ...creationOf(invocation),
+    message: prompt,
+    ...(wantsTerminal && { mode: 'terminal' as const, ...sizeHere() }),
+  };
   // The agent may speak before the answer that names its run has been read.
   const early: ChatEvent[] = [];
   let hear = (chat: ChatEvent): void => void early.push(chat);
   client.subscribe(({ event, payload }) => event === 'chat' && hear(payload));
 
-  const { key, runId, worktree } = await call('sessions.create', params);
-  const json = { key, mode: 'headless', worktree };
+  const { key, runId, worktree, mode = 'headless' } = await call('sessions.create', params);
+  const json = { key, mode, worktree };
   const name = worktree ? basename(worktree.path) : key;
   const started = `Started ${name}${worktree ? ` in ${worktree.path}` : ''}`;
+  if (mode === 'terminal') {
+    if (flags.detach || !invocation.isAtTerminal() || !process.stdout.isTTY)
+      return { json, text: () => printable(`${started}\n"coppice attach ${name}" shows it.`) };
+    notify({ kind: 'info', text: started });
+    await client.close();
+    return attachHere(invocation, { id: key, terminal: AGENT_TERMINAL }, name);
+  }
   const goesOn = `"coppice" shows it, and "coppice wait ${name}" waits for it.`;
   if (!runId)
     return {

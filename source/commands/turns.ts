@@ -39,6 +39,10 @@ export function describeState(row: SessionRow): string {
   const name = nameOf(row);
   if (permission)
     return `${describeRequest(row, permission)}\n${printable(`Answer with "coppice session answer ${name} allow", or deny.`)}`;
+  if (state === 'waiting')
+    return printable(
+      `${name} is waiting for you${reason ? `: ${reason}` : '.'}\n"coppice attach ${name}" shows it.`,
+    );
   const verb = state === 'failed' ? 'has' : state === 'stopped' || state === 'interrupted' ? 'was' : 'is';
   return printable(`${name} ${verb} ${state}${reason ? `: ${reason}` : '.'}`);
 }

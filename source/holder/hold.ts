@@ -7,12 +7,12 @@ import { processRecords } from '../store/processes.ts';
 import { terminalFile, writeLastScreen, writeTerminal } from '../store/terminals.ts';
 import { lstat } from '../system/files.ts';
 import { tryLock } from '../system/locks.ts';
+import { trackAgent } from './agent/track.ts';
 import { KnownColours } from './colours.ts';
 import { Emulator } from './emulator.ts';
 import { Program } from './program.ts';
 import { readScreen } from './screen.ts';
 import { serve } from './serve.ts';
-import { createTracker } from './tracker.ts';
 import { Viewers } from './viewers.ts';
 
 const FOLDER_POLL_MS = 3000;
@@ -43,13 +43,15 @@ export async function hold(launch: Launch): Promise<{ ended: Promise<void> }> {
     },
     changed: () => tracker?.viewersChanged(),
   });
-  const tracker = createTracker(launch.agent, {
-    write: (text) => void program.write(text),
-    lines: () => readScreen(emulator, {}).lines,
-    isBracketedPaste: () => emulator.isPasteBracketed,
-    viewers: () => viewers.count,
-    descriptors: program.descriptors,
-  });
+  const tracker =
+    launch.agent &&
+    trackAgent(launch.agent, {
+      write: (text) => void program.write(text),
+      lines: () => readScreen(emulator, {}).lines,
+      isBracketedPaste: () => emulator.isPasteBracketed,
+      viewers: () => viewers.count,
+      descriptors: program.descriptors,
+    });
   const socket = terminalFile(layout, launch, 'sock');
   const server = await serve(socket, { program, emulator, viewers, colours, tracker });
 

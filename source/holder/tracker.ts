@@ -25,7 +25,3 @@ export type Tracker = {
   exit(ending: TerminalEnding): void;
   request(message: unknown): unknown;
 };
-
-export function createTracker(_agent: unknown, _terminal: Tracked): Tracker | undefined {
-  return undefined;
-}

@@ -151,8 +151,16 @@ export type Session = {
 
 export type TerminalLaunch = {
   id: string;
+  /** Of the terminal: the worktree's id, else the session's. */
+  owner: string;
+  cwd: string;
+  toolsFolder?: string;
   openedAt: number;
   closedAt?: number;
+  /** Nothing is left to do for it. */
+  isOver?: boolean;
+  /** How many of its turns the session has counted. */
+  turns: number;
   /** A dialog is open. */
   isWaiting?: boolean;
   /** The numbers of the terminal's last reports that are in this record, have been told, and have their checkpoints. */

@@ -11,10 +11,13 @@ const fullPath = text.check(z.regex(/^(~$|~?\/)/, 'must be an absolute path, or 
 
 const command = z.array(text).check(z.refine(([program]) => Boolean(program), 'must name a program'));
 
+const patterns = z.array(z.string().check(z.refine(isPattern, 'must be a regular expression')));
+
 const agentFile = z.strictObject({
   agent: table({
     command,
     interactive: command,
+    screen: table({ waiting: patterns, running: patterns, idle: patterns }),
     protocol: z.enum(['exec', 'acp']),
     workspace: fullPath,
     permissions: permissionLevel,
@@ -53,4 +56,12 @@ export function readAgentFile(path: string): AgentFile | undefined {
     );
   }
   return file;
+}
+
+function isPattern(pattern: string): boolean {
+  try {
+    return Boolean(new RegExp(pattern, 'mu'));
+  } catch {
+    return false;
+  }
 }

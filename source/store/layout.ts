@@ -33,7 +33,6 @@ export function layoutOf(root: string) {
     spares: under('spares'),
     installs: under('installs', '.json'),
     trust: under('trust'),
-    reports: under('reports', '.json'),
     sandboxes: under('sandboxes'),
     scratch: under('scratch'),
     rescued: under('rescued'),

@@ -74,7 +74,7 @@ function readTerminal(path: string): Terminal | undefined {
 }
 
 /** A power cut may leave a file empty. Its terminal is over by then, and must not hide the others. */
-function readIfWhole<Content>(path: string): Content | undefined {
+export function readIfWhole<Content>(path: string): Content | undefined {
   try {
     return readVersioned<Content>(path);
   } catch {

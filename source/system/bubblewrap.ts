@@ -6,17 +6,23 @@ import { type Command, type Environment, findProgram } from './process.ts';
 export type Mount = { access: 'read' | 'write' | 'private' | 'hidden'; path: string; from?: string };
 
 /** All that no mount covers is read-only. The deeper mount wins, and of two at one path the later. */
-export type Confinement = { mounts: readonly Mount[]; network: boolean };
+export type Confinement = {
+  mounts: readonly Mount[];
+  network: boolean;
+  /** Its terminal is its own, so it may keep that as its controlling one, and hear of a new size. */
+  ownsTerminal?: boolean;
+};
 
 const PROBE_MS = 20_000;
 
 export function inBubblewrap(
   { program, args, cwd = '/', env }: Command,
-  { mounts, network }: Confinement,
+  { mounts, network, ownsTerminal }: Confinement,
 ): Command {
   const words = [
     ...['--unshare-all', ...(network ? ['--share-net'] : [])],
-    ...['--new-session', '--die-with-parent', '--cap-drop', 'ALL'],
+    ...(ownsTerminal ? [] : ['--new-session']),
+    ...['--die-with-parent', '--cap-drop', 'ALL'],
     ...['--ro-bind', '/', '/'],
     ...outermostFirst(mounts).flatMap(mountWords),
     ...['--dev', '/dev', '--proc', '/proc'],

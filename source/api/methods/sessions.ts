@@ -1,13 +1,16 @@
 import * as z from 'zod/mini';
-import { listAgents, loadAgent } from '../../engine/agents/agent.ts';
+import { inTerminal, listAgents, loadAgent } from '../../engine/agents/agent.ts';
 import { chooseFolder, createSession, createSessionWithFreeName } from '../../engine/sessions/create.ts';
 import { deleteSession, PRESERVED_REASONS } from '../../engine/sessions/delete.ts';
 import { findSession } from '../../engine/sessions/find.ts';
 import { listSessions } from '../../engine/sessions/list.ts';
+import { launchAgent } from '../../engine/sessions/live/launch.ts';
+import { openTask } from '../../engine/sessions/live/open.ts';
 import { runOnce } from '../../engine/sessions/run.ts';
 import { sendInBackground } from '../../engine/sessions/turn.ts';
 import { nameFromPrompt, numbered } from '../../model/prompt-names.ts';
-import { agentSummary, permissionLevel, runResult, sessionRow } from '../../model/session.ts';
+import { agentSummary, permissionLevel, runResult, sessionMode, sessionRow } from '../../model/session.ts';
+import { type Size, terminalSize } from '../../model/terminal/terminal.ts';
 import { absolutePath, argument, flag, message, method, word } from '../method.ts';
 
 export const byKey = z.strictObject({ key: word });
@@ -16,6 +19,9 @@ export const preservedWorktree = z.extend(worktreeLink, { reason: z.enum(PRESERV
 
 /** `fallbackCwd` serves only when neither `cwd` nor the agent names a folder. */
 const folders = { cwd: z.optional(absolutePath), fallbackCwd: z.optional(absolutePath) };
+
+const size = z.partial(terminalSize).shape;
+const sizeOf = ({ cols, rows }: Partial<Size>) => (cols && rows ? { cols, rows } : undefined);
 
 const createParams = z
   .strictObject({
@@ -28,6 +34,8 @@ const createParams = z
     worktreeName: z.optional(word),
     worktreeBranch: z.optional(word),
     permissions: z.optional(permissionLevel),
+    mode: z.optional(sessionMode),
+    ...size,
   })
   .check(
     z.refine(
@@ -66,7 +74,8 @@ export const sessionMethods = {
   }),
   'sessions.create': method({
     scope: 'operator.write',
-    needsAdmin: ({ cwd, fallbackCwd, agentId, worktreeBranch }, context) =>
+    needsAdmin: ({ cwd, fallbackCwd, agentId, worktreeBranch, mode }, context) =>
+      mode === 'terminal' ||
       (cwd ?? worktreeBranch) !== undefined ||
       (fallbackCwd !== undefined && loadAgent(context, { id: agentId }).workspace === undefined),
     input: createParams,
@@ -74,6 +83,7 @@ export const sessionMethods = {
       ok: z.literal(true),
       key: z.string(),
       sessionId: z.string(),
+      mode: z.optional(sessionMode),
       runStarted: z.boolean(),
       runId: z.optional(z.string()),
       worktree: z.optional(worktreeLink),
@@ -81,7 +91,11 @@ export const sessionMethods = {
     async handler(context, params) {
       const { label, worktreeName: name, worktreeBaseRef: baseRef, permissions, message: prompt } = params;
       const configured = loadAgent(context, { id: params.agentId });
-      const agent = { ...configured, useWorktree: configured.useWorktree && params.worktree === true };
+      const live = params.mode === 'terminal' ? inTerminal(configured) : undefined;
+      const agent = {
+        ...(live ?? configured),
+        useWorktree: configured.useWorktree && params.worktree === true,
+      };
       const { worktreeBranch: branch } = params;
       const start = { branch, openBranch: branch !== undefined };
       const request = {
@@ -96,7 +110,9 @@ export const sessionMethods = {
       const session = await (prompt && (name ?? branch) === undefined && agent.useWorktree
         ? createSessionWithFreeName(context, request, numbered(nameFromPrompt(prompt)))
         : createSession(context, request));
-      const runId = prompt && sendInBackground(context, session, prompt);
+      const runId = live
+        ? (await launchAgent(context, session, { prompt, size: sizeOf(params) })).runId
+        : prompt && sendInBackground(context, session, prompt);
       const worktree = session.worktree && {
         id: session.worktree.id,
         path: session.worktree.path,
@@ -106,11 +122,23 @@ export const sessionMethods = {
         ok: true as const,
         key: session.id,
         sessionId: session.sessionId,
+        // OpenClaw's clients know no such key.
+        mode: params.mode && (live ? ('terminal' as const) : ('headless' as const)),
         runStarted: runId !== undefined,
         runId,
         worktree,
       };
     },
+  }),
+  'sessions.open': method({
+    scope: 'operator.admin',
+    input: z.strictObject({
+      id: word,
+      terminal: z.optional(word.check(z.regex(/^\w[\w.-]{0,63}$/, 'must be a short word'))),
+      ...size,
+    }),
+    output: z.object({ id: z.string(), terminal: z.string() }),
+    handler: (context, params) => openTask(context, params.id, params.terminal, sizeOf(params)),
   }),
   'sessions.list': method({
     scope: 'operator.read',

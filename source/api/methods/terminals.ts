@@ -1,4 +1,6 @@
 import * as z from 'zod/mini';
+import { noteInterruptions } from '../../engine/sessions/interruptions.ts';
+import { toRow } from '../../engine/sessions/list.ts';
 import { readScreen, typeInto } from '../../engine/sessions/terminals/ask.ts';
 import { closeTerminal, closeTerminals } from '../../engine/sessions/terminals/close.ts';
 import { chooseTerminal, findOwner } from '../../engine/sessions/terminals/find.ts';
@@ -44,9 +46,10 @@ export const terminalMethods = {
     async handler(context, { id, terminal: wanted, ...parts }) {
       const before = chooseTerminal(context, id, wanted).terminal;
       const screen = await readScreen(context.layout, before, parts, context.signal);
+      await noteInterruptions(context);
       const { terminal, session } = chooseTerminal(context, id, before.name);
       const { name, isOpen, ending } = terminal;
-      return { ...screen, name, isOpen, ending, state: session?.state ?? stateOf(terminal) };
+      return { ...screen, name, isOpen, ending, state: session ? toRow(session).state : stateOf(terminal) };
     },
   }),
   'terminals.type': method({

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { findSession } from '../../engine/sessions/find.ts';
+import { followReports } from '../../engine/sessions/live/follow.ts';
 import { answerRequest } from '../../engine/sessions/requests.ts';
 import { stopSession } from '../../engine/sessions/stop.ts';
 import { sendInBackground, takeTurn } from '../../engine/sessions/turn.ts';
@@ -17,6 +18,7 @@ export const turnMethods = {
     input: z.extend(byKey, { message, wait: flag, idempotencyKey: z.optional(word) }),
     output: z.partial(turnResult, { exit: true }),
     async handler(context, { key, message: prompt, wait, idempotencyKey }) {
+      await followReports(context);
       const session = findSession(context.registry, key);
       const send = () => sendInBackground(context, session, prompt);
       if (!wait) return { runId: context.live.once(session.id, idempotencyKey, send) };

@@ -2,6 +2,7 @@ import { type Command, from } from '../command.ts';
 
 const sessions = from(() => import('../sessions.ts'));
 const turns = from(() => import('../turns.ts'));
+const errands = from(() => import('../errands.ts'));
 const suggestions = from(() => import('../suggestions.ts'));
 
 export const AGENTS: Command[] = [
@@ -23,6 +24,13 @@ export const AGENTS: Command[] = [
     example: 'coppice wait fix-login-redirect --timeout 600',
     gateway: 'if-running',
     load: turns('wait'),
+  },
+  {
+    name: 'status',
+    flags: ['short'],
+    summary: 'Count the tasks that are running, waiting for you, or ended unseen',
+    example: 'coppice status --short',
+    load: from(() => import('../status.ts'))('status'),
   },
   {
     name: 'run',
@@ -52,7 +60,7 @@ export const AGENTS: Command[] = [
   {
     name: 'session send',
     args: ['KEY', 'PROMPT'],
-    summary: 'Take a turn, and stream it until it ends',
+    summary: 'Send a prompt, and wait until that turn ends',
     example: 'coppice session send search "add a test"',
     gateway: 'if-running',
     asking: { atTerminal: 'caller', otherwise: 'ui' },
@@ -85,7 +93,7 @@ export const AGENTS: Command[] = [
   {
     name: 'session stop',
     args: ['KEY'],
-    summary: 'End the running turn, and keep its work',
+    summary: 'End the running turn or the live agent, and keep its work',
     example: 'coppice session stop search',
     gateway: 'if-running',
     load: turns('stop'),
@@ -126,5 +134,21 @@ export const AGENTS: Command[] = [
     summary: 'Serve spawn_task and dismiss_task to an agent, over MCP on stdin and stdout',
     example: 'coppice mcp',
     load: from(() => import('../mcp.ts'))('mcp'),
+  },
+  {
+    name: 'agent-report',
+    args: ['KEY'],
+    hidden: true,
+    summary: "Act on what a live agent's terminal has reported",
+    example: 'coppice agent-report KEY',
+    load: errands('takeReport'),
+  },
+  {
+    name: 'agent-tool',
+    args: ['KEY'],
+    hidden: true,
+    summary: "Answer a live agent's tool call, given on stdin",
+    example: 'coppice agent-tool KEY',
+    load: errands('callTool'),
   },
 ];

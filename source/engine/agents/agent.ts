@@ -15,8 +15,10 @@ export type Agent = {
   command: readonly string[];
   protocol: 'exec' | 'acp' | 'claude' | 'codex' | 'gemini' | 'opencode';
   builtIn: boolean;
-  /** What a person runs to talk to it. */
-  interactive: readonly string[];
+  /** What a person runs to talk to it, if its file says. */
+  interactive?: readonly string[];
+  /** Patterns that tell its state from its screen. */
+  screen?: NonNullable<AgentFile['agent']>['screen'];
   workspace?: string;
   permissions?: PermissionLevel;
   retryCodes: readonly number[];
@@ -45,17 +47,18 @@ export function loadAgent(context: Context, wanted: { id?: string; command?: rea
     });
   }
   const builtIn = BUILT_IN.get(id);
-  if (builtIn)
-    return {
-      ...assemble(context, id, file, builtIn),
-      builtIn: true,
-      interactive: file.agent?.interactive ?? [id],
-    };
+  if (builtIn) return { ...assemble(context, id, file, builtIn), builtIn: true };
   if (folder)
     throw new CoppiceError('invalid-config', `${agentFilePath(context, folder)}: agent.command is missing.`);
   const hint =
     didYouMean(id, knownIds(context)) ?? `Describe it in ${agentFilePath(context, sanitiseAgentId(id))}.`;
   throw new CoppiceError('not-found', `There is no agent "${id}".`, hint);
+}
+
+/** The agent as it runs in a terminal, if it can. */
+export function inTerminal(agent: Agent): Agent | undefined {
+  const command = agent.interactive ?? (agent.builtIn ? [agent.id] : undefined);
+  return command && { ...agent, command };
 }
 
 /** Fails before anything is created for it. A relative program is looked for from `folder`, if one is given. */
@@ -133,13 +136,15 @@ function assemble(
 ): Agent {
   const { agent, container } = file;
   const expand = (path: string) => expandHome(path, host.home);
-  const command = how.command.map((word, index) => (index === 0 ? expand(word) : word));
+  const expandProgram = (words: readonly string[]) =>
+    words.map((word, index) => (index === 0 ? expand(word) : word));
   return {
     id,
-    command,
+    command: expandProgram(how.command),
     protocol: how.protocol,
     builtIn: false,
-    interactive: agent?.interactive ?? command,
+    interactive: agent?.interactive && expandProgram(agent.interactive),
+    screen: agent?.screen,
     workspace: agent?.workspace && expand(agent.workspace),
     permissions: agent?.permissions,
     retryCodes: agent?.retry_codes ?? [75],

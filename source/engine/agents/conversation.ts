@@ -11,6 +11,10 @@ type Setting = {
   store(changes: Stored): void;
 };
 
+/** It may become an argument of a later command. */
+export const isConversationId = (id: unknown): id is string =>
+  typeof id === 'string' && /^[^-\0][^\0]{0,1023}$/.test(id);
+
 /** The agent's own conversation, as one attempt continues or replaces it. */
 export class Conversation {
   /** The agent's id for it. Undefined if it has yet to begin. */
@@ -36,8 +40,7 @@ export class Conversation {
   }
 
   remember(id: string): void {
-    // It may become an argument of a later command.
-    if (id === this.id || !/^[^-\0][^\0]{0,1023}$/.test(id)) return;
+    if (id === this.id || !isConversationId(id)) return;
     const { agentId, turnOutput, store } = this.#setting;
     if (this.#loss !== undefined)
       turnOutput.line(

@@ -1,48 +1,44 @@
 import { randomUUID } from 'node:crypto';
-import { join } from 'node:path';
-import { exists, listFolder } from '../../system/files.ts';
-import type { Context } from '../core/context.ts';
 import type { Agent } from './agent.ts';
+import { ARCHIVES, type User } from './terminal/conversations.ts';
 
-/** `conversation` is the id that the command gives to a new conversation, for the session to remember. */
-export type InteractiveLaunch = { command: string[]; conversation?: string };
+/** In an `interactive` command, it stands for the first prompt. */
+export const PROMPT = '{prompt}';
 
-type User = Pick<Context['host'], 'env' | 'home'>;
-/** `has` is given if the agent lets us name a conversation, by `--session-id`. */
-type Resumer = { flag: string; has?(id: string, user: User): boolean };
+/** `canName` if the agent lets us choose a conversation's id, by `--session-id`. */
+const RESUMERS: Record<string, { flag: string; canName?: boolean }> = {
+  claude: { flag: '--resume', canName: true },
+  codex: { flag: 'resume' },
+  gemini: { flag: '--resume', canName: true },
+  opencode: { flag: '--session' },
+};
 
-const RESUMERS = new Map<string, Resumer>([
-  ['claude', { flag: '--resume', has: claudeHas }],
-  ['codex', { flag: 'resume' }],
-  ['gemini', { flag: '--resume', has: geminiHas }],
-  ['opencode', { flag: '--session' }],
-]);
+export const ownCommand = ({ interactive, builtIn, id, command }: Agent) =>
+  (interactive ?? (builtIn ? [id] : command)).filter((word) => word !== PROMPT);
 
 /** What a person runs to go on with a session's conversation. */
 export function interactiveLaunch(
   agent: Agent,
-  conversation: string | undefined,
+  known: string | undefined,
   user: User,
-): InteractiveLaunch {
-  const command = [...agent.interactive];
-  const resumer = agent.builtIn ? RESUMERS.get(agent.id) : undefined;
+): { command: string[]; conversation?: string } {
+  const { flags, conversation } = conversationFlags(agent, known, user);
+  return { command: [...ownCommand(agent), ...flags], conversation };
+}
+
+/** `conversation` is the id that the flags give to a new conversation, for the session to remember. */
+export function conversationFlags(
+  { id, builtIn }: Agent,
+  known: string | undefined,
+  user: User,
+): { flags: string[]; conversation?: string; isResumed?: boolean } {
+  const resumer = builtIn ? RESUMERS[id] : undefined;
+  if (!resumer) return { flags: [] };
   // An agent refuses to resume one that it has lost, or in which nothing was said.
-  if (resumer && conversation !== undefined && (resumer.has?.(conversation, user) ?? true))
-    return { command: [...command, resumer.flag, conversation] };
-  if (!resumer?.has) return { command };
+  if (known !== undefined && (ARCHIVES[id]?.has?.(known, user) ?? true))
+    return { flags: [resumer.flag, known], isResumed: true };
+  if (!resumer.canName) return { flags: [], isResumed: false };
   // The id stays the same, so that nothing is lost if we looked in the wrong place.
-  const id = conversation ?? randomUUID();
-  return { command: [...command, '--session-id', id], conversation: id };
-}
-
-function claudeHas(id: string, { env, home }: User): boolean {
-  const projects = join(env.CLAUDE_CONFIG_DIR || join(home, '.claude'), 'projects');
-  return listFolder(projects).some((project) => exists(join(projects, project, `${id}.jsonl`)));
-}
-
-function geminiHas(id: string, { env, home }: User): boolean {
-  const projects = join(env.GEMINI_CLI_HOME || home, '.gemini/tmp');
-  return listFolder(projects).some((project) =>
-    listFolder(join(projects, project, 'chats')).some((name) => name.includes(`-${id.slice(0, 8)}.json`)),
-  );
+  const conversation = known ?? randomUUID();
+  return { flags: ['--session-id', conversation], conversation, isResumed: false };
 }

@@ -9,26 +9,20 @@ import { CONFIG_VARIABLE } from './tool-calls.ts';
 
 export type Confine = (command: Command) => Command;
 
+type Place = Pick<Execution, 'agent' | 'session' | 'entry' | 'cwd'>;
+
 const QUERY_MS = 120_000;
 const MAX_QUERY_TEXT = 8 * 1024 * 1024;
 
 /** The ways in which a driver may start the agent's program. */
 export function launcher(
   context: Context,
-  { agent, session, entry, cwd, signal }: Pick<Execution, 'agent' | 'session' | 'entry' | 'cwd' | 'signal'>,
+  execution: Place & Pick<Execution, 'signal'>,
   tools: Tools | undefined,
   confine: Confine,
 ): Pick<Turn, 'env' | 'start' | 'query'> {
-  const env = {
-    ...(entry ? worktreeEnvironment(context, entry) : context.host.env),
-    PWD: cwd,
-    COPPICE_GATEWAY_TOKEN: undefined,
-    [CONFIG_VARIABLE]: tools?.configFile,
-  };
-  const [name = '', ...ownArgs] = agent.command;
-  // An agent may be installed in the source checkout, which is no longer on its PATH.
-  const isCutOff = !session.command && !name.includes('/') && !findProgram(name, env, cwd);
-  const program = (isCutOff && findProgram(name, context.host.env)) || name;
+  const { program, args: ownArgs, env } = agentCommand(context, execution, tools);
+  const { agent, session, cwd, signal } = execution;
   const records = processRecords(context.layout);
   return {
     env,
@@ -59,4 +53,22 @@ export function launcher(
       return output;
     },
   };
+}
+
+export function agentCommand(
+  context: Context,
+  { agent, session, entry, cwd }: Place,
+  tools: Tools | undefined,
+): Command {
+  const env = {
+    ...(entry ? worktreeEnvironment(context, entry) : context.host.env),
+    PWD: cwd,
+    COPPICE_GATEWAY_TOKEN: undefined,
+    [CONFIG_VARIABLE]: tools?.configFile,
+  };
+  const [name = '', ...args] = agent.command;
+  // An agent may be installed in the source checkout, which is no longer on its PATH.
+  const isCutOff = !session.command && !name.includes('/') && !findProgram(name, env, cwd);
+  const program = (isCutOff && findProgram(name, context.host.env)) || name;
+  return { program, args, cwd, env };
 }

@@ -2,6 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 import type { Agent } from './agent.ts';
 import { BUILT_IN } from './built-ins.ts';
 import type { Outcome } from './drivers/driver.ts';
+import { ownCommand } from './interactive.ts';
 
 // Each reason follows the agent's name.
 
@@ -21,7 +22,7 @@ export function quote(words: string): string {
 
 export function reportedError(agent: Agent, words: string, isSignedOut = false): Outcome {
   if (!isSignedOut) return failed(`failed: ${quote(words)}`);
-  const command = builtInOf(agent)?.signIn ?? agent.interactive.join(' ');
+  const command = builtInOf(agent)?.signIn ?? ownCommand(agent).join(' ');
   return failed(`is not signed in (${quote(words)}). Run "${command}" to sign in, then try again`);
 }
 

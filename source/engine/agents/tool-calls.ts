@@ -5,6 +5,7 @@ import { suggestedTask } from '../../model/suggestion.ts';
 // What `coppice mcp` and a running turn say to each other: one JSON request and one answer a connection.
 
 export const CONFIG_VARIABLE = 'COPPICE_MCP_CONFIG';
+export const MAX_REQUEST_BYTES = 256 * 1024;
 
 /** They lie beside the `mcpServers` file, so that no command line or environment holds the credential. */
 export function turnFiles(configFile: string) {

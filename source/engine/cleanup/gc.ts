@@ -1,9 +1,12 @@
 import { countUnshared } from '../../git/history.ts';
 import type { Entry } from '../../model/entry.ts';
 import { CoppiceError, messageOf } from '../../model/errors.ts';
+import { AGENT_TERMINAL } from '../../model/terminal/terminal.ts';
 import { DAY_MS } from '../../model/text.ts';
 import type { Cleanup } from '../../model/worktree.ts';
+import { readReport } from '../../store/agent-reports.ts';
 import { intactManifest, storeOf } from '../../store/manifest.ts';
+import { listTerminals } from '../../store/terminals.ts';
 import { fromRaw } from '../../system/raw-path.ts';
 import { wasActiveAfter } from '../checkout/activity.ts';
 import { EVIDENCE, evidenceFor } from '../checkout/evidence.ts';
@@ -58,6 +61,12 @@ async function collectIdle(context: Context, entry: Entry, dryRun: boolean): Pro
   if (entry.ownerKind === 'manual') return { spared: 'manual worktrees are never removed automatically' };
   const lock = lockOn(layout, entry);
   if (lock) return { spared: describeLock(lock) };
+  // Only of an agent do we know that it is doing nothing.
+  const terminal = listTerminals(layout, entry.id).find(
+    ({ isOpen, name }) =>
+      isOpen && (name !== AGENT_TERMINAL || readReport(layout, entry.id).report?.isWatched),
+  );
+  if (terminal) return { spared: `its terminal "${terminal.name}" is open` };
   const fault = faultOf(entry);
   if (fault?.kind === 'repository') return { spared: fault.message };
   if (fault?.kind === 'registration' && (await evidenceFor(context, entry)) < EVIDENCE.likely)

@@ -1,5 +1,6 @@
 import type { Git } from '../../git/git.ts';
 import type { OpenReader } from '../../git/reader.ts';
+import type { Entry } from '../../model/entry.ts';
 import type { Broadcast, LifecycleEvent, Notice } from '../../model/events.ts';
 import type { Asking } from '../../model/session.ts';
 import type { TrustPrompt } from '../../model/trust.ts';
@@ -50,6 +51,8 @@ export type Context = StateFolder & {
   trustPrompt?: TrustPrompt;
   /** Recovers an operation of any kind whose process has died. */
   finishOrUndo(context: Context, intent: Intent): Promise<void>;
+  /** Closes the terminals of a worktree that is being removed. */
+  closeTerminals(context: Context, entry: Entry): Promise<void>;
   /** Tells the caller. */
   notify(kind: Notice['kind'], text: string): void;
   /** Tells every subscriber. */

@@ -36,6 +36,6 @@ export async function releaseLease(context: Context, lease: string): Promise<boo
   return true;
 }
 
-function markActive({ registry, host }: Context, { id }: Entry) {
+export function markActive({ registry, host }: Context, { id }: Entry) {
   return registry.update((change) => change.patch('worktrees', id, { lastActiveAt: host.now() }));
 }

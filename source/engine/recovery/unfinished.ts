@@ -16,3 +16,10 @@ export async function finishUnfinished(context: Context): Promise<void> {
 /** For `Context`. It is loaded late, since it needs every operation's code. */
 export const finishOrUndo: Context['finishOrUndo'] = async (context, intent) =>
   (await import('./finish-or-undo.ts')).finishOrUndo(context, intent);
+
+/** For `Context`. A removal lies below sessions, and most find no terminal. */
+export const closeTerminals: Context['closeTerminals'] = async (context, entry) => {
+  const { listTerminals } = await import('../../store/terminals.ts');
+  if (listTerminals(context.layout, entry.id).some(({ isOpen }) => isOpen))
+    await (await import('../sessions/live/close.ts')).closeForRemoval(context, entry);
+};

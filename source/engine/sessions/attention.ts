@@ -17,13 +17,11 @@ export function tell(context: Context, news: Attention): void {
   tellOutside(context, news);
 }
 
-export function newsOf(
-  { id, worktree, label }: Session,
-  event: Attention['event'],
-  text?: string,
-): Attention {
-  const name = worktree?.name ?? label ?? id;
-  return { event, key: id, name, worktreeId: worktree?.id, text: text?.slice(0, MAX_TEXT) };
+export const nameOf = ({ id, worktree, label }: Session) => worktree?.name ?? label ?? id;
+
+export function newsOf(session: Session, event: Attention['event'], text?: string): Attention {
+  const { id: key, worktree } = session;
+  return { event, key, name: nameOf(session), worktreeId: worktree?.id, text: text?.slice(0, MAX_TEXT) };
 }
 
 export function tellUis(layout: Layout, news: Attention): void {

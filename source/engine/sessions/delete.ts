@@ -2,12 +2,14 @@ import { isLive } from '../../model/entry.ts';
 import { hasCode, messageOf } from '../../model/errors.ts';
 import type { Session } from '../../model/session.ts';
 import { DAY_MS } from '../../model/text.ts';
+import { forgetTerminals, listTerminals } from '../../store/terminals.ts';
 import { Transcript } from '../../store/transcript.ts';
 import { withLock } from '../../system/locks.ts';
 import type { Context } from '../core/context.ts';
 import { lockOn } from '../core/leases.ts';
 import { removeWorktree } from '../lifecycle/remove/remove.ts';
 import { stopSession } from './stop.ts';
+import { closeTerminals } from './terminals/close.ts';
 import { turnLock } from './turn-locks.ts';
 
 export const PRESERVED_REASONS = [
@@ -29,6 +31,7 @@ export type Preserved = {
 /** Deletes a session, and its worktree if that is lossless. Otherwise it returns the worktree, which stays. */
 export async function deleteSession(context: Context, session: Session): Promise<Preserved | undefined> {
   await stopSession(context, session);
+  if (!session.worktree) await closeTerminals(context, session.sessionId);
   const work = async () => {
     const preserved = await removeIfLossless(context, session);
     await forget(context, [session]);
@@ -37,7 +40,7 @@ export async function deleteSession(context: Context, session: Session): Promise
   return withLock(turnLock(context.layout, session), work, { signal: context.signal });
 }
 
-/** A one-off run is of no more use once its snapshot has gone. */
+/** A one-off run is of no more use once its snapshot has gone, nor is a terminal's last screen. */
 export async function forgetOldRuns(context: Context): Promise<void> {
   const { sessions, worktrees } = context.registry.read();
   const known = new Set(worktrees.map(({ id }) => id));
@@ -46,6 +49,9 @@ export async function forgetOldRuns(context: Context): Promise<void> {
     oneOff && state !== 'running' && updatedAt < expiry && !known.has(worktree?.id ?? '');
   const old = sessions.filter(isOld);
   if (old.length > 0) await forget(context, old);
+  const owners = new Set([...known, ...sessions.map(({ sessionId }) => sessionId)]);
+  for (const { owner } of listTerminals(context.layout))
+    if (!owners.has(owner)) forgetTerminals(context.layout, owner);
 }
 
 async function forget({ registry, layout }: Context, sessions: readonly Session[]): Promise<void> {

@@ -1,8 +1,9 @@
 import type { Entry } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
+import { isLiveSession } from '../../model/session.ts';
 import { isAlive } from '../../system/process-tree.ts';
 import { expectRunnable, loadAgent } from '../agents/agent.ts';
-import { interactiveLaunch } from '../agents/interactive.ts';
+import { interactiveLaunch, ownCommand } from '../agents/interactive.ts';
 import type { Context } from '../core/context.ts';
 import { agentSessionIn } from '../core/lookup.ts';
 import { releaseLease, takeLease } from '../core/take-lease.ts';
@@ -32,11 +33,17 @@ export async function leaveWorktree(context: Context, visitId: string): Promise<
 /** The agent of the worktree's session, in that session's conversation, else the default one. */
 async function interactiveCommand(context: Context, entry: Entry): Promise<string[]> {
   const session = agentSessionIn(context.registry, entry);
+  if (session && isLiveSession(session))
+    throw new CoppiceError(
+      'taken',
+      `The agent of "${entry.name}" is open already.`,
+      `"coppice attach ${entry.name}" takes you there.`,
+    );
   const agent = loadAgent(context, { id: session?.agentId });
   if (agent.sandbox)
     throw new CoppiceError('refused', `The agent "${agent.id}" is sandboxed, and runs only in turns.`);
   expectRunnable(context, agent, entry.path);
-  if (!session) return [...agent.interactive];
+  if (!session) return ownCommand(agent);
   const { command, conversation } = interactiveLaunch(agent, session.conversation, context.host);
   if (conversation)
     await context.registry.update((change) => change.patch('sessions', session.id, { conversation }));

@@ -1,12 +1,15 @@
-import type { Session } from '../../model/session.ts';
+import { isLiveSession, type Session } from '../../model/session.ts';
 import { isLocked } from '../../system/locks.ts';
 import type { Context } from '../core/context.ts';
+import { followReports } from './live/follow.ts';
 import { turnLock } from './turn-locks.ts';
 
-/** Marks the sessions whose process died during a turn. */
-export async function noteInterruptions({ registry, layout }: Context): Promise<void> {
+/** Brings the records up to date with live agents, and marks the sessions whose process died during a turn. */
+export async function noteInterruptions(context: Context): Promise<void> {
+  const { registry, layout } = context;
+  await followReports(context);
   const wasInterrupted = (session: Session) =>
-    session.state === 'running' && !isLocked(turnLock(layout, session));
+    session.state === 'running' && !isLiveSession(session) && !isLocked(turnLock(layout, session));
   if (!registry.read().sessions.some(wasInterrupted)) return;
   await registry.update((change) => {
     for (const session of change.data.sessions.filter(wasInterrupted)) {

@@ -1,5 +1,5 @@
 import { CoppiceError } from '../../model/errors.ts';
-import { type PermissionLevel, permissionLevel, type Session } from '../../model/session.ts';
+import { isLiveSession, type PermissionLevel, permissionLevel, type Session } from '../../model/session.ts';
 import { realPath } from '../../system/files.ts';
 import { loadAgent } from '../agents/agent.ts';
 import type { Context } from '../core/context.ts';
@@ -21,7 +21,10 @@ export function expectWithinReach(context: Context, { agentId, folder, permissio
     throw needsAdmin(`This token cannot give an agent the permissions "${permissions}".`);
 }
 
-export function expectPromptable(context: Context, { command, agentId, permissions }: Session): void {
+export function expectPromptable(context: Context, session: Session): void {
+  const { command, agentId, permissions } = session;
+  if (isLiveSession(session) && !context.trusted)
+    throw needsAdmin('A message to this session would be typed into its terminal.');
   if (command && !context.trusted) throw needsAdmin('A message to this session would run its command again.');
   expectWithinReach(context, { agentId, permissions });
 }

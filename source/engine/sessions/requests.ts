@@ -4,7 +4,7 @@ import { CoppiceError } from '../../model/errors.ts';
 import type { PermissionRequest, Session } from '../../model/session.ts';
 import { lstat } from '../../system/files.ts';
 import type { Context } from '../core/context.ts';
-import { newsOf, tell } from './attention.ts';
+import { nameOf, newsOf, tell } from './attention.ts';
 import { noteInterruptions } from './interruptions.ts';
 import { isUiOpen } from './ui-inbox.ts';
 
@@ -61,6 +61,13 @@ type Answer = { requestId?: string; sessionKey?: string; optionId: string };
 /** Answers the request with that id, else the session's oldest. `allow` and `deny` stand for an option. */
 export async function answerRequest(context: Context, { requestId, sessionKey, optionId }: Answer) {
   await noteInterruptions(context);
+  const asked = context.registry.get('sessions', sessionKey ?? '');
+  if (asked?.terminal?.isWaiting)
+    throw new CoppiceError(
+      'refused',
+      `"${nameOf(asked)}" asks in its own terminal, and only a person there can answer.`,
+      `"coppice attach ${nameOf(asked)}" takes you there.`,
+    );
   return context.registry.update((change) => {
     const isIt = ({ id, answer }: { id: string; answer?: string }) =>
       (requestId ?? id) === id && answer === undefined;

@@ -5,6 +5,7 @@ import type { Layout } from '../../store/layout.ts';
 import { exists, replaceFile } from '../../system/files.ts';
 import { isLocked } from '../../system/locks.ts';
 import type { Context } from '../core/context.ts';
+import { closeAgent } from './live/close.ts';
 import { turnLock } from './turn-locks.ts';
 
 const POLL_MS = 150;
@@ -12,12 +13,11 @@ const POLL_MS = 150;
 // A turn in another process is asked to stop by a file, since a signal would stop its other turns too.
 const requestFile = (layout: Layout, runId: string) => layout.locks(`stop-${runId}`);
 
-/** Ends the session's turn with its whole process tree, and keeps its work. Returns whether one was running. */
-export async function stopSession(
-  { live, registry, layout, signal }: Context,
-  session: Session,
-): Promise<boolean> {
-  const stoppedHere = await live.stop(session.id);
+/** Ends the session's turn, or its live agent, with its whole process tree, and keeps its work. Returns whether one was running. */
+export async function stopSession(context: Context, session: Session): Promise<boolean> {
+  const { live, registry, layout, signal } = context;
+  const wasLive = await closeAgent(context, session);
+  const stoppedHere = (await live.stop(session.id)) || wasLive;
   const runningId = () =>
     isLocked(turnLock(layout, session)) ? registry.get('sessions', session.id)?.runId : undefined;
   const runId = runningId();

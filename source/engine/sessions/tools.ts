@@ -27,6 +27,15 @@ export async function withTools<Result>(
   return work(tools).finally(tools?.close);
 }
 
+/** A live agent has its tools for as long as it runs, whether or not a UI is there just then. */
+export async function answerLiveAgent(context: Context, key: string, request: string): Promise<ToolAnswer> {
+  const session = context.registry.get('sessions', key);
+  const folder = session?.terminal?.toolsFolder;
+  if (!folder) return { error: 'The agent that was offered this tool has ended.' };
+  const { answerCall, configFileIn } = await import('../agents/tool-socket.ts');
+  return answerCall(configFileIn(folder), request, (call) => forward(context, session, call));
+}
+
 function carryOut(context: Context, session: Session, { tool, input }: ToolRequest): ToolAnswer {
   if (tool === 'spawn_task') return { result: { task_id: suggestTask(context, taskOf(session, input)).id } };
   const { task_id } = input;

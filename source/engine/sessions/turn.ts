@@ -1,11 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { CoppiceError, messageOf } from '../../model/errors.ts';
-import { addUsage, type RunResult, type Session } from '../../model/session.ts';
+import { addUsage, isLiveSession, type RunResult, type Session } from '../../model/session.ts';
 import { Transcript } from '../../store/transcript.ts';
 import { isLocked, withLock } from '../../system/locks.ts';
 import { expectRunnable } from '../agents/agent.ts';
 import type { Context } from '../core/context.ts';
-import { newsOf, tell } from './attention.ts';
+import { nameOf, newsOf, tell } from './attention.ts';
+import { continueHeadless } from './live/conversation.ts';
+import { followReports } from './live/follow.ts';
+import { sendToTerminal } from './live/send.ts';
 import { agentOf, type Job, runPipeline } from './pipeline.ts';
 import { expectPromptable } from './reach.ts';
 import { Recorder } from './recorder.ts';
@@ -25,19 +28,48 @@ export function takeTurn(context: Context, session: Session, request: TurnReques
   const lock = turnLock(context.layout, session);
   const recorder = new Recorder(context, session, runId);
   const unmark = markSent(context.layout, session, runId);
-  context.live.ownRuns.add(runId);
+  // The events of a live agent's turn come from its transcript.
+  if (!isLiveSession(session)) context.live.ownRuns.add(runId);
   let isQueued = isLocked(lock);
   const lastStop = () => context.registry.get('sessions', session.id)?.stoppedRunId;
   const stopBefore = lastStop();
   // The queue is only in memory, so what was typed is written down before the wait.
-  if (isQueued) recorder.add('system', `Queued: ${prompt}\n`);
-  const begin = (signal: AbortSignal) => {
+  const noteQueued = () => recorder.add('system', `Queued: ${prompt}\n`);
+  if (isQueued) noteQueued();
+  const wasLive = isQueued && isLiveSession(session);
+  const begin = async (signal: AbortSignal) => {
+    await followReports(context);
+    const current = context.registry.get('sessions', session.id) ?? session;
+    if (current.terminal && (wasLive || isLiveSession(current))) {
+      expectPromptable(context, current);
+      if (request.settings)
+        throw new CoppiceError(
+          'locked',
+          `The agent of "${nameOf(current)}" is open in a terminal.`,
+          'Stop its session first.',
+        );
+      const onQueued = () => {
+        if (!isQueued) noteQueued();
+        isQueued = true;
+      };
+      const onTaken = () => {
+        isQueued = false;
+        recorder.save();
+      };
+      return sendToTerminal({ ...context, signal }, current, current.terminal, {
+        prompt,
+        runId,
+        onQueued,
+        onTaken,
+      });
+    }
     if (isQueued && lastStop() !== stopBefore)
       throw new CoppiceError(
         'interrupted',
         'The turn before this one was stopped, so the message was not sent.',
       );
     isQueued = false;
+    await continueHeadless(context, session, () => agentOf(context, session));
     return recordTurn(context, session, { ...request, runId, recorder }, signal);
   };
   const onWait = () => context.notify('progress', 'Waiting for the turn before this one');
@@ -58,7 +90,7 @@ export function takeTurn(context: Context, session: Session, request: TurnReques
 /** Returns the run's id at once. How it goes is told in the transcript and by `chat` events. */
 export function sendInBackground(context: Context, session: Session, prompt: string): string {
   expectPromptable(context, session);
-  expectRunnable(context, agentOf(context, session));
+  if (!isLiveSession(session)) expectRunnable(context, agentOf(context, session));
   const runId = randomUUID();
   takeTurn(detached(context), session, { prompt, runId }).catch((error) =>
     context.debug.failure(`A turn of ${session.id}`, error),

@@ -4,6 +4,7 @@ import type { Session, SessionRow } from '../../model/session.ts';
 import type { Context } from '../core/context.ts';
 import { noteInterruptions } from './interruptions.ts';
 import { toRow } from './list.ts';
+import { catchUp } from './live/catch-up.ts';
 import { hasUnfinishedTurn } from './turn-locks.ts';
 
 const POLL_MS = 100;
@@ -25,7 +26,11 @@ export async function waitForSession(
     const current = context.registry.get('sessions', session.id);
     if (!current) throw new CoppiceError('not-found', `The session ${session.id} has been deleted.`);
     const row = toRow(current);
-    if (row.state === 'waiting' ? !untilEnded : !isBusy && row.state !== 'running') return row;
+    if (row.state === 'waiting' ? !untilEnded : !isBusy && row.state !== 'running') {
+      // Whoever waited may go on to read the turn, or to merge it.
+      await catchUp(context, session);
+      return row;
+    }
     if (performance.now() >= deadline) return { ...row, timedOut: true };
     context.gone?.throwIfAborted();
     await sleep(POLL_MS, undefined, { signal: context.signal });

@@ -1,3 +1,4 @@
+import type { TrackerSpec } from '../agent-report.ts';
 import type { ErrorReport } from '../errors.ts';
 import type { Colours, Output, Screen, ScreenParts, Size, TerminalRef } from './terminal.ts';
 
@@ -13,7 +14,7 @@ export type Launch = TerminalRef & {
   size: Size;
   lease?: string;
   /** For the tracker of an agent's state. */
-  agent?: unknown;
+  agent?: TrackerSpec;
 };
 
 /** `data` is in base64: a mouse report need not be UTF-8. */

@@ -34,7 +34,7 @@ function launchOf({ conversation: { id }, level, tools }: Turn): Launch {
   };
 }
 
-function toolFlags({ name, command, args, env }: Tools): string[] {
+export function toolFlags({ name, command, args, env }: Tools): string[] {
   // Otherwise the model sees only the tools' names until it searches for them.
   const mcpServers = { [name]: { command, args, env, alwaysLoad: true } };
   const allowed = TOOL_NAMES.map((tool) => `mcp__${name}__${tool}`);

@@ -4,7 +4,7 @@ import { type CodexEvent, describeError, EventReader, isUnauthorized } from './c
 import { type CodexRequest, questionOf } from './codex-requests.ts';
 import { Calls, Refusal, type RpcMessage } from './codex-rpc.ts';
 import { type Peer, type Protocol, runDialogue } from './dialogue.ts';
-import type { Driver, Outcome, Turn } from './driver.ts';
+import type { Driver, Outcome, Tools, Turn } from './driver.ts';
 
 type Message = RpcMessage<CodexEvent & CodexRequest>;
 type Opened = { thread: { id: string } };
@@ -83,14 +83,7 @@ async function isSignedOut(calls: Calls): Promise<boolean> {
 }
 
 async function openThread(calls: Calls, { conversation, cwd, level, tools }: Turn): Promise<string> {
-  const server = tools && {
-    [`mcp_servers.${tools.name}`]: {
-      command: tools.command,
-      args: tools.args,
-      env: tools.env,
-      default_tools_approval_mode: 'approve',
-    },
-  };
+  const server = tools && { [`mcp_servers.${tools.name}`]: serverSettings(tools) };
   const settings = {
     approvalPolicy: 'on-request',
     approvalsReviewer: 'user',
@@ -108,6 +101,10 @@ async function openThread(calls: Calls, { conversation, cwd, level, tools }: Tur
   }
   // Given a `cwd` here, Codex would write into the user's config.toml that the repository is trusted.
   return (await calls.call<Opened>('thread/start', settings)).thread.id;
+}
+
+export function serverSettings({ command, args, env }: Tools) {
+  return { command, args, env, default_tools_approval_mode: 'approve' };
 }
 
 function outcomeOf({ agent }: Turn, { turn }: CodexEvent): Outcome {

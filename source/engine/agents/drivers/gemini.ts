@@ -9,24 +9,30 @@ const PROJECT_SETTINGS = ['.gemini', '.agents', '.env'];
 
 /** In its default mode Gemini asks about each edit, trusted or not, and so our own levels decide. */
 export const driveGemini: Driver = (turn) => {
-  const trust = turn.env[TRUST_VARIABLE] ?? chooseTrust(turn)?.toString();
-  return driveAcp(turn, { args: ['--approval-mode', 'default'], env: { [TRUST_VARIABLE]: trust } });
-};
-
-/** A worktree is trusted as its source is. Undefined leaves it to Gemini. */
-function chooseTrust(turn: Turn): boolean | undefined {
   const { cwd, root, sourceRoot, tools, turnOutput } = turn;
-  const chosen = usersTrust(turn, realPath(sourceRoot + cwd.slice(root.length)));
-  if (chosen !== undefined) return chosen;
-  const settings = projectSettings(root, cwd);
-  // Gemini starts no MCP server in an untrusted folder. Here, trust would load nothing of the repository's that runs.
-  if (tools && settings.length === 0) return true;
-  if (tools || settings.length > 0 || exists(join(root, 'GEMINI.md')))
+  const env = trustEnvironment(turn);
+  const matters = tools || projectSettings(root, cwd).length > 0 || exists(join(root, 'GEMINI.md'));
+  if (env[TRUST_VARIABLE] === undefined && matters)
     turnOutput.line(
       'system',
       `Gemini has not been told to trust ${sourceRoot}, so it may ignore the project's settings and be unable to suggest tasks. Run "gemini" there once to decide.`,
     );
-  return undefined;
+  return driveAcp(turn, { args: ['--approval-mode', 'default'], env });
+};
+
+export type GeminiPlace = Pick<Turn, 'cwd' | 'root' | 'sourceRoot' | 'tools' | 'env' | 'home'>;
+
+export function trustEnvironment(place: GeminiPlace): Turn['env'] {
+  return { [TRUST_VARIABLE]: place.env[TRUST_VARIABLE] ?? chooseTrust(place)?.toString() };
+}
+
+/** A worktree is trusted as its source is. Undefined leaves it to Gemini. */
+function chooseTrust(place: GeminiPlace): boolean | undefined {
+  const { cwd, root, sourceRoot, tools } = place;
+  const chosen = usersTrust(place, realPath(sourceRoot + cwd.slice(root.length)));
+  if (chosen !== undefined) return chosen;
+  // Gemini starts no MCP server in an untrusted folder. Here, trust would load nothing of the repository's that runs.
+  return (tools && projectSettings(root, cwd).length === 0) || undefined;
 }
 
 function projectSettings(root: string, folder: string): string[] {
@@ -35,7 +41,7 @@ function projectSettings(root: string, folder: string): string[] {
 }
 
 /** As Gemini reads its list of folders: the longest rule that covers a path decides. */
-function usersTrust({ env, home }: Turn, path: string): boolean | undefined {
+function usersTrust({ env, home }: GeminiPlace, path: string): boolean | undefined {
   const file =
     env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(env.GEMINI_CLI_HOME || home, '.gemini/trustedFolders.json');
   try {

@@ -14,10 +14,11 @@ export const driveOpencode: Driver = async (turn) => {
   if (turn.signal.aborted) return { kind: 'stopped' };
   const own = parseRules(stdout);
   if (!own) return failed(`did not show its permission rules (${quote(stderr)})${versionHint(turn.agent)}`);
-  return driveAcp(turn, { args: [], announcesWrites: true, env: askingRules(own) });
+  // A helper's requests never reach an ACP client, and it would wait for ever.
+  return driveAcp(turn, { args: [], announcesWrites: true, env: askingRules(own, { 'task*': 'deny' }) });
 };
 
-function parseRules(output: string): Rules | undefined {
+export function parseRules(output: string): Rules | undefined {
   try {
     return z.parse(config, JSON.parse(output)).permission ?? {};
   } catch {
@@ -26,9 +27,8 @@ function parseRules(output: string): Rules | undefined {
 }
 
 /** The last rule that matches wins. Keys with a star are new, and so come after the user's. */
-function askingRules(own: Rules): Turn['env'] {
-  // A helper's requests never reach an ACP client, and it would wait for ever.
-  const added = { 'edit*': tightened(own, 'edit'), 'bash*': tightened(own, 'bash'), 'task*': 'deny' };
+export function askingRules(own: Rules, more: Rules = {}): Turn['env'] {
+  const added = { 'edit*': tightened(own, 'edit'), 'bash*': tightened(own, 'bash'), ...more };
   return { OPENCODE_PERMISSION: JSON.stringify({ ...own, ...added }) };
 }
 

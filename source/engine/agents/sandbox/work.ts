@@ -13,7 +13,7 @@ import type { Context } from '../../core/context.ts';
 type Tips = { branch?: string; head?: string; refs: Record<string, string> };
 
 /** How things stood when the agent went in. `landing` is set once the real worktree has begun to change. */
-export type Departure = { entry: Entry; before: Tips; at: number; landing?: boolean };
+export type Departure = { entry: Entry; before: Tips; at: number; landing?: boolean; isLive?: boolean };
 
 const UNSAFE_PATH = /(^|\/)(\.?\.?|\.git)(\/|$)/i;
 
@@ -33,13 +33,14 @@ export async function readTips(base: Git, gitDir: string): Promise<Tips> {
 /**
  * Brings a sandboxed agent's objects, index, `HEAD` and own branch into the real repository. What it did to
  * any other branch is set aside under `refs/sandboxed`. After a crash this can run again.
+ * Returns how things then stand, for an agent that works on.
  */
 export async function takeWorkIn(
   context: Context,
   standIn: string,
   departure: Departure,
   save: (departure: Departure) => void,
-): Promise<void> {
+): Promise<Tips> {
   const { before, at } = departure;
   const known = context.registry.get('worktrees', departure.entry.id);
   const entry = known ?? departure.entry;
@@ -69,7 +70,7 @@ export async function takeWorkIn(
     kept.map(({ ref }) => ref),
     lands,
   );
-  if (!lands) return;
+  if (!lands) return before;
 
   save({ ...departure, landing: true });
   await copyWorkStateBack(standIn, entry);
@@ -81,6 +82,7 @@ export async function takeWorkIn(
     due.map(([ref, to]) => ({ ref, to, from: before.refs[ref] })),
   );
   await moveHead(git.at(entry.adminDir), after, own, entry.branch);
+  return { ...(await readTips(context.git, entry.adminDir)), refs: after.refs };
 }
 
 function warnOfSetAside({ notify }: Context, refs: string[], lands: boolean): void {

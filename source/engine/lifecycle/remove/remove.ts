@@ -31,6 +31,7 @@ export function removeWorktree(caller: Context, seen: Entry, request: RemoveRequ
     if (atStake.length > 0) {
       throw new CoppiceError('not-lossless', `"${entry.name}" was kept: it has ${atStake.join('; ')}.`);
     }
+    await context.closeTerminals(context, entry);
     if (exists(entry.path)) await tearDown(context, entry, request);
     context.signal?.throwIfAborted();
     return removeLocked(context, entry, request);

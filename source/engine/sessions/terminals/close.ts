@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { TerminalRef } from '../../../model/terminal/terminal.ts';
 import type { Layout } from '../../../store/layout.ts';
 import { endOrphans } from '../../../store/processes.ts';
-import { findTerminal, listTerminals, terminalFile } from '../../../store/terminals.ts';
+import { findTerminal, listTerminals, type Terminal, terminalFile } from '../../../store/terminals.ts';
 import { isLocked } from '../../../system/locks.ts';
 import { signalProcess } from '../../../system/process.ts';
 import type { Context } from '../../core/context.ts';
@@ -16,6 +16,13 @@ const POLL_MS = 15;
 export async function closeTerminal(context: Context, wanted: TerminalRef): Promise<boolean> {
   const terminal = findTerminal(context.layout, wanted);
   if (!terminal) return false;
+  await stopHolder(context, terminal);
+  if (terminal.lease) await releaseLease(context, terminal.lease);
+  return terminal.isOpen;
+}
+
+/** For a caller that holds the worktree's place, and so cannot wait to unlock it. */
+export async function stopHolder(context: Context, terminal: Terminal): Promise<void> {
   // A signal, because holders of every release understand it.
   if (terminal.isOpen)
     for (const signal of ['SIGTERM', 'SIGCONT'] as const) signalProcess(terminal.pid, signal);
@@ -24,8 +31,6 @@ export async function closeTerminal(context: Context, wanted: TerminalRef): Prom
     await hasEnded(context.layout, terminal);
     await endOrphans(context);
   }
-  if (terminal.lease) await releaseLease(context, terminal.lease);
-  return terminal.isOpen;
 }
 
 /** Closes one owner's terminals, or all. Returns the names of those that were open. */

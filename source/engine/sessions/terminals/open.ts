@@ -1,3 +1,4 @@
+import type { TrackerSpec } from '../../../model/agent-report.ts';
 import type { Entry } from '../../../model/entry.ts';
 import { CoppiceError, type ErrorReport } from '../../../model/errors.ts';
 import type { Launch } from '../../../model/terminal/protocol.ts';
@@ -17,7 +18,7 @@ export type Opening = TerminalRef & {
   /** It is locked while the terminal is open. */
   worktree?: Entry;
   /** For the tracker in the holder. */
-  agent?: unknown;
+  agent?: TrackerSpec;
 };
 
 const DEFAULT_SIZE: Size = { cols: 120, rows: 36 };
