@@ -18,6 +18,8 @@ export const FLAGS = {
   'dry-run': { about: 'Say what would happen, and change nothing' },
   into: { value: 'BRANCH', about: 'Merge into this branch, not the target' },
   squash: { about: 'Land the work as one commit' },
+  rebase: { about: 'Put the commits in a straight line on top of the target' },
+  message: { value: 'TEXT', about: 'The message of the merge or squash commit' },
   commit: { value: 'MESSAGE', about: 'Commit uncommitted work first' },
   keep: { about: 'Keep the worktree afterwards' },
   'no-check': { about: 'Skip .openclaw/worktree-check.sh' },

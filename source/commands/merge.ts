@@ -2,15 +2,22 @@ import type { MergeResult } from '../model/merge.ts';
 import { count, printable, printableLine } from '../model/text.ts';
 import { absolute, currentFolder, worktreeReference } from './arguments.ts';
 import { columns } from './columns.ts';
-import { EXIT, type Handler } from './command.ts';
+import { EXIT, type Handler, usageError } from './command.ts';
 
 export const merge: Handler = async ({ args, flags, call }) => {
+  if (flags.rebase && (flags.squash || flags.message !== undefined))
+    throw usageError(
+      '--rebase keeps the commits as they are, so it excludes --squash and --message.',
+      'merge',
+    );
   const { id, name } = await call('worktrees.get', { id: worktreeReference(args[0]), live: true });
-  const { into, squash, commit, keep } = flags;
+  const { into, squash, rebase, message, commit, keep } = flags;
   const json = await call('worktrees.merge', {
     id,
     into,
     squash,
+    rebase,
+    message,
     commit,
     keep,
     dryRun: flags['dry-run'],

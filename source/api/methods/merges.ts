@@ -11,15 +11,24 @@ import { absolutePath, commitMessage, flag, method, word } from '../method.ts';
 export const mergeMethods = {
   'worktrees.merge': method({
     scope: 'operator.admin',
-    input: z.strictObject({
-      id: word,
-      into: z.optional(word),
-      squash: flag,
-      commit: z.optional(commitMessage),
-      dryRun: flag,
-      keep: flag,
-      noCheck: flag,
-    }),
+    input: z
+      .strictObject({
+        id: word,
+        into: z.optional(word),
+        squash: flag,
+        rebase: flag,
+        message: z.optional(commitMessage),
+        commit: z.optional(commitMessage),
+        dryRun: flag,
+        keep: flag,
+        noCheck: flag,
+      })
+      .check(
+        z.refine(
+          ({ rebase, squash, message }) => !rebase || !(squash || message),
+          'rebase excludes squash and message',
+        ),
+      ),
     output: mergeResult,
     handler: (context, { id, ...options }) =>
       mergeWorktree(context, findEntry(context.registry, id, 'live'), { ...options, byPerson: true }),

@@ -6,7 +6,7 @@ export const MERGING: Command[] = [
   {
     name: 'merge',
     args: ['ID'],
-    flags: ['into', 'squash', 'commit', 'dry-run', 'keep', 'no-check'],
+    flags: ['into', 'squash', 'rebase', 'message', 'commit', 'dry-run', 'keep', 'no-check'],
     summary: 'Land a worktree on its target, whole or not at all',
     example: 'coppice merge fix-login --squash',
     load: merge('merge'),

@@ -66,7 +66,7 @@ export async function divergenceOf(
   const behind = hasOtherTip ? await countLacking(gitOf(context, entry), head, targets) : againstMain.behind;
   const divergence = { fork, ahead, behind, unpushed: 0 };
   if (ahead === 0) {
-    if (head === entry.baseCommit)
+    if (head === entry.baseCommit || entry.synced?.includes(head))
       return { ...divergence, unpushed: await unshared(context, entry, head, tips, againstMain.ahead) };
     return { ...divergence, merged: 'merged' };
   }
@@ -82,6 +82,7 @@ export function divergenceInputs(entry: Entry, head: string, tips: Tips): unknow
   return [
     head,
     entry.baseCommit,
+    entry.synced?.at(-1),
     entry.merge?.commit,
     targetTips(entry, tips),
     remotes,

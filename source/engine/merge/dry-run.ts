@@ -1,4 +1,4 @@
-import { type Author, isAncestor, readMessages } from '../../git/history.ts';
+import { isAncestor, readMessages } from '../../git/history.ts';
 import { type Commit, mergeTrees } from '../../git/merge.ts';
 import { writeOwnCommit } from '../../git/objects.ts';
 import { treeOf } from '../../git/refs.ts';
@@ -10,14 +10,27 @@ import { isSquashedInto, pastEarlierSquashes } from '../branches/earlier-squashe
 import { gitForMerging, gitOf } from '../core/checkout.ts';
 import type { Context } from '../core/context.ts';
 import { findInherited, type Inherited, nameCommits, newestOf, wouldBringBack } from './inherited.ts';
+import { describeMerge, describeSquash, MAX_MESSAGES } from './messages.ts';
+import { replay } from './replay.ts';
 import { expectSigned, type Manner, writeCommit } from './write-commit.ts';
 
-type Plan = Manner & { before: string; tip: string; squash: boolean; message?: string };
+type Plan = Manner & {
+  before: string;
+  tip: string;
+  squash: boolean;
+  rebase?: boolean;
+  /** Of the merge or squash commit. */
+  message?: string;
+  /** With which uncommitted work was committed. */
+  workMessage?: string;
+};
+
+/** Where the worktree's history meets the target's, and where its own work begins. */
+type Start = Inherited & { base: string; fork: string };
 
 /** With neither a commit nor conflicts, there is nothing to merge. */
 export type DryRun = { commit?: string; conflicts: string[] };
 
-const MAX_MESSAGES = 200;
 const NOTHING: DryRun = { conflicts: [] };
 
 /** Builds the commit that the target would move to. No branch and none of the user's files change. */
@@ -26,8 +39,10 @@ export async function dryRunMerge(context: Context, entry: Entry, plan: Plan): P
   const reader = await context.openReader(entry.commonDir);
   const [base, tips] = await Promise.all([reader.mergeBase(before, tip), readTips(context, entry.commonDir)]);
   if (!base) throw await unrelated(context, entry, into);
-  if (base === tip || (tip === entry.baseCommit && ownsBranch(entry))) return NOTHING;
-  const isFastForward = base === before && !plan.squash && settings.fastForward !== 'never';
+  if (base === tip || (tip === entry.baseCommit && ownsBranch(entry)) || entry.synced?.includes(tip))
+    return NOTHING;
+  const needsCommit = settings.fastForward === 'never' || (plan.message && settings.fastForward !== 'only');
+  const isFastForward = base === before && !plan.squash && !plan.rebase && !needsCommit;
   const fork = isFastForward
     ? before
     : (await divergenceOf(context, { ...entry, target: into }, tip, tips)).fork;
@@ -35,14 +50,18 @@ export async function dryRunMerge(context: Context, entry: Entry, plan: Plan): P
     return NOTHING;
 
   // In a dry run, uncommitted work has only a stand-in for its commit.
-  if (settings.verifySignatures && !(plan.dryRun && plan.message !== undefined))
+  if (settings.verifySignatures && !(plan.dryRun && plan.workMessage !== undefined))
     await expectSigned(context, entry, plan.rules, tip);
   const inherited = await findInherited(context, entry, plan, tips);
   if (plan.squash) return squash(context, entry, plan, { base, fork, ...inherited });
+  if (plan.rebase) return rebase(context, entry, plan, { base, fork, ...inherited });
   if (inherited.dropped.length > 0) throw wouldBringBack(entry, into, inherited.dropped);
   nameWhatComesAlong(context, into, inherited.ahead);
+  if (isFastForward && plan.message)
+    context.notify('warning', `The message was not used: git is set to only fast-forward ${into}.`);
   if (isFastForward) return { commit: tip, conflicts: [] };
-  const message = `Merge branch '${entry.branch}' into ${into}${await shortLog(context, entry, plan)}`;
+  const message =
+    plan.message?.trim() ?? (await describeMerge(context, entry, { ...plan, log: settings.log }));
   const ours = await pastEarlierSquashes(context, entry, before);
   return mergeCommit(context, entry, plan, { ours, theirs: tip, message });
 }
@@ -61,21 +80,17 @@ async function mergeCommit(
     throw new CoppiceError(
       'refused',
       `"${entry.name}" was not merged: that needs a merge commit, and git is set to only fast-forward ${into} (merge.ff or its mergeOptions).`,
-      plan.squash
+      plan.squash || plan.rebase
         ? `Bring ${into} up to date with ${entry.baseRef} first.`
-        : `Run "git rebase ${into}" in the worktree, or use --squash.`,
+        : 'Use --rebase or --squash.',
     );
   }
   const commit = await writeCommit(context, entry, plan, { tree, parents: [before, theirs], message });
   return { commit, conflicts };
 }
 
-async function squash(
-  context: Context,
-  entry: Entry,
-  plan: Plan,
-  { base, fork, dropped, ahead }: Inherited & { base: string; fork: string },
-): Promise<DryRun> {
+async function squash(context: Context, entry: Entry, plan: Plan, start: Start): Promise<DryRun> {
+  const { fork, dropped } = start;
   const { into, before, tip } = plan;
   const git = gitForMerging(context, entry);
   let ours = await pastEarlierSquashes(context, entry, before);
@@ -88,49 +103,57 @@ async function squash(
   const { tree, conflicts } = await mergeTrees(git, ours, tip, plan.settings.strategyOptions);
   if (conflicts.length > 0) return { conflicts };
 
-  // The base may hold commits that the target lacks. They come in as themselves, not inside the squash.
-  const lacksBase = fork !== base && !(await isAncestor(git, fork, ours));
-  let parent = lacksBase ? fork : before;
-  if (lacksBase) nameWhatComesAlong(context, into, ahead);
-  if (lacksBase && base !== before) {
-    const message = `Merge ${entry.baseRef} into ${into}`;
-    const caughtUp = await mergeCommit(context, entry, plan, { ours: before, theirs: fork, message });
-    if (!caughtUp.commit) return caughtUp;
-    parent = caughtUp.commit;
-  }
+  const caughtUp = await catchUp(context, entry, plan, start, ours);
+  const parent = caughtUp.commit;
+  if (!parent) return caughtUp;
   if (tree === (await treeOf(git, parent))) return NOTHING;
   const commits = await readMessages(git, tip, [fork, ours], MAX_MESSAGES);
-  const draft = { tree, parents: [parent], ...describeSquash(commits, entry, plan.message) };
+  const draft = { tree, parents: [parent], ...describeSquash(context, entry, commits, plan) };
   return { commit: await writeCommit(context, entry, plan, draft), conflicts: [] };
+}
+
+async function rebase(context: Context, entry: Entry, plan: Plan, start: Start): Promise<DryRun> {
+  const { into, before, tip, dryRun, settings } = plan;
+  const { fork, dropped } = start;
+  if (dropped.length > 0)
+    context.notify('warning', `The rebase leaves out ${nameCommits(dropped)} that ${into} has dropped.`);
+  const ours = await pastEarlierSquashes(context, entry, before);
+  const isDropped = dropped.some(({ id }) => id === fork);
+  const caughtUp = isDropped
+    ? { commit: before, conflicts: [] }
+    : await catchUp(context, entry, plan, start, ours);
+  const onto = caughtUp.commit;
+  if (!onto) return caughtUp;
+  const exclude = [ours, fork, ...newestOf(dropped)];
+  const { commit, conflicts } = await replay(context, entry, { onto, tip, exclude, dryRun, ...settings });
+  if (commit || conflicts.length > 0) return commit === onto ? NOTHING : { commit, conflicts };
+  throw new CoppiceError(
+    'refused',
+    `"${entry.name}" was not merged: its merge commits hold work, such as a resolved conflict, that a straight line would lose.`,
+    'Use --squash, or merge it as it is.',
+  );
+}
+
+/** The base may hold commits that the target lacks. They come in as themselves, ahead of the worktree's own work. */
+async function catchUp(
+  context: Context,
+  entry: Entry,
+  plan: Plan,
+  { base, fork, ahead }: Start,
+  ours: string,
+) {
+  const { into, before } = plan;
+  const at = (commit: string): DryRun => ({ commit, conflicts: [] });
+  if (fork === base || (await isAncestor(gitOf(context, entry), fork, ours))) return at(before);
+  nameWhatComesAlong(context, into, ahead);
+  if (base === before) return at(fork);
+  const message = `Merge ${entry.baseRef} into ${into}`;
+  return mergeCommit(context, entry, plan, { ours: before, theirs: fork, message });
 }
 
 function nameWhatComesAlong(context: Context, into: string, commits: readonly Commit[]): void {
   if (commits.length === 0) return;
   context.notify('info', `With its own work come ${nameCommits(commits)} that ${into} does not have yet.`);
-}
-
-/** What `merge.log` adds to a merge commit's message. */
-async function shortLog(context: Context, entry: Entry, { before, tip, settings }: Plan): Promise<string> {
-  if (settings.log <= 0) return '';
-  const commits = await readMessages(gitOf(context, entry), tip, [before], settings.log);
-  const subjects = commits.reverse().map(({ message }) => `\n  ${message.split('\n')[0]}`);
-  return `\n\n* ${entry.branch}:${subjects.join('')}`;
-}
-
-/** The branch goes after a squash, so its messages and its authors go into the one commit. */
-function describeSquash(commits: { author: Author; message: string }[], { branch }: Entry, title?: string) {
-  const [first] = commits;
-  const author = first?.author.name ? first.author : undefined;
-  if (first?.message && commits.length === 1 && (title?.trim() ?? first.message) === first.message)
-    return { message: first.message, author };
-  const list = commits.map(({ message }) => `* ${message}${message.includes('\n') ? '\n' : ''}`).join('\n');
-  const coAuthors = new Set(
-    commits
-      .filter((commit) => commit.author.email !== author?.email)
-      .map((commit) => `Co-authored-by: ${commit.author.name} <${commit.author.email}>`),
-  );
-  const parts = [title ?? `Squash ${branch}`, list.trim(), [...coAuthors].join('\n')];
-  return { message: parts.filter(Boolean).join('\n\n'), author };
 }
 
 async function unrelated(context: Context, entry: Entry, into: string): Promise<CoppiceError> {

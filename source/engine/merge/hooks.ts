@@ -67,8 +67,8 @@ function refusal({ name }: Entry, cause: string, about: 'files' | 'squash' | 'me
   const hints = {
     files:
       'It ran on the merged result, in a scratch checkout that has only what .worktreeinclude and the setup script provide.',
-    squash: `"coppice merge ${name} --squash --commit MESSAGE" gives the squash another subject.`,
-    merge: `"coppice merge ${name} --squash --commit MESSAGE" lands it with a message of your own.`,
+    squash: `"coppice merge ${name} --squash --message TEXT" gives the squash another message.`,
+    merge: `"coppice merge ${name} --message TEXT" lands it with a message of your own.`,
   };
   return new CoppiceError('refused', `"${name}" was not merged: ${cause}`, hints[about]);
 }

@@ -30,20 +30,22 @@ export async function findInherited(
     return new Set((await listCommits(git, others, before)).map(({ id }) => id));
   };
   const { began, since } = await formerTips(context, entry, into);
+  const syncedTo = into === entry.target ? (entry.synced ?? []) : [];
   const [inBase, onRemote] = await Promise.all([
     lacking([entry.baseCommit]),
     lacking(targetTips({ ...entry, target: into }, tips)),
   ]);
-  const wasHeld = [...began, ...since].some((commit) => commit !== before);
+  const wasHeld = [...began, ...since, ...syncedTo].some((commit) => commit !== before);
   if (!wasHeld && inBase.size + onRemote.size === 0) return { dropped: [], ahead: [] };
 
   const incoming = await listCommits(git, [tip], before);
   const ids = new Set(incoming.map(({ id }) => id));
   // Any other commit made on the target may lie on an undone merge of this worktree's own work.
   const held = await lacking([...began, ...since.filter((commit) => ids.has(commit) && !inBase.has(commit))]);
+  const synced = await lacking(syncedTo.filter((commit) => ids.has(commit)));
   const beganOnRemote = into === entry.target && tips.has(REMOTES + entry.baseRef);
   const isDropped = ({ id }: Commit) =>
-    held.has(id) || (beganOnRemote && inBase.has(id) && !onRemote.has(id));
+    held.has(id) || ((inBase.has(id) ? beganOnRemote : synced.has(id)) && !onRemote.has(id));
   return {
     dropped: incoming.filter(isDropped),
     ahead: incoming.filter(
@@ -81,10 +83,9 @@ export function nameCommits(commits: readonly Commit[]): string {
 }
 
 export function wouldBringBack(entry: Entry, into: string, dropped: readonly Commit[]): CoppiceError {
-  const rebase = `git rebase --onto ${into} ${dropped[0]?.id.slice(0, 12)}`;
   return new CoppiceError(
     'refused',
     `"${entry.name}" was not merged: it would bring back ${nameCommits(dropped)} that ${into} has dropped since it began.`,
-    `"coppice merge ${entry.name} --squash" lands its own work alone. Or rebase it first, as with "${rebase}" in the worktree.`,
+    `"coppice merge ${entry.name} --squash" lands its own work alone, and so does --rebase.`,
   );
 }

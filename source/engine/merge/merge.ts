@@ -30,6 +30,10 @@ import { settingsFor } from './write-commit.ts';
 export type MergeRequest = {
   into?: string;
   squash?: boolean;
+  /** Land the commits in a straight line. The worktree's own branch is not rewritten. */
+  rebase?: boolean;
+  /** Of the merge or squash commit. */
+  message?: string;
   /** The message with which to commit uncommitted work first. */
   commit?: string;
   dryRun?: boolean;
@@ -76,9 +80,9 @@ async function mergeLocked(
   ]);
   const tip = await tipToMerge(context, entry, into, request);
   const settings = await settingsFor(context, rules, into);
-  const { dryRun, byPerson, commit: message } = request;
-  const squash = request.squash || settings.squash;
-  const plan = { into, tip, squash, dryRun, message, rules, settings };
+  const { dryRun, byPerson, rebase, message, commit: workMessage } = request;
+  const squash = request.squash || (settings.squash && !rebase);
+  const plan = { into, tip, squash, rebase, dryRun, message, workMessage, rules, settings };
 
   for (let tries = 0; tries < MAX_TRIES; tries++) {
     const before = await targetTip(context, entry, into);
@@ -96,9 +100,11 @@ async function mergeLocked(
 
     const move = await moveOf(gitOf(context, entry), 'merge', { into, before, commit });
     if (!byPerson) expectSafeUnattended(entry, move);
-    guardProvisioned(context, entry, move, { mayLand: byPerson && !squash && message === undefined });
+    guardProvisioned(context, entry, move, { mayLand: byPerson && !squash && workMessage === undefined });
     const files = move.changes.slice(0, MAX_LISTED_FILES).map(({ path }) => fromRaw(path));
-    const merge = { into, before, commit, tip, squash, byPerson, at: context.host.now() };
+    // Copies of the commits leave no more trace in the target's history than a squash does.
+    const isCopy = squash || (rebase === true && commit !== tip);
+    const merge = { into, before, commit, tip, squash: isCopy, byPerson, at: context.host.now() };
     try {
       // Asked before the check too, which may take minutes.
       await expectMovable(context, entry, move);

@@ -375,7 +375,7 @@ test('a squash of several keeps every message, and names the other authors', asy
   );
   await merge(world, task, { squash: true });
   expect(world.sh('git log -1 --format=%an/%B')).toBe(
-    'Tester/Squash openclaw/task\n\n* One\n\nWhy\n\n* Two\n\nCo-authored-by: Agent <agent@example.invalid>',
+    'Tester/One\n\n* One\n\nWhy\n\n* Two\n\nCo-authored-by: Agent <agent@example.invalid>',
   );
 });
 

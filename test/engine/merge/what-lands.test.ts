@@ -39,8 +39,8 @@ test('a dropped commit that the worktree took in later is refused, until it is r
   world.sh('git rebase -q main', task.path);
   world.sh('git reset -q --hard HEAD^');
   const { hint } = await merge(world, task).catch((error) => error);
-  world.sh(/git rebase [^"]+/.exec(hint)[0], task.path);
-  expect((await merge(world, task)).files).toEqual(['x']);
+  expect(hint).toContain('--rebase');
+  expect((await merge(world, task, { rebase: true })).files).toEqual(['x']);
 });
 
 test("the worktree's own work can be merged again after a reset", async () => {

@@ -48,14 +48,22 @@ class MergePreview implements Dialog {
     const [store, worktree, request, result] = [this.#store, this.#worktree, this.#request, this.#result];
     const toggle = (option: 'squash' | 'keep') => () => {
       this.#request = { ...request, [option]: !request[option] };
+      if (option === 'squash' && request.rebase) void this.#dryRun({ rebase: false });
+    };
+    // A rebase can conflict where a merge does not, so it has a dry run of its own.
+    const rebase = {
+      keys: ['r'],
+      label: request.rebase ? 'no rebase' : 'rebase',
+      run: () => this.#dryRun({ rebase: !request.rebase, squash: false, message: undefined }),
     };
     const target = { keys: ['t'], label: 'target', run: () => this.#askForTarget() };
+    const back = request.rebase ? [rebase] : [];
     if (result?.outcome === 'conflicts') {
       const obstacle = store.client.obstacle('worktrees.handOver');
       const run = closing(store, () => handToAgent(store, worktree, result));
-      return [{ keys: ['a'], label: 'hand this conflict to the agent', obstacle, run }, target];
+      return [{ keys: ['a'], label: 'hand this conflict to the agent', obstacle, run }, ...back, target];
     }
-    if (result?.outcome !== 'would-merge') return [target];
+    if (result?.outcome !== 'would-merge') return [...back, target];
     const message = new TextField('Message', { value: request.commit, multiline: true });
     return [
       {
@@ -66,6 +74,18 @@ class MergePreview implements Dialog {
       },
       { keys: ['n'], label: '', run: () => store.dialogs.close() },
       { keys: ['s'], label: 'squash', run: toggle('squash') },
+      rebase,
+      {
+        keys: ['e'],
+        label: '',
+        obstacle: request.rebase ? 'A rebase keeps the messages that the commits have.' : undefined,
+        run: () =>
+          this.#ask(
+            'Message of the merge',
+            new TextField('Message', { value: request.message, multiline: true }),
+            'message',
+          ),
+      },
       { keys: ['w'], label: 'keep', run: toggle('keep') },
       ...(request.commit
         ? [{ keys: ['c'], label: 'message', run: () => this.#ask('Commit message', message, 'commit') }]
@@ -128,12 +148,12 @@ class MergePreview implements Dialog {
   }
 
   /** Asks for one option, then comes back with a new dry run. */
-  #ask(title: string, field: Field, option: 'commit' | 'into'): void {
+  #ask(title: string, field: Field, option: 'commit' | 'into' | 'message'): void {
     const { dialogs } = this.#store;
     const accept = () => {
       field.takeChoice();
       dialogs.open(this);
-      if (field.value) void this.#dryRun({ [option]: field.value });
+      if (field.value || option === 'message') void this.#dryRun({ [option]: field.value || undefined });
     };
     dialogs.open({
       render: () => <FieldBox title={title} field={field} />,

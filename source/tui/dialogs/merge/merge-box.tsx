@@ -52,8 +52,12 @@ function outcomeLines({ result, refusal, warnings }: Props, width: number): Line
   ];
 }
 
-const optionLines = ({ squash, keep, commit }: MergeRequest): Line[] => [
+const optionLines = ({ squash, rebase, keep, commit, message }: MergeRequest): Line[] => [
   ...(commit ? [[accent('c'), ` commit it first as "${commit}"`]] : []),
   [accent('s'), ` [${squash ? 'x' : ' '}] squash into one commit`],
+  [accent('r'), ` [${rebase ? 'x' : ' '}] rebase: the same commits, in a straight line`],
   [accent('w'), ` [${keep ? 'x' : ' '}] keep the worktree afterwards`],
+  ...(rebase
+    ? []
+    : [[accent('e'), message ? ` its message: ${message.split('\n')[0]}` : ' write its message']]),
 ];
