@@ -13,6 +13,7 @@ export function embeddedClient(
   const trustPrompt = asksTrust ? { declined: new Set<string>() } : undefined;
   const detach = asUi ? service.attachUi() : undefined;
   if (asUi) service.cleanUpHourly();
+  if (asUi) service.followPullRequests();
   return {
     connection: { mode: 'embedded', ...(warning && { warning }) },
     restoresExactly: true,

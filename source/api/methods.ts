@@ -4,6 +4,7 @@ import { branchMethods } from './methods/branches.ts';
 import { cardMethods } from './methods/cards.ts';
 import { mergeMethods } from './methods/merges.ts';
 import { projectMethods } from './methods/project.ts';
+import { pullRequestMethods } from './methods/pull-requests.ts';
 import { recordMethods } from './methods/records.ts';
 import { scriptMethods } from './methods/scripts.ts';
 import { sessionMethods } from './methods/sessions.ts';
@@ -24,6 +25,7 @@ export const METHODS = {
   ...projectMethods,
   ...mergeMethods,
   ...branchMethods,
+  ...pullRequestMethods,
   ...sessionMethods,
   ...turnMethods,
   ...terminalMethods,

@@ -24,6 +24,10 @@ const HOUR_MS = 3_600_000;
 /** Lets a UI draw, and a gateway answer, before the first cleanup. */
 const FIRST_CLEANUP_MS = 60_000;
 
+/** Lets a UI draw before the forges are first asked. */
+const FIRST_FORGE_MS = 3000;
+const FORGE_MS = 60_000;
+
 const UNLOGGED = new Set(['interrupted', 'untrusted', 'forbidden', 'unknown-method', 'invalid-params']);
 
 /** Runs the method table on one state folder. A gateway has one for all its clients. */
@@ -39,6 +43,8 @@ export class Service {
   #unwatch: (() => void) | undefined;
   #closeInbox: (() => void) | undefined;
   #cleanup: NodeJS.Timeout | undefined;
+  #forgeTimer: NodeJS.Timeout | undefined;
+  #forgeCall: Promise<unknown> | undefined;
 
   constructor(host: Host, options = { longLived: false }) {
     setMaxListeners(0, this.#closing.signal);
@@ -128,13 +134,26 @@ export class Service {
     this.#cleanup = setTimeout(cleanUp, delay).unref();
   }
 
+  /** It is not among the calls, so that it never keeps an unneeded gateway alive. */
+  followPullRequests(delay = FIRST_FORGE_MS): void {
+    const ask = async () => {
+      const caller = { scopes: ['operator.admin'], signal: this.#closing.signal } as const;
+      this.#forgeCall = this.#run('pullRequests.status', {}, caller).catch(() => {});
+      await this.#forgeCall;
+      if (!this.#closing.signal.aborted) this.followPullRequests(FORGE_MS);
+    };
+    clearTimeout(this.#forgeTimer);
+    this.#forgeTimer = setTimeout(ask, delay).unref();
+  }
+
   /** Stops every turn and call, and waits until each has left its work whole. */
   async close(): Promise<void> {
     clearTimeout(this.#cleanup);
+    clearTimeout(this.#forgeTimer);
     this.#closeInbox?.();
     this.#closing.abort();
     await this.#live.stop();
-    await Promise.allSettled(this.#calls);
+    await Promise.allSettled([...this.#calls, this.#forgeCall]);
     await this.#live.close();
     this.#unwatch?.();
   }

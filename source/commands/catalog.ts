@@ -2,6 +2,7 @@ import { AGENTS } from './catalog/agents.ts';
 import { BRANCHES } from './catalog/branches.ts';
 import { GATEWAY } from './catalog/gateway.ts';
 import { MERGING } from './catalog/merging.ts';
+import { PULL_REQUESTS } from './catalog/pull-requests.ts';
 import { READY } from './catalog/ready.ts';
 import { SCREEN } from './catalog/screen.ts';
 import { TERMINALS } from './catalog/terminals.ts';
@@ -17,6 +18,7 @@ export const SECTIONS: Record<string, Command[]> = {
   'Ready to run': READY,
   Branches: BRANCHES,
   Merging: MERGING,
+  'Pull requests': PULL_REQUESTS,
   Agents: AGENTS,
   Terminals: TERMINALS,
   Workboard: WORKBOARD,

@@ -18,8 +18,8 @@ export type Entry = WorktreeRecord & {
   adopted?: boolean;
   /** A sandboxed agent has written here, so git must run nothing that it finds inside. */
   confined?: boolean;
-  /** Its pull request. `landed` is a commit that is known to be in what the forge merged, since `landedAt`. */
-  pullRequest?: { number: number; landed?: string; landedAt?: number };
+  /** Its pull request was seen to be merged `at` this time, with all the work up to `commit`. */
+  mergedOnForge?: { number: number; commit: string; at: number };
   /** Made for a token without `operator.admin`, so nothing unattended runs a script or hook for it. */
   restricted?: boolean;
   /** Its branch existed before it, here or on a remote, and is not ours to delete. */

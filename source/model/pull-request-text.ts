@@ -1,6 +1,6 @@
-import type { PullRequest } from './pull-request.ts';
+import type { Creation, PullRequest, PullRequestMerge } from './pull-request.ts';
 import { ago } from './status-text.ts';
-import { formatSpan } from './text.ts';
+import { count, formatSpan } from './text.ts';
 import type { WorktreeStatus } from './worktree.ts';
 
 // The words in which commands and the UI both describe a pull request.
@@ -43,4 +43,23 @@ export function describePullRequest({ number, state, checks, review, asOf }: Pul
   const details = state === 'closed' ? [] : [CHECK_WORDS[checks], ...(review ? [REVIEW_WORDS[review]] : [])];
   const facts = [`#${number} is ${state === 'draft' ? 'a draft' : state}`, ...details].join(', ');
   return asOf === undefined ? facts : `${facts} (as of ${ago(asOf, now)})`;
+}
+
+export function describeCreation({ outcome, number, url, pushed }: Creation): string {
+  const push = pushed ? `Pushed ${pushed.branch} to ${pushed.remote}. ` : '';
+  if (outcome === 'pushed') return url ? `${push}Open the pull request at ${url}` : push.trim();
+  return outcome === 'created' ? `Opened #${number}: ${url}` : `${push}#${number} is open: ${url}`;
+}
+
+export function describeMerge({ outcome, number, into }: PullRequestMerge): string {
+  if (outcome === 'queued')
+    return `#${number} was accepted for ${into}, and is not merged yet. It may be in a queue.`;
+  return outcome === 'merged'
+    ? `Merged #${number} into ${into}.`
+    : `#${number} was merged into ${into} already.`;
+}
+
+export function describeFix({ checks, comments }: { checks: number; comments: number }): string {
+  const parts = [checks > 0 && count(checks, 'failed check'), comments > 0 && count(comments, 'comment')];
+  return `Sent ${parts.filter(Boolean).join(' and ')} to the agent.`;
 }

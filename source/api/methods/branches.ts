@@ -23,7 +23,9 @@ export const branchMethods = {
       ),
     output: worktreeRecord,
     async handler(context, { repoRoot: folder, branch = '', pr, ...options }) {
-      const wanted = pr === undefined ? { branch } : { pullRequest: { number: pr } };
+      const { lookUpPullRequest } = await import('../../engine/team/pull-requests/look-up.ts');
+      const wanted =
+        pr === undefined ? { branch } : { pullRequest: await lookUpPullRequest(context, folder, pr) };
       return toRecord(await openWorktree(context, { folder, ...wanted, ...options }));
     },
   }),

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { readConfig } from '../../git/config.ts';
 import { remoteCounterpart } from '../../git/counterpart.ts';
-import { countLacking, countUnshared, ifCollected } from '../../git/history.ts';
+import { countLacking, countUnshared, ifCollected, stillHolds } from '../../git/history.ts';
 import type { Reader } from '../../git/reader.ts';
 import { currentBranch, HEADS, REMOTES } from '../../git/refs.ts';
 import type { Entry } from '../../model/entry.ts';
@@ -65,6 +65,7 @@ export async function divergenceOf(
   const hasOtherTip = targets.some((commit) => commit !== main && commit !== head && commit !== fork);
   const behind = hasOtherTip ? await countLacking(gitOf(context, entry), head, targets) : againstMain.behind;
   const divergence = { fork, ahead, behind, unpushed: 0 };
+  if (await isMergedOnForge(context, entry, head)) return { ...divergence, merged: 'merged' };
   if (ahead === 0) {
     if (head === entry.baseCommit || entry.synced?.includes(head))
       return { ...divergence, unpushed: await unshared(context, entry, head, tips, againstMain.ahead) };
@@ -84,6 +85,7 @@ export function divergenceInputs(entry: Entry, head: string, tips: Tips): unknow
     entry.baseCommit,
     entry.synced?.at(-1),
     entry.merge?.commit,
+    entry.mergedOnForge?.commit,
     targetTips(entry, tips),
     remotes,
     readText(join(entry.commonDir, 'shallow')),
@@ -108,6 +110,12 @@ export async function forkFromTarget(
   const targets = targetTips(entry, tips);
   if (fork !== entry.baseCommit || targets.length === 0 || targets.includes(fork)) return fork;
   return forkPoint(context, entry, fork, targets, { behind: 1 });
+}
+
+/** However the forge merged it, and whether or not that has been fetched. */
+async function isMergedOnForge(context: Context, entry: Entry, head: string): Promise<boolean> {
+  const landed = entry.mergedOnForge?.commit;
+  return landed !== undefined && stillHolds(gitOf(context, entry), landed, head);
 }
 
 function compare(reader: Reader, commit: string, other: string) {

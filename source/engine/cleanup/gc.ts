@@ -19,6 +19,7 @@ import { withPathsLocked } from '../core/operation.ts';
 import { purgeSnapshot } from '../lifecycle/purge/purge.ts';
 import { removeWorktree } from '../lifecycle/remove/remove.ts';
 import { forgetOldRuns } from '../sessions/delete.ts';
+import { collectMerged } from './merged.ts';
 import { sweepOrphans } from './orphans.ts';
 
 /** `spared` says why something old enough to go has stayed. */
@@ -56,6 +57,7 @@ async function collectIdle(context: Context, entry: Entry, dryRun: boolean): Pro
   const { layout, config, host } = context;
   if (!dryRun && hasDeadLock(entry))
     await withPathsLocked(context, [entry.path], async () => passOnLock(layout, entry));
+  if (await collectMerged(context, entry, dryRun)) return 'removed';
   const cutoff = host.now() - config.cleanup.idle_days * DAY_MS;
   if (entry.lastActiveAt > cutoff) return undefined;
   if (entry.ownerKind === 'manual') return { spared: 'manual worktrees are never removed automatically' };

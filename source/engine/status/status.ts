@@ -17,6 +17,7 @@ import { faultOf, remedyFor } from '../core/checkout.ts';
 import type { Context } from '../core/context.ts';
 import { lockOn } from '../core/leases.ts';
 import { countWork, MAX_FILES_LOOKED_AT } from './line-counts.ts';
+import { lastSeenPullRequests } from './pull-request.ts';
 
 /** Shared by all callers, so that many clients cannot start many times as many git processes. */
 const scans = new PQueue({ concurrency: Math.min(8, availableParallelism() * 2) });
@@ -31,13 +32,20 @@ export function withStatus(context: Context, entries: readonly Entry[]): Promise
     tipsByRepository.set(commonDir, tips);
     return tips;
   };
+  const pullRequestOf = lastSeenPullRequests(context);
   const statusOf = async (entry: Entry): Promise<WorktreeStatus> => {
     const { target, port, removedAt } = entry;
     if (removedAt !== undefined) {
       const expiresAt = removedAt + context.config.cleanup.snapshot_days * DAY_MS;
       return { state: 'removed', target, expiresAt, removalReason: entry.removal?.reason };
     }
-    const known = { target, port, untrusted: entry.untrusted, lock: lockOn(context.layout, entry) };
+    const known = {
+      target,
+      port,
+      untrusted: entry.untrusted,
+      lock: lockOn(context.layout, entry),
+      pullRequest: pullRequestOf(entry),
+    };
     const fault = faultOf(entry);
     if (fault) {
       const state = fault.kind === 'folder' ? 'missing' : 'broken';

@@ -7,6 +7,7 @@ import { askToAdopt } from '../../dialogs/adopt/index.ts';
 import { askToCreate } from '../../dialogs/create/index.ts';
 import { askToDeleteSession } from '../../dialogs/delete-session/index.ts';
 import { previewMerge } from '../../dialogs/merge/index.tsx';
+import { PULL_REQUEST } from '../../dialogs/pull-request/action.ts';
 import { askToRemove } from '../../dialogs/remove/index.tsx';
 import type { Action } from '../../keymap/action.ts';
 import type { Store } from '../../store/store.ts';
@@ -24,6 +25,7 @@ export const WORKTREE_ACTIONS: Action[] = [
     run: askToCreate,
   },
   ...TALKING,
+  onOne(worktreeRows, PULL_REQUEST),
   onOne(worktreeRows, {
     name: 'merge',
     keys: ['m'],
