@@ -27,7 +27,6 @@ export const FLAGS = {
   title: { value: 'TEXT', about: "The pull request's title" },
   body: { value: 'TEXT', about: "The pull request's description" },
   head: { value: 'COMMIT', about: "Merge it at this commit, even if that is not the worktree's" },
-  rebase: { about: 'Rebase the commits, for a straight line' },
   follow: { about: 'Go on printing events as they happen' },
   agent: { value: 'ID', about: 'The agent' },
   merge: { about: 'On success, commit what is left and merge' },
