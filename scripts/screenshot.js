@@ -44,6 +44,7 @@ try {
   await sleep(600);
   ui.write('\x1b');
   await shows('would conflict');
+  await shows('Run this command?');
   await sleep(1000);
   fs.writeFileSync(new URL('../docs/screenshot.svg', import.meta.url), draw());
 } finally {
@@ -62,7 +63,7 @@ function draw() {
   const [width, height] = [size.cols * CELL.width + 2 * MARGIN, size.rows * CELL.height + 2 * MARGIN];
   const font = 'font-family="ui-monospace, Menlo, Consolas, DejaVu Sans Mono, monospace" font-size="14"';
   return `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${width} ${height}" ${font}>
-<title>The Worktrees screen of Coppice</title>
+<title>The list of tasks in Coppice</title>
 <rect width="100%" height="100%" rx="8" fill="${BACKGROUND}"/>
 ${lines()
   .flatMap((line, row) => runsOf(line).map((run) => drawRun(run, row)))

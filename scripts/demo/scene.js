@@ -6,7 +6,7 @@ import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { connectGateway } from '../../dist/client.mjs';
-import { CARDS, FILES, SESSIONS } from './story.js';
+import { CARDS, FILES, HEADLESS, LIVE } from './story.js';
 
 const inProject = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 export const CLI = inProject('dist/cli.js');
@@ -33,10 +33,11 @@ export async function setScene() {
     fs.writeFileSync(path, text);
   };
   const command = JSON.stringify([process.execPath, inProject('fixtures/agents/acp-agent.js')]);
+  const interactive = JSON.stringify([process.execPath, inProject('scripts/demo/live-agent.js'), '{prompt}']);
   write(join(root, '.gitconfig'), '[user]\nname = Demo\nemail = demo@example.invalid\n');
   write(
     join(state, 'agents/main/agent.toml'),
-    `[agent]\ncommand = ${command}\nprotocol = "acp"\ninteractive = ["sh"]\nworkspace = ${JSON.stringify(repo)}\n`,
+    `[agent]\ncommand = ${command}\nprotocol = "acp"\ninteractive = ${interactive}\nworkspace = ${JSON.stringify(repo)}\n`,
   );
   for (const [path, text] of Object.entries(FILES)) write(join(repo, path), text);
   execFileSync('sh', ['-c', 'git init -q -b main && git add . && git commit -qm "Open the shop"'], {
@@ -52,6 +53,8 @@ export async function setScene() {
   let client;
   const close = async () => {
     await client?.close();
+    // Unlike a signal, this also ends the live agents.
+    await once(spawn(process.execPath, [CLI, 'gateway', 'stop'], { env, stdio: 'ignore' }), 'exit');
     gateway.kill();
     await exited;
     fs.rmSync(root, { recursive: true, force: true, maxRetries: 5 });
@@ -82,7 +85,9 @@ async function play(client, repoRoot, write) {
     cards.push((await client.call('workboard.cards.create', { ...card, after })).card);
   }
   await client.call('workboard.cards.dispatch', { wait: true });
-  for (const session of SESSIONS) await client.call('sessions.create', { worktree: true, ...session });
+  await client.call('sessions.create', { worktree: true, ...HEADLESS });
+  for (const message of Object.keys(LIVE))
+    await client.call('sessions.create', { worktree: true, mode: 'terminal', message });
 
   const isSet = async () =>
     (await client.call('taskSuggestions.list', {})).suggestions.length > 0 &&

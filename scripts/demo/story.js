@@ -54,30 +54,45 @@ export const CARDS = [
   },
 ];
 
-export const SESSIONS = [
-  {
-    worktreeName: 'rate-limit',
-    label: 'Limit sign-in attempts',
-    message: [
-      write('src/auth.ts', auth('token && withinLimit(token)')),
-      `spawn Remove the unused guest checkout | ${['say Nothing calls it.', 'write CHANGES.md Guest checkout is gone.', 'commit Remove the guest checkout'].join('\\n')} | It is dead code that still reads tokens.`,
-      ...Array.from({ length: 200 }, (_, n) => `say Load test, round ${n + 1}: no errors\nsleep 3`),
-    ].join('\n'),
-  },
-  {
-    worktreeName: 'fix-login',
-    label: 'Reject expired tokens',
-    message: [
-      'say Expired tokens are still accepted. Fixing that.',
-      write(
-        'src/tokens.ts',
-        "export const expired = (token: string) =>\n  Number(token.split('.')[1]) < Date.now();",
-      ),
-      'commit Read a token’s expiry',
-      write('src/auth.ts', auth('token && !expired(token)', "import { expired } from './tokens.ts';\n")),
-      'commit Reject expired tokens',
-      'ask Run the test suite',
-      'say All tests pass.',
-    ].join('\n'),
-  },
-];
+/** It runs headless, and suggests a further task. */
+export const HEADLESS = {
+  worktreeName: 'rate-limit',
+  message: [
+    write('src/auth.ts', auth('token && withinLimit(token)')),
+    `spawn Remove the unused guest checkout | ${['say Nothing calls it.', 'write CHANGES.md Guest checkout is gone.', 'commit Remove the guest checkout'].join('\\n')} | It is dead code that still reads tokens.`,
+    ...Array.from({ length: 200 }, (_, n) => `say Load test, round ${n + 1}: no errors\nsleep 3`),
+  ].join('\n'),
+};
+
+/** What the live agent does, by its prompt. */
+export const LIVE = {
+  'Add a CSV export': [
+    write(
+      'src/export.ts',
+      "export const toCsv = (rows: string[][]) =>\n  rows.map((row) => row.join(',')).join(';');",
+    ),
+    'commit Export orders as CSV',
+    'say Orders can now be exported. Shall I add a button for it?',
+  ],
+  'Reject expired tokens': [
+    'say Expired tokens are still accepted. Fixing that.',
+    write(
+      'src/tokens.ts',
+      "export const expired = (token: string) =>\n  Number(token.split('.')[1]) < Date.now();",
+    ),
+    write('src/auth.ts', auth('token && !expired(token)', "import { expired } from './tokens.ts';\n")),
+    'commit Reject expired tokens',
+    'ask npm test -- auth',
+    'say All tests pass.',
+  ],
+};
+
+export function scriptFor(prompt) {
+  const anyOther = [
+    'say I only follow a script, so I will note that down.',
+    'sleep 3',
+    write('TODO.md', prompt),
+    'say Done.',
+  ];
+  return (Object.hasOwn(LIVE, prompt) ? LIVE[prompt] : anyOther).join('\n');
+}

@@ -18,6 +18,7 @@ export function layoutOf(root: string) {
     config: join(root, 'config.toml'),
     events: join(root, 'events.jsonl'),
     debugLog: join(root, 'debug.log'),
+    lastChoices: join(root, 'last-choices.json'),
     agents: under('agents'),
     worktrees: under('worktrees'),
     snapshots: under('snapshots'),

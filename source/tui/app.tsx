@@ -24,6 +24,7 @@ function Window() {
   useKeys();
   const size = useStore(({ terminal }) => terminal.size);
   const theme = useStore(({ view }) => view.theme);
+  if (useStore(({ view }) => view.isLent)) return null;
   return (
     <ThemeContext value={theme}>
       {isTooSmall(size) ? <TooSmall {...size} /> : <Layout {...size} />}

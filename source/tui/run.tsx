@@ -13,10 +13,10 @@ import { Tty } from './terminal/tty.ts';
 export async function runUi(client: Client, host: Host): Promise<void> {
   // The selection and the caret need styles even where chalk would turn them off, as it does under CI=true.
   chalk.level ||= 1;
-  const file = openStateFolder(host.env, host.home).config;
-  const config = await loadConfig(file);
+  const layout = openStateFolder(host.env, host.home);
+  const config = await loadConfig(layout.config);
   const tty = new Tty(host.env, config.ui);
-  const store = createStore(client, host, tty, { config, file });
+  const store = createStore(client, host, tty, { config, layout });
   let ink: ReturnType<typeof render> | undefined;
   try {
     await followChanges(store);

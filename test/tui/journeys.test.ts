@@ -10,8 +10,8 @@ const { enter, tab } = KEYS;
 test('a worktree is created, removed with work in it, and restored', async () => {
   const world = new World();
   const terminal = new Terminal(world);
-  await terminal.sees('No worktrees yet');
-  terminal.press('nfix-login', enter);
+  await terminal.sees('No tasks yet');
+  terminal.press('n', tab, 'fix-login', enter);
   await terminal.sees(/Manual\n❯ +fix-login.*Created/s);
   const [{ path }] = await world.records();
   world.sh('echo draft >draft.txt; echo KEY=1 >.env', path);
@@ -31,12 +31,12 @@ test('a card is added, dispatched, reviewed and merged', async () => {
   const world = new World();
   world.addShellAgent();
   const terminal = new Terminal(world);
-  await terminal.sees('No worktrees yet');
-  terminal.press('4nGreet', tab, 'echo hello >hello.txt', enter);
+  await terminal.sees('No tasks yet');
+  terminal.press('3nGreet', tab, 'echo hello >hello.txt', enter);
   await terminal.sees(/READY 1.*Added/s);
   terminal.press('D');
   await terminal.sees('REVIEW 1');
-  terminal.press('o');
+  terminal.press('o', tab);
   await terminal.sees(/Workboard.*\+hello/s);
   terminal.press('om');
   await terminal.sees(/merges cleanly.*y (commit and )?merge/s);
@@ -53,10 +53,10 @@ test.each(['embedded', 'gateway'])(
     if (mode === 'gateway') await serve(world);
     const terminal = new Terminal(world, mode === 'embedded' ? 'coppice --embedded' : 'coppice');
     await terminal.sees(mode);
-    terminal.press('nparent', tab, tab, tab, 'spawn Write notes | write notes.txt noted | Nobody has', enter);
+    terminal.press('nspawn Write notes | write notes.txt noted | Nobody has', tab, 'parent', enter);
     await terminal.sees(/Suggested task: Write notes.*Nobody has.*enter confirm/s);
     terminal.press('s', enter);
-    await terminal.sees(/SESSION.*❯ +Write notes[^\n]*(finished|idle)/s);
+    await terminal.sees(/❯ +write-notes[^\n]*! done/);
     const { path } = (await world.records()).find(({ name }) => name.startsWith('write-notes'));
     await expect.poll(() => world.sh('cat notes.txt || true', path)).toBe('noted');
   },

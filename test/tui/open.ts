@@ -4,6 +4,7 @@ import { createElement } from 'react';
 import { expect } from 'vitest';
 import { embeddedClient } from '../../source/api/embedded.ts';
 import { DEFAULT_CONFIG } from '../../source/store/config.ts';
+import { layoutOf } from '../../source/store/layout.ts';
 import { App } from '../../source/tui/app.tsx';
 import { createStore } from '../../source/tui/create-store.ts';
 import { followChanges } from '../../source/tui/store/follow-changes.ts';
@@ -32,7 +33,7 @@ export async function open(
   };
   const store = createStore(client, { ...world.host, cwd }, terminal, {
     config: { ...DEFAULT_CONFIG, ...config },
-    file: 'config.toml',
+    layout: layoutOf(world.state),
   });
   await followChanges(store);
   const ink = render(createElement(App, { store }));

@@ -6,10 +6,7 @@ import { worktreeRows } from '../store/task-rows.ts';
 import { handOver } from './hand-over.ts';
 import { onOne } from './marks.ts';
 
-/** Runs the command in $1. If it fails, or $2 is set, its output stays until Enter. */
-const RUN_THEN_PAUSE = `trap : INT; /bin/sh -c "$1"; code=$?; trap - INT
-if [ -n "$2" ] || [ $code != 0 -a $code != 130 ]; then printf '\\nPress enter to go back to Coppice. '; read -r _; fi
-exit $code`;
+const INTERRUPTED = 130;
 
 /** An entry of `[[actions]]`. The keymap gives it its keys. */
 export const customAction = ({ name, command, pause }: CustomAction): Action =>
@@ -21,7 +18,8 @@ export const customAction = ({ name, command, pause }: CustomAction): Action =>
     run: (store, worktree) =>
       handOver(store, worktree, {
         name: `action "${name}"`,
-        command: ['/bin/sh', '-c', RUN_THEN_PAUSE, 'sh', command, pause ? 'pause' : ''],
+        command: ['/bin/sh', '-c', command],
+        pausesAfter: (code) => code !== null && code !== INTERRUPTED && (pause === true || code !== 0),
         env: factsOf(store, worktree),
       }),
   });

@@ -8,14 +8,16 @@ import type { Environment } from '../../system/process.ts';
 import { isBusy } from '../data/sessions.ts';
 import { confirm } from '../dialogs/confirm/index.tsx';
 import type { Store } from '../store/store.ts';
+import type { Manners } from '../terminal/terminal.ts';
 import { explain } from '../text/explain.ts';
+import { attach } from './attach.ts';
+import { whileLent } from './lend.ts';
 
 /** A program that gets the terminal. With no `command` it is the worktree's agent. */
-export type Guest = {
+export type Guest = Manners & {
   name: string;
   command?: string[];
   env?: Environment;
-  greeting?: string;
   /** What to say of an exit code other than 0, in place of the usual. */
   explainExit?(code: number): string | undefined;
 };
@@ -26,7 +28,7 @@ const NOT_FOUND = 127;
 export function openAgentIn(store: Store, worktree: WorktreeRecord): void {
   const session = store.lists.sessionIn(worktree.id);
   const open = () => openIn(store, worktree, 'agent');
-  if (!session || !isBusy(session)) return void open();
+  if (!session || !isBusy(session) || !store.client.obstacle('sessions.open')) return void open();
   const warning = `The agent "${session.agentId}" is at work there. A second one would edit the same files at the same time.`;
   store.dialogs.open(
     confirm(store, {
@@ -38,12 +40,14 @@ export function openAgentIn(store: Store, worktree: WorktreeRecord): void {
   );
 }
 
+/** A shell or an agent lives on in a terminal of its own, except on a gateway too old for that. */
 export function openIn(
   store: Store,
   worktree: WorktreeRecord,
   name: 'shell' | 'editor' | 'agent',
 ): Promise<void> {
   const { env } = store.host;
+  if (name !== 'editor' && !store.client.obstacle('sessions.open')) return attach(store, worktree.id, name);
   const shell = {
     name,
     command: [env.SHELL || '/bin/sh'],
@@ -93,7 +97,7 @@ async function runLocked(store: Store, { id, path }: WorktreeRecord, guest: Gues
     // It is our environment that the guest inherits, not the gateway's, so the ties are cut here.
     const untied = cutTies(host.env, visit.checkouts ?? { others: [], own: [] });
     const env = withChanges(host.env, { ...untied, ...visit.env, ...guest.env, PWD: path });
-    return await terminal.handOver({ program, args, cwd: path, env }, guest.greeting ?? '');
+    return await whileLent(store, () => terminal.handOver({ program, args, cwd: path, env }, guest));
   } finally {
     await leave(client, visit.visitId);
   }

@@ -11,6 +11,8 @@ import { bullet } from '../text/wrap.ts';
 import { TONES } from '../theme.ts';
 import { Lines, Row } from './lines.tsx';
 
+const GAP = '  ';
+
 const MARKS = {
   done: ['✓', 'good'],
   note: ['·', 'warning'],
@@ -57,10 +59,10 @@ function KeyHints({ width }: { width: number }) {
   const hints = choices
     .filter(({ label }) => label)
     .map(({ keys: [key = ''], label, obstacle }): Span[] =>
-      obstacle ? [faint(`${key} ${label}  `)] : [accent(key), ` ${label}  `],
+      obstacle ? [faint(`${key} ${label}`), GAP] : [accent(key), ` ${label}`, GAP],
     );
-  const last = hints.splice(-2).flat();
-  while (hints.length > 0 && lineWidth([...hints.flat(), ...last]) > width + 2) hints.pop();
+  const last = hints.splice(-2).flat().slice(0, -1);
+  while (hints.length > 0 && lineWidth([...hints.flat(), ...last]) > width) hints.pop();
   return <Row line={[...hints.flat(), ...last]} width={width} />;
 }
 

@@ -17,6 +17,7 @@ export function useKeys(): void {
   useLayoutEffect(() => {
     const reader = new KeyReader();
     const read = (chunk: string) => {
+      if (store.view.isLent) return;
       for (const key of reader.read(chunk)) take(store, key);
       store.redraw.now();
     };

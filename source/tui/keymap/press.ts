@@ -23,7 +23,7 @@ export function press(store: Store, key: Key): void {
     for (const part of key.orSeparately) press(store, part);
     return;
   }
-  if (dialogs.isGuarded || view.isHandedOver) return;
+  if (dialogs.isGuarded || (view.isHandedOver && !dialogs.current)) return;
   if (action && dialogs.current?.passesOn?.includes(action.name)) dialogs.close();
   const isMoving = MOVING.some(({ name }) => name === action?.name);
   const isElsewhere = dialogs.current !== undefined || view.isFiltering;

@@ -1,5 +1,6 @@
 import type { Client } from '../../api/client.ts';
 import type { Config } from '../../store/config.ts';
+import type { Layout } from '../../store/layout.ts';
 import type { Environment } from '../../system/process.ts';
 import { Conflicts } from '../data/conflicts.ts';
 import { Lists } from '../data/lists.ts';
@@ -16,7 +17,7 @@ import { View } from './view.ts';
 
 export type Host = { env: Environment; home: string; cwd: string | undefined; now(): number };
 
-type Parts = Pick<Store, 'client' | 'host' | 'terminal' | 'keymap' | 'config'> & {
+type Parts = Pick<Store, 'client' | 'host' | 'terminal' | 'keymap' | 'config' | 'layout'> & {
   /** A dialog to show unasked, when no other is open. */
   nextDialog(store: Store): Dialog | undefined;
 };
@@ -32,6 +33,8 @@ export class Store {
   readonly keymap: Keymap;
   /** As it was when the UI started. */
   readonly config: Config;
+  /** This machine's state folder, whichever gateway the client talks to. */
+  readonly layout: Layout;
   readonly targets = new Targets();
   readonly redraw = new Redraw();
   readonly view = new View();
@@ -47,12 +50,13 @@ export class Store {
   /** Aborted when the UI ends. */
   readonly closed = this.#closing.signal;
 
-  constructor({ client, host, terminal, keymap, config, nextDialog }: Parts) {
+  constructor({ client, host, terminal, keymap, config, layout, nextDialog }: Parts) {
     this.client = client;
     this.host = host;
     this.terminal = terminal;
     this.keymap = keymap;
     this.config = config;
+    this.layout = layout;
     this.view.theme = config.ui.theme === 'auto' ? guessTheme(host.env) : config.ui.theme;
     this.#nextDialog = nextDialog;
     this.lists = new Lists(client, () => this.changed());
@@ -71,7 +75,7 @@ export class Store {
 
   /** Brings up whatever dialog is waiting, unless the user is typing, and redraws. */
   changed(): void {
-    if (!this.view.isFiltering && !this.view.isHandedOver) this.dialogs.advance(() => this.#nextDialog(this));
+    if (!this.view.isFiltering && !this.view.isLent) this.dialogs.advance(() => this.#nextDialog(this));
     this.redraw.soon();
   }
 

@@ -18,6 +18,8 @@ export class View {
   isFiltering = false;
   /** A shell, an editor or an agent has the terminal, or is about to. */
   isHandedOver = false;
+  /** It has the terminal now. */
+  isLent = false;
   readonly filter = new Editor();
   readonly detail = new Scroll();
   /** Worktrees or snapshots, by id. */

@@ -1,6 +1,12 @@
+import type { Client } from '../../api/client.ts';
+import type { Parting } from '../../api/viewer/attach.ts';
+import type { Target } from '../../api/viewer/line.ts';
 import type { Command } from '../../system/process.ts';
 
 export type Size = { width: number; height: number };
+
+/** What is shown before a program has the terminal, and whether its output then stays until Enter. */
+export type Manners = { greeting?: string; pausesAfter?(code: number | null): boolean };
 
 /** What the UI asks of a terminal, beyond showing its frames. */
 export interface Terminal {
@@ -11,7 +17,9 @@ export interface Terminal {
   setTitle(title: string): void;
   refresh(): void;
   /** Lends the terminal to a program, and returns its exit code. */
-  handOver(command: Command, greeting: string): Promise<number | null>;
+  handOver(command: Command, manners: Manners): Promise<number | null>;
+  /** Lends it to one of our own terminals. */
+  attach(client: Client, target: Target, detachKey: string): Promise<Parting>;
   suspend(): void;
   quit(): void;
 }

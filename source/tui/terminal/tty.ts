@@ -1,11 +1,14 @@
 import { Writable } from 'node:stream';
+import type { Client } from '../../api/client.ts';
+import type { Parting } from '../../api/viewer/attach.ts';
+import type { Target } from '../../api/viewer/line.ts';
 import type { Config } from '../../store/config.ts';
 import { runOnTerminal } from '../../system/hand-over.ts';
 import type { Command, Environment } from '../../system/process.ts';
 import { ASK_BACKGROUND } from './background.ts';
 import { notification } from './notification.ts';
 import { repaint, withoutColour } from './repaint.ts';
-import type { Terminal } from './terminal.ts';
+import type { Manners, Terminal } from './terminal.ts';
 
 // The alternate screen, a hidden cursor, no wrapping at the edge, and bracketed paste.
 const ENTER = '\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h';
@@ -14,6 +17,11 @@ const LEAVE = '\x1b[0m\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l';
 // Clicks and the wheel, reported in decimal.
 const MOUSE = { on: '\x1b[?1000h\x1b[?1006h', off: '\x1b[?1006l\x1b[?1000l' };
 const TITLE = { save: '\x1b[22;2t', restore: '\x1b[23;2t' };
+
+const PAUSE = {
+  program: '/bin/sh',
+  args: ['-c', "printf '\\nPress enter to go back to Coppice. '; read -r _"],
+};
 
 const SIGNAL_MS = 30;
 
@@ -46,7 +54,8 @@ export class Tty implements Terminal {
     const sink = new Writable({
       decodeStrings: false,
       write: (frame: string, _encoding, done) => {
-        this.#frame = (env.NO_COLOR ? withoutColour(frame) : frame).split('\n');
+        // The last frame is kept for the moment at which a guest leaves.
+        if (!this.#guest) this.#frame = (env.NO_COLOR ? withoutColour(frame) : frame).split('\n');
         this.#paint();
         done();
       },
@@ -115,17 +124,24 @@ export class Tty implements Terminal {
     this.#paint();
   }
 
-  async handOver(command: Command, greeting: string): Promise<number | null> {
-    this.#leave();
-    stdout.write(greeting);
-    const guest = runOnTerminal(command, this.#ending.signal);
-    this.#guest = guest;
-    try {
-      return await guest;
-    } finally {
-      this.#guest = undefined;
-      this.#enter();
-    }
+  handOver(command: Command, { greeting = '', pausesAfter }: Manners): Promise<number | null> {
+    return this.#lend(async (signal) => {
+      stdout.write(greeting);
+      const code = await runOnTerminal(command, signal);
+      if (!signal.aborted && pausesAfter?.(code)) await runOnTerminal({ ...command, ...PAUSE }, signal);
+      return code;
+    });
+  }
+
+  async attach(client: Client, target: Target, detachKey: string): Promise<Parting> {
+    const { attachTerminal } = await import('../../api/viewer/attach.ts');
+    return this.#lend((signal) => {
+      // Keys typed before it listens must be neither echoed nor taken for signals.
+      stdin.setRawMode(true);
+      return attachTerminal(client, target, { stdin, stdout, signal, detachKey }).finally(() =>
+        stdin.setRawMode(false),
+      );
+    });
   }
 
   suspend(): void {
@@ -134,6 +150,18 @@ export class Tty implements Terminal {
     process.kill(0, 'SIGTSTP');
     // "kill %1" continues it too, in the background, where taking the terminal would stop it before the signal is heard.
     setTimeout(() => this.#enter(), SIGNAL_MS);
+  }
+
+  async #lend<Result>(start: (ending: AbortSignal) => Promise<Result>): Promise<Result> {
+    this.#leave();
+    const guest = start(this.#ending.signal);
+    this.#guest = guest;
+    try {
+      return await guest;
+    } finally {
+      this.#guest = undefined;
+      this.#enter();
+    }
   }
 
   #enter(): void {

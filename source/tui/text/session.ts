@@ -7,6 +7,8 @@ import { bullet } from './wrap.ts';
 export function sessionAlert(session: SessionRow, answerKey: string, width: number): Line[] {
   const { permission, reason, state, agentId } = session;
   if (permission) return bullet('◐', `Press ${answerKey} to answer: ${permission.title}`, width, 'warning');
+  if (state === 'waiting')
+    return bullet('◐', `Press ${answerKey} to answer${reason ? `: ${reason}` : '.'}`, width, 'warning');
   if (hasFailed(session))
     return bullet('✗', reason ?? `The last turn of ${agentId} did not finish.`, width, 'bad');
   return reason && state !== 'running' ? bullet('!', reason, width, 'warning') : [];

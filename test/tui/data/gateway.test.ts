@@ -23,8 +23,8 @@ test("a write token starts a session in its agent's workspace", async () => {
   const gateway = await serve(world);
   const client = await gateway.client({ token: await gateway.tokenFor('operator.write') });
   const screen = await open(world, { client });
-  screen.press('3nmine', ENTER);
-  await screen.sees(/❯ +mine.*Created the session/s);
+  screen.press('n\tmine', ENTER);
+  await screen.sees(/❯ +mine.*Created the task/s);
 });
 
 test("with only OpenClaw's methods, closed parameters and no events, the main job still works", async () => {
@@ -62,7 +62,7 @@ test("with only OpenClaw's methods, closed parameters and no events, the main jo
   await world.create('elsewhere');
   await screen.sees('elsewhere');
   screen.press('3');
-  await screen.sees('does not offer sessions.list');
+  await screen.sees('does not offer workboard.cards.list');
   expect(extras).toEqual([]);
 });
 

@@ -7,7 +7,6 @@ async function replying() {
   world.addShellAgent();
   await world.call('sessions.create', { worktree: true, label: 'talk' });
   const screen = await open(world);
-  screen.press('3');
   await screen.sees('Nothing has been said');
   screen.press('i');
   return screen;
@@ -51,9 +50,9 @@ test('Ctrl-C asks before it drops typed text, and no brings the form back', asyn
 
 test('Esc leaves a list before it leaves the form', async () => {
   const screen = await open(new World());
-  screen.press('nmine', TAB, 'zzzzzzz');
+  screen.press('n', TAB, 'mine', TAB, 'zzzzzzz');
   await screen.sees('esc back');
   screen.press(ESC);
-  await screen.sees(/New worktree.*mine.*esc cancel/s);
+  await screen.sees(/New task.*mine.*esc cancel/s);
   expect(screen.text()).not.toContain('zzzzzzz');
 });

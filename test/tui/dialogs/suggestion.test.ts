@@ -81,5 +81,5 @@ test('a session that is slow to start does not take the keys from a filter being
   release(world);
   await screen.sees('Started "Slow"');
   screen.press('ow');
-  await screen.sees(/NAME.*\/ slow/s);
+  await screen.sees(/Session.*\/ slow/s);
 });

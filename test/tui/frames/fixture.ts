@@ -1,11 +1,13 @@
+import { onTestFinished } from 'vitest';
 import { CoppiceError } from '../../../source/model/errors.ts';
+import { open } from '../open.ts';
 
 /** In local time, so that the activity log reads the same in every zone. */
 const NOW = new Date(2026, 2, 14, 12).getTime();
 const ago = (minutes) => NOW - minutes * 60_000;
 const repoRoot = '/home/me/shop';
 
-export const HOST = { env: {}, home: '/home/me', now: () => NOW };
+const HOST = { env: {}, home: '/home/me', now: () => NOW };
 
 const worktree = (name, ownerKind, more = {}) => ({
   id: name,
@@ -160,4 +162,9 @@ export function fixedClient(overrides = {}) {
     subscribe: () => () => {},
     call: async (name, params) => answers[name](params),
   };
+}
+
+export function openFixed(options = {}) {
+  const world = { host: HOST, repo: repoRoot, state: '/home/me/.coppice', defer: onTestFinished };
+  return open(world, { client: fixedClient(), ...options });
 }

@@ -1,20 +1,23 @@
-import { describe, expect, onTestFinished, test } from 'vitest';
-import { BACK_TAB, ENTER, ESC, open, TAB } from '../open.ts';
-import { fixedClient, HOST, SUGGESTION } from './fixture.ts';
+import { describe, expect, test } from 'vitest';
+import { BACK_TAB, ENTER, ESC, TAB } from '../open.ts';
+import { fixedClient, openFixed, SUGGESTION } from './fixture.ts';
 
 // A step is the name of its frame (none if it is only on the way), its keys, and what shows once it is complete.
 
 const WORKTREES = [
-  ['Worktrees', '', /^(?=.*2 files).*✓ review.*⚡.*A adopts/s],
-  ['Worktrees, zoomed and scrolled', 'z]]l', 'zoomed'],
-  ['Worktrees, commits', ESC + TAB, 'Check the password'],
-  ['Worktrees, output', TAB, 'wrong way'],
-  ['Worktrees, info', TAB, /^(?!.*Loading).*At stake(.*Size|.* of 1[1-9])/s],
-  ['', TAB, '2 files'],
+  ['Tasks', '', /^(?=.*wrong way).*⚡.*✓ review.*A adopts/s],
+  ['Tasks, diff', TAB, '2 files'],
+  ['Tasks, zoomed and scrolled', 'z]]l', 'zoomed'],
+  ['', ESC, 'q quit'],
+  ['Tasks, info', BACK_TAB + BACK_TAB, /^(?!.*Loading).*At stake(.*Size|.* of 1[1-9])/s],
+  ['Tasks, commits', BACK_TAB, 'Check the password'],
+  ['', TAB + TAB + TAB, '2 files'],
   ['Help', '?', 'esc close'],
-  ['New worktree', `${ESC}nfix`, /Name +fix/],
-  ['New worktree, a list', TAB, 'checked out'],
-  ['New worktree, a refusal', `${BACK_TAB} it!${ENTER}`, /│ ✗/],
+  ['Palette', `${ESC}:re`, 'Find an action'],
+  ['', ESC, 'q quit'],
+  ['New task', 'nFix it', /Prompt +Fix it/],
+  ['New task, a list', TAB + TAB, 'checked out'],
+  ['New task, a refusal', `${BACK_TAB}fix it!${ENTER}`, /│ ✗/],
   ['', ESC, 'q quit'],
   ['Adopt a worktree', 'A', 'Adopt a git'],
   ['', ESC, 'q quit'],
@@ -27,7 +30,6 @@ const WORKTREES = [
   ['Merge, the target', 't', 'next'],
   ['', ESC, 'merges cleanly'],
   ['A failed check', 'y', /check failed.*esc close/s],
-  ['A second agent', `${ESC}a`, 'Open another'],
   ['Permission', `${ESC}P`, 'enter confirm'],
   ['Quit', `${ESC}q`, 'Quit?'],
   ['', 'nG', /docs ·.*2 files/s],
@@ -42,20 +44,20 @@ const OTHERS = [
   ['Purge', 'd', 'Purge for good'],
   ['Restore as', 'nr', 'another name'],
   ['', ESC, 'q quit'],
-  ['Sessions', '3', 'wrong way'],
+  ['', '1', 'wrong way'],
   ['Reply', 'iYes, and\nadd a test', 'add a test'],
   ['', ESC, 'q quit'],
   ['Stop', 'x', 'Stop Fix'],
-  ['Delete a session', 'nd', 'Delete the session'],
-  ['Board', 'n4', 'Into French'],
+  ['Delete a session', 'nD', 'Delete the session'],
+  ['Board', 'n3', 'Into French'],
   ['Edit a card', `je${BACK_TAB}`, 'type to search'],
   ['', ESC, 'q quit'],
   ['Delete a card', 'd', 'Delete the card'],
   ['Board, output', 'nl', 'wrong way'],
-  ['Activity', '5', 'exit 1'],
+  ['Activity', '4', 'exit 1'],
 ];
 
-const EMPTY = ['worktrees', 'snapshots', 'sessions', 'cards'].map((list, index) => [
+const EMPTY = ['tasks', 'snapshots', 'cards'].map((list, index) => [
   `No ${list}`,
   `${index + 1}`,
   `No ${list}`,
@@ -65,7 +67,7 @@ const TOURS = {
   worktrees: [WORKTREES],
   others: [OTHERS],
   empty: [
-    [...EMPTY, ['No activity', '5', 'Nothing has happened']],
+    [...EMPTY, ['No activity', '4', 'Nothing has happened']],
     {
       'worktrees.list': () => ({ worktrees: [] }),
       'worktrees.status': () => ({ worktrees: [] }),
@@ -75,7 +77,7 @@ const TOURS = {
     },
   ],
   suggestion: [
-    [['Suggestion', '5', 'enter confirm']],
+    [['Suggestion', '4', 'enter confirm']],
     { 'taskSuggestions.list': () => ({ suggestions: [SUGGESTION] }) },
   ],
 };
@@ -86,8 +88,7 @@ describe.each([
 ])('at %i×%i', (width, height) => {
   test.each(Object.keys(TOURS))('the frames of "%s" are as recorded', async (tour) => {
     const [steps, answers] = TOURS[tour];
-    const world = { host: HOST, repo: '/home/me/shop', defer: onTestFinished };
-    const screen = await open(world, { client: fixedClient(answers), width, height });
+    const screen = await openFixed({ client: fixedClient(answers), width, height });
     const frames = [];
     for (const [name, keys, shown] of steps) {
       screen.press(keys);

@@ -8,11 +8,18 @@ import { open } from '../open.ts';
 
 const keymap = new Keymap(SCREENS);
 
-test.each(keymap.sections)('docs/keys.md has the keys of $title as they are', ({ title, actions }) => {
-  const page = fs.readFileSync(join(PROJECT, 'docs/keys.md'), 'utf8');
-  const text = page.split(/^## /m).find((part) => part.startsWith(`${title}\n`));
-  const rows = actions.map(({ keys, help }) => `| ${keys.map((key) => `\`${key}\``).join(' ')} | ${help} |`);
-  expect(text).toContain(['| Key | Action |', '|---|---|', ...rows, ''].join('\n').concat('\n'));
+test('docs/keys.md has every key as it is; --update writes its tables', async () => {
+  const path = join(PROJECT, 'docs/keys.md');
+  const parts = fs.readFileSync(path, 'utf8').split(/^(?=## )/m);
+  const code = (words) => words.map((word) => `\`${word}\``).join(' ');
+  for (const { title, actions } of keymap.sections) {
+    const at = parts.findIndex((part) => part.startsWith(`## ${title}\n`));
+    expect(parts[at], title).toContain('| Key | Action |');
+    const rows = actions.map(({ keys, help, name }) => `| ${code(keys)} | ${help} | ${code([name])} |\n`);
+    const table = `| Key | Action | Name |\n|---|---|---|\n${rows.join('')}`;
+    parts[at] = parts[at].replace(/^\| Key \| Action \|.*\n(\|.*\n)+/m, () => table);
+  }
+  await expect(parts.join('')).toMatchFileSnapshot(path);
 });
 
 test.each(SCREENS)('no key or name has two meanings on $title', ({ title }) => {
@@ -23,7 +30,7 @@ test.each(SCREENS)('no key or name has two meanings on $title', ({ title }) => {
 
 test('the help lists every key of the screen', async () => {
   const screen = await open(new World(), { width: 120, height: 60 });
-  screen.press('4?');
+  screen.press('3?');
   await screen.sees('esc close');
   for (const { help } of keymap.actionsOn('Board')) expect(screen.text()).toContain(help);
 });

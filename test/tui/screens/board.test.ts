@@ -9,7 +9,7 @@ test('a card is added, made to wait for another, edited, moved and deleted', asy
   world.addShellAgent();
   const { card: first } = await world.call('workboard.cards.create', { title: 'First' });
   const screen = await open(world);
-  screen.press('4');
+  screen.press('3');
   await screen.sees('❯First');
   screen.press('n', ENTER);
   await screen.sees('A card needs a title');
@@ -35,12 +35,12 @@ test('a dispatched card that fails is blocked, with its reason and its output', 
     status: 'ready',
   });
   const screen = await open(world);
-  screen.press('4');
+  screen.press('3');
   await screen.sees('READY 1');
   screen.press('D');
   await screen.sees(/BLOCKED 1.*trouble.*! .*9/s);
   screen.press(ENTER);
-  await screen.sees('✗ failed');
+  await screen.sees(/Workboard\n❯ +wb-.*\[Agent\].*trouble/s);
 });
 
 test('500 cards fit 80 columns, and every one can be reached', async () => {
@@ -56,7 +56,7 @@ test('500 cards fit 80 columns, and every one can be reached', async () => {
   }));
   world.write(`${world.state}/registry.json`, JSON.stringify(registry));
   const screen = await open(world);
-  screen.press('4');
+  screen.press('3');
   await screen.sees(/TODO 100 +READY 100 +RUNNING 0 +REVIEW 100 +BLOCKED 100 +DONE 100/);
   screen.press('lllG');
   await screen.sees(/❯Task num.*Task number 499 · done/s);

@@ -1,29 +1,19 @@
 import { expect, test, vi } from 'vitest';
 import { addScriptedAgent } from '../../engine/agents/scripted.ts';
 import { World } from '../../support/world.ts';
-import { ENTER, HOLD, open } from '../open.ts';
+import { ENTER, HOLD, open, uiClient } from '../open.ts';
 
-const start = (client, label, message) => client.call('sessions.create', { worktree: true, label, message });
-
-test('a finished turn comes first until it has been seen', async () => {
-  const world = new World();
-  world.addShellAgent();
-  const screen = await open(world);
-  await start(screen.client, 'older', 'echo all do""ne');
-  await start(screen.client, 'newer');
-  await screen.sees('1 needs you');
-  screen.press('3');
-  await screen.sees(/❯ +older.*newer.*all done/s);
-  await screen.lacks('needs you');
-  expect(screen.text()).toMatch(/❯ +older.*newer/s);
+const withoutTerminals = (client) => ({
+  ...client,
+  obstacle: (name) => (name === 'sessions.open' ? 'No.' : undefined),
 });
+const start = (client, label, message) => client.call('sessions.create', { worktree: true, label, message });
 
 test('i sends a reply, and a pasted line break does not send it early', async () => {
   const world = new World();
   world.addShellAgent();
   await start(world.client, 'talk');
   const screen = await open(world);
-  screen.press('3');
   await screen.sees('Nothing has been said');
   screen.press('i\x1b[200~echo $((6*7))\recho $((7*7))\x1b[201~', ENTER);
   await screen.sees(/ 42\n +49/);
@@ -34,7 +24,6 @@ test('the end of the output stays in view while the reply is written', async () 
   world.addShellAgent();
   await start(world.client, 'long', 'seq 100; echo "Which o""ne?"');
   const screen = await open(world);
-  screen.press('3');
   await screen.sees('Which one?');
   screen.press('ithe first');
   await screen.sees(/Which one\?.*Reply to long.*the first/s);
@@ -45,12 +34,11 @@ test('x stops a turn, and d deletes the session but keeps its work', async () =>
   world.addShellAgent();
   const screen = await open(world);
   const { worktree } = await start(screen.client, 'busy', `echo work >w.txt; echo re""ady; ${HOLD}`);
-  screen.press('3');
   await screen.sees(/● running.*ready/s);
   screen.press('xy');
   await screen.sees('Stopped busy');
-  screen.press('dy');
-  await screen.sees(/No sessions yet.*was kept: it has/s);
+  screen.press('Dy');
+  await screen.sees(/Deleted busy.*was kept: it has/s);
   expect(world.sh('cat w.txt', worktree.path)).toBe('work');
 });
 
@@ -59,7 +47,6 @@ test('a permission request is answered in a dialog', async () => {
   addScriptedAgent(world, 'acp');
   const screen = await open(world);
   const { worktree } = await start(screen.client, 'asks', 'ask Run the tests\nwrite after.txt yes');
-  screen.press('3');
   await screen.sees(/1 needs you.*◐ waiting.*Press enter to answer: Run the tests/s);
   screen.press(ENTER);
   screen.press('a', ENTER);
@@ -67,7 +54,7 @@ test('a permission request is answered in a dialog', async () => {
   screen.press('1', 'a');
   await screen.sees(/❯ a allow once.*enter confirm/s);
   screen.press(ENTER);
-  await screen.sees(/finished|○ idle/);
+  await screen.sees('! done');
   expect(world.sh('cat after.txt', worktree.path)).toBe('yes');
 });
 
@@ -80,7 +67,7 @@ test('a long request can be read to its end, a digit never allows it, and an ans
     'asks',
     `ask ${'word '.repeat(300)}the-end\nwrite a.txt no`,
   );
-  await screen.sees('Press P to answer');
+  await screen.sees('Press enter to answer');
   screen.press('P');
   await screen.sees('enter confirm');
   screen.press('G');
@@ -88,7 +75,7 @@ test('a long request can be read to its end, a digit never allows it, and an ans
   screen.press('1', ENTER);
   await screen.lacks('waiting');
   await screen.client.call('sessions.send', { key, message: 'ask Again' });
-  await screen.sees('Press P to answer: Again');
+  await screen.sees('Press enter to answer: Again');
   expect(world.sh('git status --short', worktree.path)).toBe('');
   screen.press('P');
   await screen.sees('asks for permission');
@@ -114,10 +101,10 @@ test('quitting asks first only while a turn of its own runs', async () => {
   expect(screen.terminal.hasQuit).toBe(true);
 });
 
-test('a asks before it opens a second agent beside a running one', async () => {
+test('on a gateway with no live terminals, a asks before it opens a second agent beside a running one', async () => {
   const world = new World();
   world.addShellAgent();
-  const screen = await open(world);
+  const screen = await open(world, { client: withoutTerminals(uiClient(world)) });
   await start(screen.client, 'busy', HOLD);
   await screen.sees('● running');
   await expect.poll(() => screen.store.lists.sessions[0]?.state).toBe('running');
@@ -134,9 +121,11 @@ test('output that could not be read appears once it can be', async () => {
   await world.call('sessions.seen', { key });
   const screen = await open(world);
   await expect.poll(() => screen.store.lists.sessions).toHaveLength(1);
+  screen.press('2');
+  await screen.sees('No snapshots');
   world.sh('cd "$COPPICE_STATE_DIR"; cp registry.json ../good; echo damaged >registry.json');
-  screen.press('3');
-  await screen.sees(/SESSION.*talk.*─.*is damaged.*\n\s*\n/s);
+  screen.press('1');
+  await screen.sees(/Session.*talk.*─.*is damaged.*\n\s*\n/s);
   world.sh('mv "$ROOT/good" "$COPPICE_STATE_DIR/registry.json"');
   await screen.sees(/ 42\n/);
 });

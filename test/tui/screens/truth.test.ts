@@ -1,8 +1,7 @@
 import fs from 'node:fs';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { World } from '../../support/world.ts';
-import { BACK_TAB, ENTER, ESC, open, TAB, uiClient, withCommit } from '../open.ts';
+import { ENTER, ESC, open, TAB, uiClient, withCommit } from '../open.ts';
 
 /** A real client, some of whose methods are wrapped. */
 function wrapping(world, wrappers, overrides = {}) {
@@ -17,13 +16,10 @@ test("a failed agent's row says so, with the reason, until someone looks at its 
   world.addShellAgent();
   await world.create('other');
   const screen = await open(world);
-  screen.press(BACK_TAB, BACK_TAB);
   await screen.client.call('sessions.create', { worktree: true, worktreeName: 'bad', message: 'exit 9' });
   await screen.sees(/bad .*✗ failed/);
   screen.press('k');
-  await screen.sees(/\[Output\].*❯ exit 9.*✗ [^\n]*9/s);
-  // Longer than it takes for a finished turn to count as read.
-  await sleep(900);
+  await screen.sees(/\[Agent\].*❯ exit 9.*✗ [^\n]*9/s);
   expect((await world.call('sessions.list')).sessions[0].unseen).toBe(true);
   screen.press('J');
   await screen.sees(/bad .*○ clean/);
@@ -41,10 +37,9 @@ test("a session's usage is shown, with a cost only if there is one", async () =>
     'sessions.list': async (go) => ({ sessions: (await go()).sessions.map(used) }),
   });
   const screen = await open(world, { client });
-  screen.press('3');
   await screen.sees('12.3k tokens in, 800 out · $0.41');
   screen.press('j');
-  await screen.sees('12.3k tokens in, 800 out\n');
+  await screen.sees('12.3k tokens in, 800 out · no worktree');
 });
 
 test("the connection's warning is shown at the start, and after reconnecting", async () => {
@@ -93,12 +88,12 @@ test('the cursor keeps its row through changes and an empty filter, and goes to 
   await screen.sees('Nothing matches');
   screen.press(ESC);
   await screen.sees(/❯ +mine/);
-  screen.press('5');
+  screen.press('4');
   for (const id of ['newer', 'first', 'mine']) await world.call('worktrees.remove', { id });
   await screen.sees(/cleanup +mine/);
   screen.press('1');
   await screen.sees(/Manual\n❯ +next/);
-  screen.press('/last', ENTER, 'nmade', ENTER);
+  screen.press('/last', ENTER, 'n', TAB, 'made', ENTER);
   await screen.sees(/❯ +made/);
 });
 

@@ -5,12 +5,10 @@ import { BACK_TAB, ENTER, ESC, HOLD, open, release, TAB, withCommit } from '../o
 
 test('every empty screen says what to do next', async () => {
   const screen = await open(new World());
-  await screen.sees(/embedded.*No worktrees yet.*Press n/s);
+  await screen.sees(/embedded.*No tasks yet.*Press n/s);
   for (const [key, advice] of Object.entries({
     2: 'No snapshots',
-    3: 'No sessions',
-    4: 'No cards',
-    5: 'Nothing has happened',
+    3: 'No cards',
   })) {
     screen.press(key);
     await screen.sees(new RegExp(`${advice}.*Press`, 's'));
@@ -26,9 +24,7 @@ test('rows are grouped by owner, and o goes to the owner and back', async () => 
   await world.call('sessions.create', { worktree: true, worktreeName: 'talk' });
   const screen = await open(world);
   await screen.sees(/Session\n❯ +talk.*Workboard\n +wb-\w+ A card +my repo +✓ review.*Manual\n +by-hand/s);
-  screen.press('o');
-  await screen.sees(/SESSION.*❯ +talk/s);
-  screen.press('ojo');
+  screen.press('jo');
   await screen.sees('❯A card');
   screen.press('1Go');
   await screen.sees('by-hand was made by hand');
@@ -42,18 +38,16 @@ test('what another process does appears by itself', async () => {
   world.sh('echo four >>a.txt', path);
   await screen.sees(/news.*\* dirty +\+1 -0.*\+four/s);
   await world.call('worktrees.remove', { id });
-  await screen.sees('No worktrees yet');
+  await screen.sees('No tasks yet');
 });
 
-test('tab goes through the diff, the commits, the output and the facts', async () => {
+test('tab goes through the diff, the commits and the facts', async () => {
   const world = new World();
   await withCommit(world, 'work');
   const screen = await open(world, { width: 160, height: 45 });
   await screen.sees(/│ work · openclaw\/work → main.*↑1.*\+work/s);
-  screen.press(TAB);
+  screen.press(BACK_TAB, BACK_TAB);
   await screen.sees('Add work · Tester');
-  screen.press(TAB);
-  await screen.sees('No agent has taken a turn');
   screen.press(TAB);
   await screen.sees(/main: 1 commit ahead.*Size +[\d.]+ KiB/s);
 });
@@ -66,7 +60,6 @@ test('a turn in another process shows as running, with its output live', async (
     message: `echo fir''st; ${HOLD}; echo sec''ond; sleep 600`,
   });
   const screen = await open(world);
-  screen.press(BACK_TAB, BACK_TAB);
   await screen.sees(/● running.*first/s);
   release(world);
   await screen.sees('second');
@@ -152,7 +145,7 @@ test('the activity screen logs each stage as it ends', async () => {
   const world = new World();
   const { id } = await world.create('logged');
   const screen = await open(world);
-  screen.press('5');
+  screen.press('4');
   await screen.sees(/✓ create +logged +[\d.]+ m?s/);
   await world.call('worktrees.remove', { id });
   await screen.sees(/✓ snapshot +logged/);

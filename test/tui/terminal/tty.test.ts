@@ -13,7 +13,11 @@ async function expectIntact(terminal, code) {
   expect(terminal.isFullScreen).toBe(false);
   expect(terminal.scrollback.match(/history \d+/g)).toHaveLength(60);
   expect(terminal.scrollback).not.toContain('Snapshots');
-  expect(terminal.emulator.modes).toMatchObject({ bracketedPasteMode: false, wraparoundMode: true });
+  expect(terminal.emulator.modes).toMatchObject({
+    bracketedPasteMode: false,
+    mouseTrackingMode: 'none',
+    wraparoundMode: true,
+  });
   expect(terminal.raw.lastIndexOf('\x1b[?25h')).toBeGreaterThan(terminal.raw.lastIndexOf('\x1b[?25l'));
 }
 
@@ -22,7 +26,7 @@ test.each(['q', 'Ctrl-C', 'SIGTERM', 'SIGHUP', 'SIGINT'])(
   async (way) => {
     const world = new World();
     const terminal = new Terminal(world, AROUND);
-    await terminal.sees('No worktrees yet');
+    await terminal.sees('No tasks yet');
     expect(terminal.isFullScreen).toBe(true);
     if (way.startsWith('SIG')) signal(world, way);
     else terminal.press(way === 'q' ? 'q' : KEYS.ctrlC);
@@ -39,82 +43,90 @@ test('so does a crash, whose message can then be read', async () => {
   const terminal = new Terminal(world, AROUND, {
     env: { NODE_OPTIONS: `--require ${world.root}/crash.cjs` },
   });
-  await terminal.sees('No worktrees yet');
+  await terminal.sees('No tasks yet');
   signal(world, 'SIGUSR2');
   await expectIntact(terminal, 1);
   expect(terminal.screen).toContain('planted fault');
 });
 
-test('a shell gets the terminal, with the worktree locked, and gives it back at its new size', async () => {
+/** A key for a shell that is handed the terminal itself. */
+const withShellAction = (world, shell = 'sh') =>
+  world.write(
+    `${world.state}/config.toml`,
+    `[[actions]]\nname = "sh"\nkey = "#"\ncommand = "exec ${shell}"\n`,
+  );
+
+test('an action gets the terminal and the facts, with the worktree locked, and gives it back at its new size', async () => {
   const world = new World();
   const { path } = await world.create('task');
+  withShellAction(world);
   const terminal = new Terminal(world, 'trap : INT; coppice --embedded; echo "exit $?"', {
     env: { PS1: 'inner> ' },
   });
-  await terminal.sees('task');
-  terminal.press(KEYS.enter);
+  await terminal.sees(/task.*clean/);
+  terminal.press('#');
   await terminal.sees('inner>');
-  expect(terminal.isFullScreen).toBe(false);
+  expect([terminal.isFullScreen, terminal.emulator.modes.mouseTrackingMode]).toEqual([false, 'none']);
   expect(world.sh('git worktree list --porcelain')).toContain('locked openclaw pid=');
-  terminal.press(`echo "$COPPICE_PORT" >port.txt; sh -c 'echo sl""eeping; exec sleep 600'\r`);
+  const facts = '$COPPICE_PORT $COPPICE_NAME $COPPICE_BRANCH $COPPICE_TARGET';
+  terminal.press(`echo "${facts}" >facts.txt; sh -c 'echo sl""eeping; exec sleep 600'\r`);
   await terminal.sees('sleeping');
   terminal.press(KEYS.ctrlC);
   await terminal.sees(/sleeping.*inner>/s);
   terminal.resize(130, 30);
-  terminal.press('exit\r');
-  await terminal.sees(/dirty.*│ .*port.txt/s);
-  expect(fs.readFileSync(`${path}/port.txt`, 'utf8')).toMatch(/^\d+\n$/);
+  terminal.press('exit 7\r');
+  await terminal.sees('Press enter to go back');
+  terminal.press(KEYS.enter);
+  await terminal.sees(/dirty.*│ .*facts.txt.*exited with code 7/s);
+  expect(fs.readFileSync(`${path}/facts.txt`, 'utf8')).toMatch(/^\d+ task openclaw\/task main\n$/);
   await expect.poll(() => world.sh('git worktree list --porcelain')).not.toContain('locked');
   terminal.press('q');
   await terminal.sees('exit 0');
 });
 
-test("a shell's lock is the UI's own, and outlasts the gateway", async () => {
+test("an editor's lock is the UI's own and outlasts the gateway, and it has no ties to the source", async () => {
   const world = new World();
   await world.create('task');
   const gateway = await serve(world);
-  const terminal = new Terminal(world, 'coppice', { env: { PS1: 'inner> ' } });
+  const env = {
+    EDITOR: 'echo "venv=[$VIRTUAL_ENV] $(echo "$PATH" | grep -c .venv)"; read line; :',
+    VIRTUAL_ENV: `${world.repo}/.venv`,
+    PATH: `${world.repo}/.venv/bin:${world.env.PATH}`,
+  };
+  const terminal = new Terminal(world, 'coppice', { env });
   await terminal.sees(/gateway.*task/s);
-  terminal.press(KEYS.enter);
-  await terminal.sees('inner>');
+  terminal.press('e');
+  await terminal.sees('venv=[] 0');
   await gateway.close();
   const refusal = `in use by process ${world.sh('cat "$ROOT/ui.pid"')}`;
   await expect(world.call('worktrees.remove', { id: 'task' })).rejects.toThrow(refusal);
-  terminal.press('exit\r');
+  terminal.press(KEYS.enter);
   await terminal.sees('1 Worktrees');
   await serve(world);
   await expect.poll(() => world.sh('git worktree list --porcelain')).not.toContain('locked');
 });
 
-test('the editor and the agent get it too, and Ctrl-C in them is theirs alone', async () => {
-  const world = new World();
-  const { path } = await world.create('task');
-  const slowToLeave = "trap 'sleep 1; exit' INT; echo agent here; while sleep 0.1; do :; done";
-  world.addAgent('main', `[agent]\ncommand = ["sh"]\ninteractive = ["sh", "-c", "${slowToLeave}"]\n`);
-  const terminal = new Terminal(world, 'trap : INT; coppice --embedded', {
-    env: { EDITOR: 'echo edited >note.txt; ls' },
-  });
-  await terminal.sees('task');
-  terminal.press('e');
-  await terminal.sees('+edited');
-  expect(fs.existsSync(`${path}/note.txt`)).toBe(true);
-  terminal.press('a');
-  await terminal.sees('agent here');
-  terminal.press(KEYS.ctrlC);
-  await terminal.sees('1 Worktrees');
-  expect(terminal.raw).not.toContain('Stopping');
-});
-
-test('SIGTERM during a hand-over ends the shell and unlocks the worktree', async () => {
+test('SIGTERM during a hand-over ends the guest and unlocks the worktree', async () => {
   const world = new World();
   await world.create('task');
-  const terminal = new Terminal(world, AROUND, { env: { SHELL: 'bash' } });
-  await terminal.sees('task');
-  terminal.press(KEYS.enter);
-  await terminal.sees(/a shell in task.*[$#] /s);
+  withShellAction(world, 'bash');
+  const terminal = new Terminal(world, AROUND);
+  await terminal.sees(/❯ +task/);
+  terminal.press('#');
+  await terminal.sees(/history 60\n.*[$#] /s);
   signal(world, 'SIGTERM');
   await terminal.sees('same modes');
   expect(world.sh('git worktree list --porcelain')).not.toContain('locked');
+});
+
+test('a clash of keys stops the UI before it opens, and the mouse can be turned off', async () => {
+  const world = new World();
+  world.write(`${world.state}/config.toml`, '[keys]\nremove = "m"\n');
+  const mend = `printf '[ui]\\nmouse = false\\n' >"$COPPICE_STATE_DIR/config.toml"`;
+  const terminal = new Terminal(world, `coppice --embedded; ${mend}; coppice --embedded`);
+  await terminal.sees('No tasks yet');
+  expect(terminal.raw).toMatch(/config.toml: keys.remove: "m" is also the key for "merge"/);
+  expect(terminal.emulator.modes.mouseTrackingMode).toBe('none');
 });
 
 test('Ctrl-Z gives the terminal back to the shell until fg', async () => {
@@ -123,12 +135,12 @@ test('Ctrl-Z gives the terminal back to the shell until fg', async () => {
     world,
     'set -m; coppice --embedded; echo suspended; read line; fg; echo "exit $?"',
   );
-  await terminal.sees('No worktrees yet');
+  await terminal.sees('No tasks yet');
   terminal.press('\x1a');
   await terminal.sees('suspended');
   expect(terminal.isFullScreen).toBe(false);
   terminal.press(KEYS.enter);
-  await terminal.sees('No worktrees yet');
+  await terminal.sees('No tasks yet');
   terminal.press('q');
   await terminal.sees('exit 0');
 });
@@ -140,7 +152,7 @@ test('the layout follows the size of the window', async () => {
   const footerRow = () => terminal.screen.split('\n').findIndex((line) => line.includes('q quit'));
   await terminal.sees('─'.repeat(80));
   terminal.resize(160, 45);
-  await terminal.sees(/IDLE +│ task/);
+  await terminal.sees(/Manual +│ task/);
   await expect.poll(footerRow).toBe(44);
   terminal.resize(40, 10);
   await terminal.sees('too small');
@@ -168,7 +180,7 @@ test.each([
 
 test('it draws, with its styles, where CI is set', async () => {
   const terminal = new Terminal(new World(), 'coppice --embedded', { env: { CI: 'true' } });
-  await terminal.sees('No worktrees yet');
+  await terminal.sees('No tasks yet');
   expect(terminal.raw).toContain('\x1b[7m 1 Worktrees');
 });
 
@@ -184,7 +196,7 @@ test('a suspended UI ends when its job is killed', async () => {
   const killJob =
     'kill %1; kill -CONT %1; while kill -0 $(cat "$ROOT/ui.pid") 2>/dev/null; do sleep 0.05; done';
   const terminal = new Terminal(world, `set -m; coppice --embedded; ${killJob}; echo ended`);
-  await terminal.sees('No worktrees yet');
+  await terminal.sees('No tasks yet');
   terminal.press('\x1a');
   await terminal.sees(/^ended/m);
   expect(terminal.isFullScreen).toBe(false);

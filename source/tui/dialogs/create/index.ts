@@ -1,58 +1,89 @@
+import type { CallOptions } from '../../../api/client.ts';
 import { CoppiceError } from '../../../model/errors.ts';
 import { checkName } from '../../../model/names.ts';
+import { terminalSize } from '../../actions/attach.ts';
 import { arriveAt, arriveAtSession } from '../../actions/jump.ts';
 import type { Store } from '../../store/store.ts';
 import { fullPath } from '../../text/path.ts';
-import { TextField } from '../form/fields.ts';
 import { Form } from '../form/index.tsx';
-import { agentField, repositoryFields } from '../form/repository-fields.ts';
+import { type TaskFields, taskFields } from './fields.ts';
 
-/** One form for a worktree. An agent or a prompt makes it a session. */
+/** One form for a task. A prompt, or choosing an agent, gives it a session; else it is only a worktree. */
 export function askToCreate(store: Store): void {
-  const { client, host, view } = store;
-  const from = view.screen;
-  const { repository, base } = repositoryFields(store);
-  const name = new TextField('Name', { placeholder: 'if left empty, from the prompt or made up' });
-  const offersSessions = !store.lists.obstacle('sessions') && !client.obstacle('sessions.create');
-  const agent = offersSessions && agentField(store, 'none, or the default with a prompt');
-  const prompt = new TextField('Prompt', {
-    placeholder: 'the first turn; ctrl-j starts a new line',
-    multiline: true,
-  });
+  const { client, lists } = store;
+  const fields = taskFields(store);
+  const { prompt, name, base, repository, agent, mode } = fields;
+  const offersSessions = !lists.obstacle('sessions') && !client.obstacle('sessions.create');
+  // Naming a session's folder takes admin scope, as removing does. Without it, it is the agent's workspace.
+  const choosesFolder = !offersSessions || !client.obstacle('worktrees.remove');
+  let hasPickedAgent = false;
+  agent.onPick = () => {
+    hasPickedAgent = true;
+  };
 
   const form = new Form(store, {
     title: 'New task',
-    fields: [repository, name, base, ...(agent ? [agent, prompt] : [])],
-    focus: name,
+    fields: [
+      ...(offersSessions ? [prompt] : []),
+      name,
+      base,
+      ...(choosesFolder ? [repository] : []),
+      ...(offersSessions ? [agent] : []),
+      ...(client.obstacle('sessions.open') ? [] : [mode]),
+    ],
     verb: 'create',
     check() {
-      if (!repository.value) throw new CoppiceError('usage', 'Give the path of a repository.');
-      return `Creating ${name.value ? checkName(name.value) : 'a worktree'}`;
+      if (choosesFolder && !repository.value)
+        throw new CoppiceError('usage', 'Give the path of a repository.');
+      return `Creating ${name.value ? checkName(name.value) : 'a task'}`;
     },
     async send(options) {
-      const repoRoot = fullPath(repository.value, host);
-      const [wantedName, baseRef] = [name.value || undefined, base.value || undefined];
-      if (!agent || (!agent.value && !prompt.value)) {
-        const existing = new Set(store.lists.worktrees.map(({ id }) => id));
-        const created = await client.call(
-          'worktrees.create',
-          { repoRoot, name: wantedName, baseRef },
-          options,
-        );
-        await arriveAt(store, created.id, from);
-        return existing.has(created.id) ? `${created.name} was there already.` : `Created ${created.name}.`;
-      }
-      const where = {
-        worktree: true,
-        cwd: repoRoot,
-        worktreeName: wantedName,
-        worktreeBaseRef: baseRef,
-      };
-      const turn = { agentId: agent.value || undefined, message: prompt.value || undefined };
-      const { key, runStarted } = await client.call('sessions.create', { ...where, ...turn }, options);
-      await arriveAtSession(store, key, from);
-      return runStarted ? 'Started the session.' : 'Created the session.';
+      const folder = choosesFolder ? fullPath(repository.value, store.host) : undefined;
+      const news = await (folder && !prompt.value && !hasPickedAgent
+        ? createWorktree(store, folder, fields, options)
+        : createSession(store, folder, fields, options));
+      fields.remember();
+      return news;
     },
   });
   store.dialogs.open(form);
+}
+
+async function createWorktree(
+  store: Store,
+  repoRoot: string,
+  { name, base }: TaskFields,
+  options: CallOptions,
+) {
+  const from = store.view.screen;
+  const existing = new Set(store.lists.worktrees.map(({ id }) => id));
+  const params = { repoRoot, name: name.value || undefined, baseRef: base.value || undefined };
+  const created = await store.client.call('worktrees.create', params, options);
+  await arriveAt(store, created.id, from);
+  return existing.has(created.id) ? `${created.name} was there already.` : `Created ${created.name}.`;
+}
+
+async function createSession(
+  store: Store,
+  cwd: string | undefined,
+  fields: TaskFields,
+  options: CallOptions,
+) {
+  const { client, view, keymap } = store;
+  const from = view.screen;
+  const isLive = fields.mode.value === 'terminal' && !client.obstacle('sessions.open');
+  const params = {
+    worktree: true,
+    cwd,
+    worktreeName: fields.name.value || undefined,
+    worktreeBaseRef: fields.base.value || undefined,
+    agentId: fields.agent.value || undefined,
+    message: fields.prompt.value || undefined,
+    ...(isLive && { mode: 'terminal' as const, ...terminalSize(store) }),
+  };
+  const { key, mode, runStarted } = await client.call('sessions.create', params, options);
+  await arriveAtSession(store, key, from);
+  if (mode === 'terminal')
+    return `Started. ${keymap.keyOf('open')} attaches, and ${store.config.terminal.detach_key} comes back.`;
+  return runStarted ? 'Started the task.' : 'Created the task.';
 }

@@ -7,7 +7,10 @@ import { fullPath, shortPath } from '../../text/path.ts';
 import { type Option, Picker } from './fields.ts';
 
 /** A repository, and a base among its branches. It starts at the current folder, if that is in a repository. */
-export function repositoryFields(store: Store, given: { path?: string; base?: string } = {}) {
+export function repositoryFields(
+  store: Store,
+  given: { path?: string; base?: string; mayBeGone?: boolean } = {},
+) {
   const { host, client, lists } = store;
   const known = [
     given.path,
@@ -41,6 +44,7 @@ export function repositoryFields(store: Store, given: { path?: string; base?: st
     store.redraw.soon();
     if (!found.problem || !fallback) return;
     repository.value = fallback;
+    base.value = '';
     await listBranches();
   };
   repository.onPick = () => {
@@ -48,7 +52,7 @@ export function repositoryFields(store: Store, given: { path?: string; base?: st
     base.value = '';
     void listBranches();
   };
-  void listBranches(given.path ? undefined : folders[1]);
+  void listBranches(given.path && !given.mayBeGone ? undefined : folders[1]);
   return { repository, base };
 }
 

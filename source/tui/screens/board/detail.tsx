@@ -1,5 +1,5 @@
 import type { Card } from '../../../model/card.ts';
-import { OutputPane } from '../../components/output-pane.tsx';
+import { AgentPane } from '../../components/agent-pane.tsx';
 import { Pane } from '../../components/pane.tsx';
 import { useHost, useKeyOf, useLists } from '../../hooks/use-store.ts';
 import type { Size } from '../../terminal/terminal.ts';
@@ -19,7 +19,7 @@ export function CardDetail({ card, ...size }: Size & { card: Card }) {
   const why = reason ? bullet('!', reason, size.width, 'warning') : [];
   const foot = session?.permission ? sessionAlert(session, answerKey, size.width) : why;
   if (session && status !== 'todo' && status !== 'ready')
-    return <OutputPane {...size} head={head} foot={foot} session={session} />;
+    return <AgentPane {...size} head={head} foot={foot} session={session} />;
   const source = workspace?.sourcePath ?? workspace?.path;
   const awaitedTitles = waitsFor(card, cards).map((other) => other.title);
   const lines = facts(

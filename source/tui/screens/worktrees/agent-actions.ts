@@ -1,3 +1,4 @@
+import { attach } from '../../actions/attach.ts';
 import { openAgentIn, openIn } from '../../actions/hand-over.ts';
 import { onOne } from '../../actions/marks.ts';
 import { answerItsSession } from '../../actions/shared.ts';
@@ -66,7 +67,7 @@ export const AGENT_ACTIONS: Action[] = [
     label: 'stop',
     help: 'Stop its agent, keeping the work',
     needs: 'sessions.stop',
-    obstacle: (row) => (isBusy(row) ? undefined : 'It is not running.'),
+    obstacle: (row) => (isBusy(row) || row.isOpen ? undefined : 'It is not running.'),
     run: (store, row) => askToStop(store, row.key, sessionName(row)),
   }),
   onOne(sessionRows, {
@@ -88,6 +89,9 @@ export const AGENT_ACTIONS: Action[] = [
 function open(store: Store, { session, worktree }: Task): unknown {
   if (session?.permission) return askForPermission(store, session);
   if (!session) return worktree && openIn(store, worktree, 'shell');
+  // A headless turn has no terminal, and reading about a removed worktree must not bring it back.
+  const isOnlyToRead = (session.mode !== 'terminal' && isBusy(session)) || (session.worktree && !worktree);
+  if (!isOnlyToRead && !store.client.obstacle('sessions.open')) return attach(store, session.key);
   store.view.tab = 'Agent';
   store.view.isZoomed = true;
   return undefined;

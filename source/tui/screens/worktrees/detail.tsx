@@ -1,3 +1,4 @@
+import { AgentPane } from '../../components/agent-pane.tsx';
 import type { Task } from '../../data/tasks.ts';
 import { useStore, useView } from '../../hooks/use-store.ts';
 import type { Store } from '../../store/store.ts';
@@ -8,7 +9,6 @@ import { chosen, faint, type Line, strong, toned } from '../../text/line.ts';
 import { sessionAlert, usageText } from '../../text/session.ts';
 import { bullet } from '../../text/wrap.ts';
 import { conflictsOf } from './conflicts.ts';
-import { AgentTab } from './tabs/agent.tsx';
 import { TABS, tabsOf } from './tabs/index.ts';
 
 /** The tab on show, between a task's name and whatever is wrong with it. */
@@ -26,13 +26,15 @@ export function TaskDetail({ task, ...size }: Size & { task: Task }) {
   return Tab && task.worktree ? (
     <Tab worktree={task.worktree} {...frame} />
   ) : (
-    <AgentTab task={task} {...frame} />
+    task.session && <AgentPane session={task.session} {...frame} />
   );
 }
 
 function titleLine({ statuses }: Store, { id, name, worktree, session }: Task): Line {
   const target = statuses.of(id)?.target;
-  const agent = session ? ` · ${session.agentId}${usageText(session)}` : '';
+  const agent = session
+    ? ` · ${session.agentId}${session.turns ? ` · turn ${session.turns}` : ''}${usageText(session)}`
+    : '';
   const place = worktree ? `${worktree.branch}${target ? ` → ${target}` : ''}` : 'no worktree';
   return [strong(name), faint(`${agent} · ${place}`)];
 }
