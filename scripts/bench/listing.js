@@ -40,6 +40,13 @@ export async function* status(site) {
     return time(() => site.coppice('list', '--status'));
   };
   yield pairRow('The same, with nothing remembered', await paired(21, firstLook, loop), 1);
+  await site.startGateway();
+  site.coppice('list', '--status');
+  yield pairRow(
+    'With a gateway running, 4 edited since the last look',
+    await paired(21, nextLook, loop),
+    0.5,
+  );
 }
 
 /** Listing reads only the registry, so the further records need no checkouts. */

@@ -39,8 +39,8 @@ export type Command = {
   example: string;
   /** For our own shell functions, and left out of help. */
   hidden?: boolean;
-  /** When it uses this state folder's gateway. `always` starts one if need be. */
-  gateway?: 'if-running' | 'always';
+  /** When it uses this state folder's gateway. `always` starts one if need be; `for-status` only gains speed by it. */
+  gateway?: 'if-running' | 'always' | 'for-status';
   /** When its turns wait for a person: with a terminal to ask at, and without. */
   asking?: { atTerminal: Asking; otherwise: Asking };
   load(): Promise<Handler>;

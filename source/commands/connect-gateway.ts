@@ -48,6 +48,6 @@ function optionsOf(
   return {
     reconnect: reconnect ?? asUi,
     suggestions: asUi,
-    introduction: { env, asking, asksTrust, overlay: gateway === 'always' },
+    introduction: { env, asking, asksTrust, overlay: gateway === 'always' || gateway === 'for-status' },
   };
 }

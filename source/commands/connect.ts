@@ -1,3 +1,4 @@
+import manifest from '../../package.json' with { type: 'json' };
 import type { Client } from '../api/client.ts';
 import { embeddedClient } from '../api/embedded.ts';
 import { Service } from '../api/service.ts';
@@ -24,15 +25,23 @@ export async function connect(host: Host, wishes: Wishes): Promise<Client> {
   const { flags, gateway, asking, asksTrust, asUi = false } = wishes;
   const embed = (warning?: string) =>
     embeddedClient(new Service(host, { longLived: asUi }), { asUi, asking, asksTrust, warning });
-  if (flags.gateway === undefined && (flags.embedded || !gateway)) return embed();
+  if (
+    flags.gateway === undefined &&
+    (flags.embedded || !gateway || (gateway === 'for-status' && !flags.status))
+  )
+    return embed();
   const layout = openStateFolder(host.env, host.home);
   const isRunning = async () => (await import('../store/gateway-file.ts')).findGateway(layout);
-  if (flags.gateway === undefined && gateway === 'if-running' && !(await isRunning())) return embed();
+  if (flags.gateway === undefined && gateway !== 'always') {
+    const running = await isRunning();
+    if (!running || (gateway === 'for-status' && running.release !== manifest.version)) return embed();
+  }
   const { connectLocal, connectNamed } = await import('./connect-gateway.ts');
   if (flags.gateway !== undefined) return connectNamed(host, layout, flags.gateway, wishes);
   try {
     return (await connectLocal(host, layout, wishes)) ?? embed();
   } catch (error) {
+    if (gateway === 'for-status') return embed();
     if (!asUi) throw error;
     return embed(`No gateway, so turns stop when this UI closes: ${messageOf(error)}`);
   }

@@ -11,6 +11,8 @@ export type Status = {
   conflicted: RawPath[];
   /** A nested repository ends with a slash. */
   untracked: RawPath[];
+  /** If asked for: what a pattern ignores. A folder ends with a slash. */
+  ignored?: RawPath[];
   /** Git's own words, which include the ids of what is staged. */
   listing: Buffer;
 };
@@ -18,7 +20,7 @@ export type Status = {
 /** Looking into a submodule runs git there, under whatever settings its files hold. */
 export async function readStatus(
   git: Git,
-  options: { intoSubmodules: boolean; trackedOnly?: boolean },
+  options: { intoSubmodules: boolean; trackedOnly?: boolean; withIgnored?: boolean },
 ): Promise<Status> {
   const submodules = `--ignore-submodules=${options.intoSubmodules ? 'none' : 'dirty'}`;
   const args = [
@@ -30,6 +32,7 @@ export async function readStatus(
     '--no-renames',
     options.trackedOnly ? '-uno' : '-uall',
     submodules,
+    ...(options.withIgnored ? ['--ignored=matching'] : []),
   ];
   const result = await literally(git).attempt(args);
   if (result.code !== 0) throw gitFailure(args, result);
@@ -42,6 +45,8 @@ export async function readStatus(
       'Make that folder readable, then try again.',
     );
   }
+  // Ignored paths come last.
+  const firstIgnored = result.stdout.indexOf('\0! ') + 1 || result.stdout.length;
   const status: Status = {
     head: undefined,
     branch: undefined,
@@ -49,9 +54,10 @@ export async function readStatus(
     unstaged: [],
     conflicted: [],
     untracked: [],
-    listing: result.stdout,
+    ignored: splitAtNul(result.stdout.subarray(firstIgnored)).map((row) => row.slice(2)),
+    listing: result.stdout.subarray(0, firstIgnored),
   };
-  for (const row of splitAtNul(result.stdout)) {
+  for (const row of splitAtNul(status.listing)) {
     const fields = row.split(' ');
     const [kind, code = '', value = ''] = fields;
     if (kind === '?') status.untracked.push(row.slice(2));

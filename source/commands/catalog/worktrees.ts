@@ -9,6 +9,7 @@ export const WORKTREES: Command[] = [
     flags: ['repo', 'owner', 'status'],
     summary: 'List worktrees and snapshots, newest first',
     example: 'coppice list --status',
+    gateway: 'for-status',
     load: inspect('list'),
   },
   {

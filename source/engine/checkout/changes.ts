@@ -12,6 +12,10 @@ import { provisionedPaths } from '../setup/provision.ts';
 /** Git's status, less the files that we copied in and the worktree's own ignore rules do not cover. */
 export async function readChanges(context: Context, entry: Entry): Promise<Status> {
   const status = await readStatus(gitIn(context, entry).withoutHooks(), { intoSubmodules: !entry.confined });
+  return withoutProvisioned(context, entry, status);
+}
+
+export function withoutProvisioned(context: Context, entry: Entry, status: Status): Status {
   if (status.untracked.length === 0) return status;
   const provisioned = provisionedPaths(context.layout, entry);
   return { ...status, untracked: status.untracked.filter((path) => !provisioned.has(path)) };

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import PQueue from 'p-queue';
 import { operationUnderWay } from '../../git/admin-folder.ts';
 import { HEADS } from '../../git/refs.ts';
-import { changedPaths } from '../../git/status.ts';
+import { changedPaths, type Status } from '../../git/status.ts';
 import { type Entry, toRecord } from '../../model/entry.ts';
 import { describeError, hasCode } from '../../model/errors.ts';
 import { DAY_MS } from '../../model/text.ts';
@@ -12,12 +12,12 @@ import { StatusMemo } from '../../store/status-memo.ts';
 import { lstat } from '../../system/files.ts';
 import { onDisk } from '../../system/raw-path.ts';
 import { divergenceInputs, divergenceOf, readTips, type Tips, targetTips } from '../branches/divergence.ts';
-import { readChanges } from '../checkout/changes.ts';
 import { faultOf, remedyFor } from '../core/checkout.ts';
 import type { Context } from '../core/context.ts';
 import { lockOn } from '../core/leases.ts';
 import { countWork, MAX_FILES_LOOKED_AT } from './line-counts.ts';
 import { lastSeenPullRequests } from './pull-request.ts';
+import { changesReader } from './watched-changes.ts';
 
 /** Shared by all callers, so that many clients cannot start many times as many git processes. */
 const scans = new PQueue({ concurrency: Math.min(8, availableParallelism() * 2) });
@@ -33,6 +33,7 @@ export function withStatus(context: Context, entries: readonly Entry[]): Promise
     return tips;
   };
   const pullRequestOf = lastSeenPullRequests(context);
+  const changesOf = changesReader(context, tipsOf);
   const statusOf = async (entry: Entry): Promise<WorktreeStatus> => {
     const { target, port, removedAt } = entry;
     if (removedAt !== undefined) {
@@ -53,7 +54,9 @@ export function withStatus(context: Context, entries: readonly Entry[]): Promise
     }
     try {
       return {
-        ...(await scans.add(() => inspect(context, entry, tipsOf), { signal: context.signal })),
+        ...(await scans.add(() => inspect(context, entry, Promise.all([changesOf(entry), tipsOf(entry)])), {
+          signal: context.signal,
+        })),
         ...known,
       };
     } catch (error) {
@@ -68,9 +71,9 @@ export function withStatus(context: Context, entries: readonly Entry[]): Promise
 async function inspect(
   context: Context,
   entry: Entry,
-  tipsOf: (entry: Entry) => Promise<Tips>,
+  reading: Promise<[Status, Tips]>,
 ): Promise<WorktreeStatus> {
-  const [status, tips] = await Promise.all([readChanges(context, entry), tipsOf(entry)]);
+  const [status, tips] = await reading;
   const head = status.head ?? entry.baseCommit;
   const memo = new StatusMemo(context.layout, entry.id);
   const { fork, doubt, ...divergence } = await memo.recall(
