@@ -38,7 +38,7 @@ function install() {
   return true;
 }
 
-if (!existsSync(root) || !(loads() || install())) {
-  console.error('nodegit is not available, so the git program does its work. "npm run nodegit" compiles it.');
-  process.exitCode = compile ? 1 : 0;
+if ((!existsSync(root) || !(loads() || install())) && compile) {
+  console.error('nodegit could not be installed, so the git program does its work.');
+  process.exitCode = 1;
 }

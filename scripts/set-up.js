@@ -16,7 +16,9 @@ const installedAt = changedAt('node_modules/.package-lock.json');
 
 if (isPrepare ? !changedAt('node_modules/esbuild') : installedAt < changedAt('package-lock.json')) {
   // nodegit's own install script would compile for many minutes.
-  run('npm', 'ci', '--ignore-scripts', '--include=dev', '--global=false', '--dry-run=false');
+  // npm's only warnings are that two packages for tests name a newer Node than they need.
+  const quietly = ['--loglevel=error', '--no-audit', '--no-fund'];
+  run('npm', 'ci', '--ignore-scripts', '--include=dev', '--global=false', '--dry-run=false', ...quietly);
   run(process.execPath, 'scripts/install-nodegit.js');
 }
 

@@ -2,6 +2,8 @@ import { COMMANDS, SECTIONS, WITH_WORKTREES_PREFIX } from './catalog.ts';
 import type { Command } from './command.ts';
 import { FLAGS, type FlagName } from './flags.ts';
 
+const EVERYDAY = ['', 'new', 'attach', 'review', 'rewind', 'merge', 'pr create', 'remove', 'undo'];
+
 /** `topic` is a command, a group such as "session", or empty. */
 export function helpOn(topic: string): string {
   if (topic === '') return overview();
@@ -31,10 +33,13 @@ function overview(): string {
   return [
     'Coppice gives each coding-agent task a git worktree of its own, and never loses work.',
     'Usage: coppice [COMMAND] [OPTIONS]',
-    ...Object.entries(SECTIONS).map(([title, commands]) => `${title}:\n${summaries(commands)}`),
+    `Every day:\n${summaries(EVERYDAY.flatMap((name) => COMMANDS.filter((command) => command.name === name)))}`,
+    ...Object.entries(SECTIONS)
+      .filter(([title]) => title !== 'Screen')
+      .map(([title, commands]) => `${title}:\n${summaries(commands)}`),
     `Options:\n${options(['json', 'gateway', 'embedded', 'help', 'version'])}`,
     'ID is an id or its start, a name, a branch or a path.\nExit codes: 0 done, 1 failed, 2 wrong usage, 3 work kept for a person.',
-    'Example:\n  coppice create --name fix-login',
+    'Example:\n  coppice new "fix the login redirect"',
   ].join('\n\n');
 }
 
