@@ -2,6 +2,7 @@ import type * as z from 'zod/mini';
 import { attentionMethods } from './methods/attention.ts';
 import { branchMethods } from './methods/branches.ts';
 import { cardMethods } from './methods/cards.ts';
+import { commandMethods } from './methods/commands.ts';
 import { mergeMethods } from './methods/merges.ts';
 import { projectMethods } from './methods/project.ts';
 import { pullRequestMethods } from './methods/pull-requests.ts';
@@ -22,6 +23,7 @@ export const METHODS = {
   ...statusMethods,
   ...worktreeMethods,
   ...scriptMethods,
+  ...commandMethods,
   ...projectMethods,
   ...mergeMethods,
   ...branchMethods,

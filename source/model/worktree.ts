@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { pullRequest } from './pull-request.ts';
+import { startedCommand } from './started-command.ts';
 
 export const ownerKind = z.enum(['manual', 'workboard', 'session']);
 export type OwnerKind = z.infer<typeof ownerKind>;
@@ -75,6 +76,7 @@ const worktreeStatus = z.object({
   /** `lastActiveAt`, or a later commit or edit. */
   activeAt: z.optional(z.number()),
   port: z.optional(z.number()),
+  commands: z.optional(z.array(startedCommand)),
   /** When cleanup would take the idle checkout, or the snapshot. */
   expiresAt: z.optional(z.number()),
   removalReason: z.optional(removalReason),

@@ -20,8 +20,10 @@ export type CopyFacts = Sighting & {
   folders: string[] /** Those of them that `.coppice.toml` lists. */;
   listed: string[];
   naming: RawPath[];
-  copiedAt: number;
 };
+
+/** One that waits with the spare. By the file system's clock, nothing was written in it after `copiedAt`. */
+export type SpareCopy = CopyFacts & { copiedAt: number };
 
 export const partsOfCopy = (folder: string) => ({
   files: join(folder, 'files'),
@@ -30,8 +32,8 @@ export const partsOfCopy = (folder: string) => ({
 export const spareCopy = (layout: Layout, fingerprint: string) =>
   join(layout.spares(fingerprint), 'dependencies');
 
-export const readCopyFacts = (folder: string) => readOrForget<CopyFacts>(partsOfCopy(folder).facts);
-export const writeCopyFacts = (folder: string, facts: CopyFacts) =>
+export const readCopyFacts = (folder: string) => readOrForget<SpareCopy>(partsOfCopy(folder).facts);
+export const writeCopyFacts = (folder: string, facts: SpareCopy) =>
   replaceFile(partsOfCopy(folder).facts, toVersioned(facts));
 
 /** The last time that the folders were found to fit their key files. */

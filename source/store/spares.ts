@@ -6,8 +6,14 @@ import { readVersioned, toVersioned } from './versioned.ts';
 /** The wish to keep a repository warm. It outlives each spare checkout. */
 export type Warmth = { repoRoot: string; commit: string; lastUsedAt: number; isUnasked?: boolean };
 
-/** `partial` means that files which pass through a filter were left out. */
-export type SpareFacts = { commit: string; settings: string; partial: boolean };
+export type SpareFacts = {
+  commit: string;
+  settings: string;
+  /** Files that pass through a filter were left out. */
+  partial: boolean;
+  /** By the file system's clock, a time when all was as git wrote it. The first release did not note it. */
+  filledAt?: number;
+};
 
 export function spareIn(folder: string) {
   return { files: join(folder, 'files'), index: join(folder, 'index'), facts: join(folder, 'spare.json') };

@@ -6,7 +6,7 @@ import { onDisk, type RawPath, splitAtNul } from './raw-path.ts';
 
 const MAX_SKIPPED = 50;
 /** On Linux this only covers rounding. Elsewhere `find` may compare whole seconds. */
-const SLACK_MS = process.platform === 'linux' ? 0.01 : 1000;
+export const SLACK_MS = process.platform === 'linux' ? 0.01 : 1000;
 
 type Options = {
   skipping: readonly RawPath[];
@@ -14,6 +14,8 @@ type Options = {
   /** Files with any other mode are listed too. */
   usualMode?: number;
   withFolders?: boolean;
+  /** Far quicker. It shows all that was added, replaced or deleted, but no edit in place. */
+  onlyFolders?: boolean;
 };
 
 /**
@@ -23,7 +25,7 @@ type Options = {
 export async function changedSince(
   root: string,
   time: number,
-  { skipping, scratch, usualMode, withFolders }: Options,
+  { skipping, scratch, usualMode, withFolders, onlyFolders }: Options,
 ) {
   const reference = join(scratch, 'since');
   fs.writeFileSync(reference, '');
@@ -36,7 +38,7 @@ export async function changedSince(
       : [];
   });
   const unusual = usualMode === undefined ? [] : ['-o', '!', '-perm', usualMode.toString(8)];
-  const kinds = withFolders ? [] : ['!', '-type', 'd'];
+  const kinds = onlyFolders ? ['-type', 'd'] : withFolders ? [] : ['!', '-type', 'd'];
   const args = ['.', ...pruned, ...kinds, '(', '-cnewer', reference, ...unusual, ')', '-print0'];
   // It complains of what vanishes under it or cannot be read, and lists the rest.
   const { code, stdout, stderr } = await capture({ program: 'find', args, cwd: root, env: SYSTEM_TOOLS });

@@ -91,7 +91,7 @@ const readProc = (pid: number, file: string) =>
   ifVisible(() => fs.readFileSync(`/proc/${pid}/${file}`, 'utf8'));
 
 /** A process may end at any moment, or be someone else's. */
-function ifVisible<Result>(read: () => Result): Result | undefined {
+export function ifVisible<Result>(read: () => Result): Result | undefined {
   try {
     return read();
   } catch {

@@ -18,6 +18,20 @@ export const READY: Command[] = [
     load: from(() => import('../exec.ts'))('exec'),
   },
   {
+    name: 'start',
+    args: ['ID', 'NAME'],
+    summary: "Start one of .coppice.toml's commands in a worktree, in a terminal of that name",
+    example: 'coppice start fix-login dev',
+    load: from(() => import('../start.ts'))('start'),
+  },
+  {
+    name: 'stop',
+    args: ['ID', '[NAME]'],
+    summary: "End one of a worktree's commands, or all; never its agent",
+    example: 'coppice stop fix-login dev',
+    load: from(() => import('../start.ts'))('stop'),
+  },
+  {
     name: 'trust',
     args: ['[REPO]'],
     summary: "Show a repository's scripts and commands, and agree to them as they are",

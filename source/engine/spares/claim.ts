@@ -4,15 +4,14 @@ import { join } from 'node:path';
 import { writeGitFile } from '../../git/admin-folder.ts';
 import { mayHaveHook } from '../../git/checkout-hooks.ts';
 import { inParallelIfSafe, isAttributes } from '../../git/conversion.ts';
-import { withScratchIndex } from '../../git/index-file.ts';
 import { diffTrees } from '../../git/objects.ts';
 import type { Repository } from '../../git/repository.ts';
-import { differsFromIndex } from '../../git/status.ts';
 import { checkOutHead, noteCheckout } from '../../git/worktrees.ts';
 import type { Entry } from '../../model/entry.ts';
 import { hasCode } from '../../model/errors.ts';
 import { readSpareFacts, readySpare, type SpareFacts, spareIn } from '../../store/spares.ts';
 import { discard } from '../../store/trash.ts';
+import { changedSince } from '../../system/changed-since.ts';
 import { exists, makePrivateFolder } from '../../system/files.ts';
 import { moveTree } from '../../system/trees.ts';
 import { gitIn } from '../core/checkout.ts';
@@ -52,15 +51,13 @@ async function isFit(
   commit: string,
 ): Promise<boolean> {
   if (whyNoSpare(repository) || spare.settings !== checkoutSettings(context.host, repository)) return false;
-  const git = withScratchIndex(
-    context.git.withoutHooks().at(repository.commonDir, spareIn(spare.folder).files),
-    spare.folder,
-  );
-  const [changes, tampered] = await Promise.all([
-    diffTrees(git, spare.commit, commit),
-    differsFromIndex(git, { mayLackFiles: spare.partial }),
+  if (spare.filledAt === undefined) return false;
+  const look = { skipping: [], scratch: spare.folder, withFolders: true };
+  const [changes, touched] = await Promise.all([
+    diffTrees(context.git.at(repository.commonDir), spare.commit, commit),
+    changedSince(spareIn(spare.folder).files, spare.filledAt, look),
   ]);
-  return !tampered && !changes.some(({ path }) => isAttributes(path));
+  return touched.isComplete && touched.paths.length === 0 && !changes.some(({ path }) => isAttributes(path));
 }
 
 /** Puts the spare in the place of an empty, registered worktree, and brings it to `commit`. False if it is not empty. */

@@ -5,6 +5,7 @@ import { attributeValues, inParallelIfSafe } from '../../git/conversion.ts';
 import { checkOutFiles, readTree, refreshIndex, withScratchIndex } from '../../git/index-file.ts';
 import { listTree } from '../../git/objects.ts';
 import { findRepository, type Repository } from '../../git/repository.ts';
+import { differsFromIndex } from '../../git/status.ts';
 import { CoppiceError } from '../../model/errors.ts';
 import { DAY_MS } from '../../model/text.ts';
 import type { Layout } from '../../store/layout.ts';
@@ -18,9 +19,11 @@ import {
   writeWarmth,
 } from '../../store/spares.ts';
 import { discard } from '../../store/trash.ts';
+import { SLACK_MS } from '../../system/changed-since.ts';
 import { makePrivateFolder } from '../../system/files.ts';
 import { withLock } from '../../system/locks.ts';
 import { chooseBase } from '../branches/base.ts';
+import { nextFileTime } from '../core/checkout.ts';
 import type { Context } from '../core/context.ts';
 import { lockFile } from '../core/locks.ts';
 import { readPlan } from '../setup/dependencies/plan.ts';
@@ -99,7 +102,7 @@ async function fill(context: Context, repository: Repository, commit: string): P
   const ready = readySpare(layout, repository.fingerprint);
   const settings = checkoutSettings(context.host, repository);
   const present = readSpareFacts(ready);
-  if (present?.commit === commit && present.settings === settings) return;
+  if (present?.commit === commit && present.settings === settings && present.filledAt) return;
 
   context.notify('progress', 'Checking out a spare');
   const draft = join(layout.spares(repository.fingerprint), 'draft');
@@ -123,8 +126,11 @@ async function fill(context: Context, repository: Repository, commit: string): P
     signal,
   );
   // Git reads again, at every look, any file written in the same second as its index.
-  await sleep(1020 - (context.host.now() % 1000), undefined, { signal });
+  await sleep(Math.max(SLACK_MS, 1020 - (context.host.now() % 1000)), undefined, { signal });
   await refreshIndex(git);
-  writeSpareFacts(draft, { commit, settings, partial: filtered.size > 0 });
+  // From now on change times show any write, so a create need not ask git.
+  const [filledAt, partial] = [await nextFileTime(draft), filtered.size > 0];
+  if (await differsFromIndex(git, { mayLackFiles: partial })) return discard(layout, draft);
+  writeSpareFacts(draft, { commit, settings, partial, filledAt });
   fs.renameSync(draft, ready);
 }

@@ -15,6 +15,7 @@ import { divergenceInputs, divergenceOf, readTips, type Tips, targetTips } from 
 import { faultOf, remedyFor } from '../core/checkout.ts';
 import type { Context } from '../core/context.ts';
 import { lockOn } from '../core/leases.ts';
+import { startedCommands } from './commands.ts';
 import { countWork, MAX_FILES_LOOKED_AT } from './line-counts.ts';
 import { lastSeenPullRequests } from './pull-request.ts';
 import { changesReader } from './watched-changes.ts';
@@ -25,7 +26,7 @@ const scans = new PQueue({ concurrency: Math.min(8, availableParallelism() * 2) 
 const IF_IT_LASTS = 'Ask again. If this lasts, run "coppice doctor".';
 
 /** One broken worktree never hides the rest. */
-export function withStatus(context: Context, entries: readonly Entry[]): Promise<RecordWithStatus[]> {
+export async function withStatus(context: Context, entries: readonly Entry[]): Promise<RecordWithStatus[]> {
   const tipsByRepository = new Map<string, Promise<Tips>>();
   const tipsOf = ({ commonDir }: Entry) => {
     const tips = tipsByRepository.get(commonDir) ?? readTips(context, commonDir);
@@ -34,6 +35,7 @@ export function withStatus(context: Context, entries: readonly Entry[]): Promise
   };
   const pullRequestOf = lastSeenPullRequests(context);
   const changesOf = changesReader(context, tipsOf);
+  const commands = await startedCommands(context.layout, entries);
   const statusOf = async (entry: Entry): Promise<WorktreeStatus> => {
     const { target, port, removedAt } = entry;
     if (removedAt !== undefined) {
@@ -46,6 +48,7 @@ export function withStatus(context: Context, entries: readonly Entry[]): Promise
       untrusted: entry.untrusted,
       lock: lockOn(context.layout, entry),
       pullRequest: pullRequestOf(entry),
+      commands: commands.get(entry.id),
     };
     const fault = faultOf(entry);
     if (fault) {

@@ -1,6 +1,7 @@
 import type { ClientEvent } from '../../api/client.ts';
 import { isBusy } from '../data/sessions.ts';
 import { isAway } from '../data/statuses.ts';
+import { offerInit } from '../dialogs/init/index.tsx';
 import { callForAttention } from './attention.ts';
 import type { Store } from './store.ts';
 
@@ -16,7 +17,7 @@ export async function followChanges(store: Store): Promise<void> {
     timers.forEach(clearInterval);
   });
   await store.lists.load('worktrees', 'sessions');
-  timers.push(setTimeout(() => reload(store)));
+  timers.push(setTimeout(() => reload(store).then(() => offerInit(store))));
   warnOfConnection(store);
   callForAttention(store);
 }

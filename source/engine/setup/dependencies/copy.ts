@@ -1,11 +1,10 @@
 import fs from 'node:fs';
 import { isAbsolute, join, normalize, relative, resolve } from 'node:path';
-import { type CopyFacts, partsOfCopy, writeCopyFacts } from '../../../store/dependencies.ts';
+import { type CopyFacts, partsOfCopy } from '../../../store/dependencies.ts';
 import { cloneItems } from '../../../system/clone-folder.ts';
 import { isWithin, realPath } from '../../../system/files.ts';
 import { fromRaw, nameOf, onDisk, parentOf, type RawPath, toRaw } from '../../../system/raw-path.ts';
 import { walk } from '../../../system/trees.ts';
-import { nextFileTime } from '../../core/checkout.ts';
 import type { Context } from '../../core/context.ts';
 import { itemsOf, keyOf, type Plan } from './plan.ts';
 import { inspectSource, isUnchanged } from './source.ts';
@@ -45,9 +44,7 @@ export async function copyFromSource(
     !(await isUnchanged(context, sourceRoot, folders, sighting))
   )
     return { flaw: `${folders[0]} changed while it was being copied` };
-  const facts = { ...sighting, folders, listed, naming, copiedAt: await nextFileTime(draft) };
-  writeCopyFacts(draft, facts);
-  return facts;
+  return { ...sighting, folders, listed, naming };
 }
 
 /** A link into the source becomes relative, and so leads to the same place in any checkout. Any other keeps its end. */

@@ -6,7 +6,7 @@ import type { Entry } from '../../../model/entry.ts';
 import { messageOf } from '../../../model/errors.ts';
 import { someOf } from '../../../model/text.ts';
 import { readCheckoutNotes, writeCheckoutNotes } from '../../../store/checkout-notes.ts';
-import { type CopyFacts, partsOfCopy } from '../../../store/dependencies.ts';
+import { partsOfCopy, type SpareCopy } from '../../../store/dependencies.ts';
 import { discard } from '../../../store/trash.ts';
 import { exists, makePrivateFolder } from '../../../system/files.ts';
 import { moveTree } from '../../../system/trees.ts';
@@ -21,7 +21,7 @@ import { takeSpareCopy } from './spare-copy.ts';
 export type Given = { folders: string[]; isReused: boolean };
 
 /** `spare` is the copy that waits with the spare checkout, if it may be taken. */
-export type Supply = { plan: Plan; spare?: Promise<CopyFacts | undefined> };
+export type Supply = { plan: Plan; spare?: Promise<SpareCopy | undefined> };
 
 export const NOTHING: Given = { folders: [], isReused: false };
 

@@ -48,16 +48,23 @@ export async function isUnchanged(
   context: Context,
   root: string,
   folders: readonly string[],
-  { listing, at }: Pick<Sighting, 'listing' | 'at'>,
+  { listing, at, onlyFolders }: Pick<Sighting, 'listing' | 'at'> & { onlyFolders?: boolean },
 ): Promise<boolean> {
   if (listingOf(root, folders) !== listing) return false;
-  for (const folder of folders) if (await wasWrittenSince(context, root, folder, at)) return false;
+  for (const folder of folders)
+    if (await wasWrittenSince(context, root, folder, at, { onlyFolders })) return false;
   return true;
 }
 
-export function wasWrittenSince({ layout }: Context, root: string, folder: string, time: number) {
+export function wasWrittenSince(
+  { layout }: Context,
+  root: string,
+  folder: string,
+  time: number,
+  { onlyFolders = false } = {},
+) {
   return withScratch(layout, async (scratch) => {
-    const options = { skipping: toolCachesOf(folder), scratch, withFolders: true };
+    const options = { skipping: toolCachesOf(folder), scratch, withFolders: true, onlyFolders };
     const { paths, isComplete } = await changedSince(join(root, folder), time, options);
     return !isComplete || paths.some((path) => path !== '' && !isFileManagersOwn(nameOf(path)));
   });

@@ -1,8 +1,17 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { type CopyFacts, partsOfCopy, readCopyFacts, spareCopy } from '../../../store/dependencies.ts';
+import { setTimeout as sleep } from 'node:timers/promises';
+import {
+  partsOfCopy,
+  readCopyFacts,
+  type SpareCopy,
+  spareCopy,
+  writeCopyFacts,
+} from '../../../store/dependencies.ts';
 import { discard } from '../../../store/trash.ts';
+import { SLACK_MS } from '../../../system/changed-since.ts';
 import { makePrivateFolder } from '../../../system/files.ts';
+import { nextFileTime } from '../../core/checkout.ts';
 import type { Context } from '../../core/context.ts';
 import { copyFromSource } from './copy.ts';
 import { keyOf, type Plan } from './plan.ts';
@@ -19,9 +28,14 @@ export async function fitSpareCopy(context: Context, plan: Plan, fingerprint: st
       facts.key === keyOf(sourceRoot, plan) &&
       facts.listed.join('\0') === copyableAmong(sourceRoot, plan.folders).join('\0');
     if (!isAsPlanned) return undefined;
+    // Nobody edits a file in our own copy, but a disk cleaner may well delete some.
     const unchanged = await Promise.all([
       isUnchanged(context, sourceRoot, facts.folders, facts),
-      isUnchanged(context, partsOfCopy(folder).files, facts.folders, { ...facts, at: facts.copiedAt }),
+      isUnchanged(context, partsOfCopy(folder).files, facts.folders, {
+        ...facts,
+        at: facts.copiedAt,
+        onlyFolders: true,
+      }),
     ]);
     return unchanged.includes(false) ? undefined : facts;
   } catch {
@@ -33,7 +47,7 @@ export async function fitSpareCopy(context: Context, plan: Plan, fingerprint: st
 export function takeSpareCopy(
   { layout }: Context,
   fingerprint: string,
-  seen: CopyFacts,
+  seen: SpareCopy,
   draft: string,
 ): boolean {
   try {
@@ -60,8 +74,13 @@ export async function fillSpareCopy(context: Context, plan: Plan | undefined, fi
   try {
     const copy = await copyFromSource(context, plan, fingerprint, draft);
     if ('flaw' in copy)
-      context.notify('warning', `The spare has no dependencies: in the source, ${copy.flaw}.`);
-    else fs.renameSync(draft, ready);
+      return context.notify(
+        'warning',
+        `The spare has no dependencies: in the source checkout, ${copy.flaw}.`,
+      );
+    await sleep(SLACK_MS, undefined, { signal: context.signal });
+    writeCopyFacts(draft, { ...copy, copiedAt: await nextFileTime(draft) });
+    fs.renameSync(draft, ready);
   } finally {
     discard(layout, draft);
   }

@@ -1,4 +1,5 @@
 import { pullRequestCell } from '../../../model/pull-request-text.ts';
+import { commandCell } from '../../../model/started-command.ts';
 import { aheadBehind } from '../../../model/status-text.ts';
 import type { WorktreeRecord, WorktreeStatus } from '../../../model/worktree.ts';
 import type { Store } from '../../store/store.ts';
@@ -15,4 +16,7 @@ export const BADGES: Badge[] = [
     const { text, tone } = pullRequestCell(status, host.now());
     return toned(tone, text);
   },
+  ({ commands }) =>
+    commands &&
+    toned(commands.some(({ failure }) => failure) ? 'bad' : 'accent', commands.map(commandCell).join(' ')),
 ];

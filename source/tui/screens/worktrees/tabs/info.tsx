@@ -1,4 +1,5 @@
 import { describePullRequest } from '../../../../model/pull-request-text.ts';
+import { describeCommand } from '../../../../model/started-command.ts';
 import { ago, dueIn, stateWord } from '../../../../model/status-text.ts';
 import { count, formatSize } from '../../../../model/text.ts';
 import type { WorktreeDetails } from '../../../../model/worktree.ts';
@@ -50,6 +51,7 @@ function statusFacts(status: WorktreeDetails, now: number): Fact[] {
     ],
     ['At stake', atStake && (atStake.join('; ') || 'nothing')],
     ['Lock', lock && (lock.reason || 'no reason given')],
+    ['Commands', status.commands?.map(describeCommand).join('\n')],
     ['Ports', port !== undefined && `${port} to ${port + 9}`],
     ['Cleanup', expiresAt !== undefined && `${dueIn(expiresAt, now)}, if it stays idle`],
   ];
