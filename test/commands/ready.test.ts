@@ -35,7 +35,7 @@ test("a run's command reads the caller's stdin, and takes no more of it than it 
 test('cd - returns to the source checkout, also from a worktree that has gone', async () => {
   const world = new World();
   await world.create();
-  world.write(join(world.root, 'bin/coppice'), `#!/bin/sh\nexec ${COPPICE} "$@"\n`, 0o755);
+  world.sh(`mkdir ../bin; ln -s "${CLI}" ../bin/coppice`);
   const output = world.sh(`PATH="$ROOT/bin:$PATH"; eval "$(coppice shell-init bash)"
     coppice cd task; cd src; coppice remove task >/dev/null; coppice cd -; pwd`);
   expect(output).toBe(world.repo);

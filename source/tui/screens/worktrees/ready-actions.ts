@@ -1,6 +1,6 @@
 import { onOne } from '../../actions/marks.ts';
-import { showCommands, stopCommands } from '../../dialogs/start-command/index.tsx';
 import { askToInit } from '../../dialogs/init/index.tsx';
+import { showCommands, stopCommands } from '../../dialogs/start-command/index.tsx';
 import { reviewScripts } from '../../dialogs/trust/index.tsx';
 import type { Action } from '../../keymap/action.ts';
 import type { Store } from '../../store/store.ts';
