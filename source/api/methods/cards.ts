@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { addCard, deleteCard, editCard, listCards, moveCard } from '../../engine/board/cards.ts';
+import { expectTrustToDispatch } from '../../engine/board/trust.ts';
 import { dispatch } from '../../engine/board/dispatch.ts';
 import { callUi } from '../../engine/sessions/ui-inbox.ts';
 import { card, cardPriority, cardStatus, dispatchResult } from '../../model/card.ts';
@@ -67,6 +68,7 @@ export const cardMethods = {
     input: z.strictObject({ wait: flag, preferUi: flag }),
     output: dispatchResult,
     async handler(context, { wait = false, preferUi }) {
+      await expectTrustToDispatch(context);
       const byUi = preferUi ? await callUi(context, 'workboard.cards.dispatch', {}) : undefined;
       return byUi ? dispatchResult.parse(byUi) : dispatch(context, { wait });
     },

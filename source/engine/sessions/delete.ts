@@ -82,6 +82,8 @@ async function removeIfLossless(context: Context, session: Session): Promise<Pre
     return snapshotError ? preserved('snapshot-failed', snapshotError) : undefined;
   } catch (error) {
     context.signal?.throwIfAborted();
+    // A person at hand is asked about the teardown script, and then deletes it again.
+    if (hasCode(error, 'untrusted') && context.trustPrompt) throw error;
     if (hasCode(error, 'not-lossless')) return preserved('dirty', messageOf(error));
     const lock = lockOn(context.layout, entry);
     return preserved(

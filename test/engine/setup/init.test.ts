@@ -121,6 +121,8 @@ test('.coppice.toml reads the same however it was saved, and each error names th
     ['dependencies.folders = "node_modules"', 'dependencies.folders'],
     ['scripts.require_trust = false', '"scripts"'],
     ['agent.permissions = "all"', '"agent"'],
+    ['commands.dev =\u00a0"x"', 'no-break space'],
+    ['[commands]\rdev = "x"', 'bare CR'],
     ['commands.agent = "x"', 'commands.agent'],
     ['commands."a b" = "x"', 'commands.a b'],
     ['commands.dev = ["x"]', 'commands.dev'],

@@ -1,10 +1,11 @@
+import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { embeddedClient } from '../../../source/api/embedded.ts';
 import { askingForTrust, versionsOf } from '../../../source/api/trust-prompt.ts';
 import { connectGateway } from '../../../source/gateway/client.ts';
-import { World } from '../../support/world.ts';
+import { PROJECT, World } from '../../support/world.ts';
 
 const ran = (world) => world.sh('touch "$ROOT/ran"; cat "$ROOT/ran"; rm "$ROOT/ran"');
 const script = (world, kind, mark = kind) => world.addScript(kind, `echo ${mark} >>"$ROOT/ran"`);
@@ -115,4 +116,26 @@ test('nothing unattended runs a script for a worktree that a token without admin
   expect((await world.call('worktrees.gc')).removed).toEqual([made.worktree.id]);
   await world.call('sessions.send', { key: made.key, message: 'true', wait: true });
   expect([fs.existsSync(made.worktree.path), ran(world)]).toEqual([true, '']);
+});
+
+test('dispatching asks first, since cards start where nobody can be asked', async () => {
+  const world = new World();
+  world.addShellAgent();
+  script(world, 'setup');
+  await world.call('workboard.cards.create', { title: 'true', status: 'ready', workspace: { kind: 'worktree', path: world.repo } });
+  const { call, shown } = atTerminal(world, () => true);
+  const { startFailures } = await call('workboard.cards.dispatch', { wait: true });
+  expect([startFailures, shown, ran(world)]).toEqual([[], ['setup.sh new'], 'setup']);
+});
+
+test('a stored record opens', async () => {
+  const world = new World();
+  const record = JSON.parse(fs.readFileSync(join(PROJECT, 'fixtures/formats/v2/trust/record.json'), 'utf8'));
+  const name = createHash('sha256').update(world.repo).digest('hex').slice(0, 32);
+  world.write(join(world.state, `trust/${name}.json`), JSON.stringify({ ...record, sourceRoot: world.repo }));
+  world.write(join(world.repo, '.coppice.toml'), '[commands]\ndev = "npm run dev"\nseed = "npm run seed"\n');
+  const { items } = await world.call('scripts.list', { repoRoot: world.repo });
+  expect(items.map(({ state }) => state)).toEqual(['trusted', 'new']);
+  await world.create();
+  await expect(world.call('commands.start', { id: 'task', name: 'seed' })).rejects.toThrow('is not trusted');
 });
