@@ -9,7 +9,8 @@ export function readToml(path: string): Record<string, unknown> | undefined {
     if ((lstat(path)?.size ?? 0) > MAX_BYTES) throw new Error('it is larger than 1 MiB');
     const text = readText(path);
     if (text?.includes('\0')) throw new Error('it is not UTF-8 text; save it as UTF-8, not UTF-16');
-    if (text && /\r[^\r\n]/.test(text)) throw new Error('it has lines that end in a bare CR; save it with LF or CRLF');
+    if (text && /\r[^\r\n]/.test(text))
+      throw new Error('it has lines that end in a bare CR; save it with LF or CRLF');
     return text === undefined ? undefined : parseOrExplain(text);
   } catch (error) {
     throw new CoppiceError('invalid-config', `${path}: ${messageOf(error).trim()}`);
@@ -22,6 +23,8 @@ function parseOrExplain(text: string): Record<string, unknown> {
     return parse(text);
   } catch (error) {
     if (!(error instanceof TomlError) || !text.split('\n')[error.line - 1]?.includes('\u00a0')) throw error;
-    throw new Error(`${error.message.trim()}\nLine ${error.line} has a no-break space (U+00A0); type a plain one.`);
+    throw new Error(
+      `${error.message.trim()}\nLine ${error.line} has a no-break space (U+00A0); type a plain one.`,
+    );
   }
 }

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { addCard, deleteCard, editCard, listCards, moveCard } from '../../engine/board/cards.ts';
-import { expectTrustToDispatch } from '../../engine/board/trust.ts';
 import { dispatch } from '../../engine/board/dispatch.ts';
+import { expectTrustToDispatch } from '../../engine/board/trust.ts';
 import { callUi } from '../../engine/sessions/ui-inbox.ts';
 import { card, cardPriority, cardStatus, dispatchResult } from '../../model/card.ts';
 import { permissionLevel } from '../../model/session.ts';

@@ -7,7 +7,9 @@ import { expectTrustToCreate } from '../setup/gate.ts';
 /** Cards start in the background, so a person who is here now is asked about their repositories' scripts first. */
 export async function expectTrustToDispatch(context: Context): Promise<void> {
   if (!context.trustPrompt) return;
-  const cards = context.registry.read().cards.filter(({ status, restricted }) => status === 'ready' && !restricted);
+  const cards = context.registry
+    .read()
+    .cards.filter(({ status, restricted }) => status === 'ready' && !restricted);
   for (const { agentId, workspace } of cards) {
     const find = async () => {
       const cwd = workspace?.sourcePath ?? workspace?.path;

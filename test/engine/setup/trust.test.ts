@@ -122,7 +122,11 @@ test('dispatching asks first, since cards start where nobody can be asked', asyn
   const world = new World();
   world.addShellAgent();
   script(world, 'setup');
-  await world.call('workboard.cards.create', { title: 'true', status: 'ready', workspace: { kind: 'worktree', path: world.repo } });
+  await world.call('workboard.cards.create', {
+    title: 'true',
+    status: 'ready',
+    workspace: { kind: 'worktree', path: world.repo },
+  });
   const { call, shown } = atTerminal(world, () => true);
   const { startFailures } = await call('workboard.cards.dispatch', { wait: true });
   expect([startFailures, shown, ran(world)]).toEqual([[], ['setup.sh new'], 'setup']);
