@@ -18,7 +18,9 @@ test('with neither program, create pushes and gives the address at which to open
   await expect(create({ id: empty.id })).rejects.toThrow('has no commit that main lacks');
   await expect(create({ id, into: '--all' })).rejects.toMatchObject({ code: 'invalid-params' });
   await expect(create({ id, title: 'two\nlines' })).rejects.toMatchObject({ code: 'invalid-params' });
+  world.write(join(world.root, 'bin/ssh'), '#!/bin/sh\n[ "$*" = "-G work" ] && echo hostname github.com\n', 0o755);
   const pages = {
+    'work:acme/shop': 'https://github.com/acme/shop/compare/main...openclaw/task?expand=1',
     'git@github.com:acme/shop.git': 'https://github.com/acme/shop/compare/main...openclaw/task?expand=1',
     'https://me:secret@gitlab.com/acme/web/shop':
       'https://gitlab.com/acme/web/shop/-/merge_requests/new?merge_request%5Bsource_branch%5D=openclaw%2Ftask&merge_request%5Btarget_branch%5D=main',

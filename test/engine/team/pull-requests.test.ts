@@ -238,7 +238,7 @@ test('one request a minute serves every worktree and process, and what others me
     world.service().invoke('pullRequests.status', {}, { scopes: ['operator.read'] }),
   );
   await Promise.all([...others, world.cli(['pr', 'status'])]);
-  expect((await forge.later(0.5)).worktrees.map(({ pullRequest }) => pullRequest.number)).toEqual([3, 2, 1]);
+  expect((await forge.later(0)).worktrees.map(({ pullRequest }) => pullRequest.number)).toEqual([3, 2, 1]);
   expect(forge.requests()).toHaveLength(1);
 
   // A maintainer adds to one, rebases another, and replaces the work of the third.
@@ -299,4 +299,16 @@ test('merge refuses work that the pull request lacks, and commits that the workt
   });
   // The project allows no merge commits.
   expect(forge.project.pull(2).method).toBe('squash');
+});
+
+test("GitLab's 401 for someone who may not merge is not taken for being signed out", async () => {
+  const world = new World();
+  const forge = await addForge(world, 'glab');
+  const { id, branch } = await withCommit(world, 'task');
+  await world.call('worktrees.push', { id });
+  forge.project.add({ branch });
+  forge.set({ isGuest: true });
+  const merge = (method) => failureOf(world.call('pullRequests.merge', { id, method }));
+  expect(await merge('squash')).toEqual(refusal('forge-refused', /may not merge into that branch/));
+  expect(await merge('rebase')).toEqual(refusal('refused', /without --rebase/));
 });

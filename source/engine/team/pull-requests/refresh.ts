@@ -20,8 +20,12 @@ export async function refreshRepository(context: Context, site: ForgeSite): Prom
   const live = registry.read().worktrees.filter((entry) => entry.commonDir === commonDir && isLive(entry));
   const entries = await published(context, site, live.map(asCheckedOut));
   if (entries.length === 0) return undefined;
-  if (isDue(readForgeNotes(layout, commonDir), host.now())) await ask(context, site, entries);
-  return readForgeNotes(layout, commonDir).problem;
+  const isAsking = isDue(readForgeNotes(layout, commonDir), host.now());
+  if (isAsking) await ask(context, site, entries);
+  const { problem } = readForgeNotes(layout, commonDir);
+  if (!problem || isAsking || problem.code === 'rate-limited') return problem;
+  // The person may have put it right since.
+  return { ...problem, message: `When last asked, which is done once a minute: ${problem.message}` };
 }
 
 async function ask(context: Context, site: ForgeSite, entries: Entry[]): Promise<void> {
