@@ -92,7 +92,7 @@ export function reasonIn(body: string): string {
   const texts = reasons
     .flat()
     .map((reason) => (typeof reason === 'string' ? reason : JSON.stringify(reason)));
-  return brief(texts.join('; ')) || 'it gave no reason';
+  return brief(texts.join('; ')) || 'it gave no reason.';
 }
 
 export function parseJson(text: string): unknown {
@@ -103,6 +103,8 @@ export function parseJson(text: string): unknown {
   }
 }
 
-/** Someone else's words as one short line. */
-export const brief = (text: string) =>
-  printableOutput(text.slice(0, 4000)).replace(/\s+/g, ' ').trim().slice(0, 400);
+/** Someone else's words as one short sentence. */
+export function brief(text: string): string {
+  const line = printableOutput(text.slice(0, 4000)).replace(/\s+/g, ' ').slice(0, 400).trim();
+  return /(^|[.!?])$/.test(line) ? line : `${line}.`;
+}

@@ -72,5 +72,5 @@ const mergeability = z.object({
 async function whyNot(program: Program, path: string, refusal: Error): Promise<string> {
   const { detailed_merge_status: status, user } = await rest(program, path, mergeability);
   if (!user.can_merge) return 'This account may not merge into that branch.';
-  return status === 'mergeable' ? refusal.message : `GitLab's reason: ${brief(status).replaceAll('_', ' ')}.`;
+  return status === 'mergeable' ? refusal.message : `GitLab's reason: ${brief(status).replaceAll('_', ' ')}`;
 }
