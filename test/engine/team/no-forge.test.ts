@@ -18,7 +18,11 @@ test('with neither program, create pushes and gives the address at which to open
   await expect(create({ id: empty.id })).rejects.toThrow('has no commit that main lacks');
   await expect(create({ id, into: '--all' })).rejects.toMatchObject({ code: 'invalid-params' });
   await expect(create({ id, title: 'two\nlines' })).rejects.toMatchObject({ code: 'invalid-params' });
-  world.write(join(world.root, 'bin/ssh'), '#!/bin/sh\n[ "$*" = "-G work" ] && echo hostname github.com\n', 0o755);
+  world.write(
+    join(world.root, 'bin/ssh'),
+    '#!/bin/sh\n[ "$*" = "-G work" ] && echo hostname github.com\n',
+    0o755,
+  );
   const pages = {
     'work:acme/shop': 'https://github.com/acme/shop/compare/main...openclaw/task?expand=1',
     'git@github.com:acme/shop.git': 'https://github.com/acme/shop/compare/main...openclaw/task?expand=1',
