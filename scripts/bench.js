@@ -1,6 +1,7 @@
 // Times whole commands beside plain git, on generated repositories. docs/performance.md has the method.
 // Usage: npm run bench [-- NAME...], where a name is one of the keys below.
 import { cpus, release, totalmem, type } from 'node:os';
+import { attention } from './bench/attention.js';
 import { forge } from './bench/forge.js';
 import { gatewayLoad } from './bench/gateway.js';
 import { lifecycle, warm } from './bench/lifecycle.js';
@@ -10,7 +11,7 @@ import { Site } from './bench/site.js';
 import { tasks } from './bench/tasks.js';
 import { ui } from './bench/ui.js';
 
-const USUAL = { lifecycle, warm, list, status, ui, tasks, forge, gateway: gatewayLoad };
+const USUAL = { lifecycle, warm, list, status, ui, tasks, attention, forge, gateway: gatewayLoad };
 const ALL = { ...USUAL, scale };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(USUAL);

@@ -12,6 +12,8 @@ const SAVE_MS = 5;
 const RETRY_MS = 1000;
 /** No time limit of the observer's is longer. */
 const SETTLED_MS = 11_000;
+/** What follows an Esc sooner could be read as one key with it. */
+const ESCAPE_MS = 300;
 const STATUS_QUERY = '\x1b]7501;?\x1b\\';
 
 /** Keeps the true state of the agent in a terminal, and types the prompts that are sent to it. */
@@ -24,7 +26,9 @@ export function trackAgent(spec: TrackerSpec, terminal: Tracked): Tracker {
   const { report } = turns;
   const looking = new Alarm(look);
   const saving = new Alarm(save);
-  const last = { saved: 0, errand: 0, signal: Date.now(), key: 0 };
+  const last = { saved: 0, errand: 0, signal: Date.now() };
+  /** A person who is typing has the keyboard. */
+  let takenUntil = 0;
 
   /** Returns whether a prompt could be typed now. */
   function look(): boolean {
@@ -32,7 +36,7 @@ export function trackAgent(spec: TrackerSpec, terminal: Tracked): Tracker {
     const now = Date.now();
     const seen = observer.observe(now);
     turns.observe(seen, observer.hasPrinted, now);
-    const isFree = ['idle', 'done', 'error'].includes(seen.state) && now - last.key >= QUIET_MS;
+    const isFree = ['idle', 'done', 'error'].includes(seen.state) && now >= takenUntil;
     // The echo of our own paste is not work.
     const typed = isFree || (typist.isPasted && seen.state !== 'blocked') ? typist.proceed(now) : undefined;
     if (typed !== undefined) {
@@ -78,14 +82,15 @@ export function trackAgent(spec: TrackerSpec, terminal: Tracked): Tracker {
     },
     input(data) {
       // A terminal also sends answers, and reports of the mouse and the focus.
-      if (!/^.(\[[<?>IO]|[\]P])/.test(String(data))) last.key = Date.now();
-      if (/[\r\n]/.test(String(data))) observer.submitted();
+      if (!/^.(\[[<?>IO]|[\]P])/.test(data))
+        takenUntil = Date.now() + (data === '\x1b' ? ESCAPE_MS : QUIET_MS);
+      if (/[\r\n]/.test(data)) observer.submitted();
       else observer.expectEcho(Date.now());
     },
     resized: () => observer.expectEcho(Date.now()),
     viewersChanged() {
       turns.watch(terminal.viewers() > 0);
-      if (!report.isWatched) last.key = 0;
+      if (!report.isWatched) takenUntil = 0;
       look();
     },
     exit(ending) {
