@@ -82,6 +82,18 @@ export async function attributeValues(
   return values;
 }
 
+/** All the attributes that are set for each of `paths`. */
+export async function attributesOf(git: Git, paths: readonly RawPath[]) {
+  const found = new Map<RawPath, Record<string, string | undefined>>();
+  if (paths.length === 0) return found;
+  const fields = splitAtNul(await git.bytes(['check-attr', '-z', '--stdin', '--all'], { input: joinWithNul(paths) }));
+  for (let index = 0; index < fields.length; index += 3) {
+    const [path = '', name = '', value] = fields.slice(index, index + 3);
+    if (value !== 'unset') found.set(path, { ...found.get(path), [name]: value });
+  }
+  return found;
+}
+
 /** The SHA-256 of what checking out blob `id` at `path` would write. */
 export async function checkedOutDigest(git: Git, id: string, path: RawPath): Promise<string> {
   const hash = createHash('sha256');

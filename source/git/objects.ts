@@ -59,8 +59,8 @@ export function writeOwnCommit(
 }
 
 /** A tree whose only purpose is to keep these blobs and trees reachable. */
-export function writeHoldingTree(git: Git, objects: readonly GitObject[]): Promise<string> {
-  const rows = objects.map(({ id, type }) => `${type === 'tree' ? '040000' : '100644'} ${type} ${id}\t${id}`);
+export function writeHoldingTree(git: Git, objects: readonly (GitObject & { name?: string })[]): Promise<string> {
+  const rows = objects.map(({ id, type, name = id }) => `${type === 'tree' ? '040000' : '100644'} ${type} ${id}\t${name}`);
   return git.text(['mktree', '-z'], { input: joinWithNul(rows) });
 }
 
@@ -81,7 +81,12 @@ export type TreeChange = TreeItem & { change: string; before: { mode: string; id
 export async function diffTrees(git: Git, from: string, to: string): Promise<TreeChange[]> {
   if (from === to) return [];
   const args = ['diff-tree', '-r', '-z', '--no-renames', '--ignore-submodules=none', from, to];
-  const fields = splitAtNul(await git.bytes(args));
+  return parseChanges(await git.bytes(args));
+}
+
+/** Reads a diff in git's raw format, with `-z` and no renames. */
+export function parseChanges(output: Buffer): TreeChange[] {
+  const fields = splitAtNul(output);
   return fields.flatMap((field, index) => {
     if (index % 2 === 1) return [];
     const [oldMode = '', mode = '', oldId = '', id = '', change = ''] = field.slice(1).split(' ');

@@ -14,6 +14,7 @@ export const lifecycleEvent = z.object({
     'check',
     'merge',
     'undo',
+    'rewind',
     'teardown',
     'snapshot',
     'cleanup',

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { ACTS } from './checkpoint.ts';
 import { worktreeRecord } from './worktree.ts';
 
 export const mergeResult = z.object({
@@ -21,7 +22,7 @@ export const conflictForecast = z.object({
 export type ConflictForecast = z.infer<typeof conflictForecast>;
 
 export const undoResult = z.object({
-  undone: z.enum(['merge', 'removal']),
+  undone: z.enum(['merge', 'removal', ...ACTS]),
   into: z.optional(z.string()),
   worktree: worktreeRecord,
 });

@@ -21,6 +21,7 @@ export function slug(text: string, maxLength: number): string {
 export const branchFor = (name: string) => `openclaw/${name}`;
 export const snapshotRefFor = (id: string) => `refs/openclaw/snapshots/${id}`;
 export const pinRefsFor = (id: string) => `refs/coppice/pins/${id}/`;
+export const checkpointRefFor = (id: string) => `refs/coppice/checkpoints/${id}`;
 export const rescueRefsFor = (label: string) => `refs/coppice/rescued/${label}/`;
 
 /** What a file or folder is called while it is being deleted. */

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { hasCode } from '../model/errors.ts';
 import { makePrivateFolder, replaceFile } from '../system/files.ts';
 import type { RawPath } from '../system/raw-path.ts';
+import { checkpointCache } from './checkpoints.ts';
 import type { Layout } from './layout.ts';
 import { readVersioned, toVersioned, writeVersioned } from './versioned.ts';
 
@@ -58,6 +59,6 @@ export function keepCheckoutIndex(layout: Layout, id: string, indexFile: string)
 }
 
 export function deleteCheckoutNotes(layout: Layout, id: string): void {
-  for (const path of [layout.checkouts(id), layout.indexes(id), layout.statuses(id)])
-    fs.rmSync(path, { force: true });
+  for (const path of [layout.checkouts(id), layout.indexes(id), layout.statuses(id), checkpointCache(layout, id)])
+    fs.rmSync(path, { force: true, recursive: true });
 }

@@ -1,6 +1,8 @@
 import fs from 'node:fs';
 import type { Entry, LandedMerge } from '../model/entry.ts';
 import { listFolder } from '../system/files.ts';
+import type { ActKind } from '../model/checkpoint.ts';
+import type { BranchMove, Head, Side } from './checkpoints.ts';
 import type { Layout } from './layout.ts';
 import { needsFormat2 } from './registry-format.ts';
 import { readVersioned, writeVersioned } from './versioned.ts';
@@ -31,7 +33,17 @@ export type MoveIntent = Common & {
   staging?: string;
 };
 
-export type Intent = CreateIntent | RemoveIntent | RestoreIntent | PurgeIntent | CheckIntent | MoveIntent;
+/** One checkout of a change. Its new files wait in `staging`, and its new index in `gitStaging`. */
+export type ChangeSide = Record<'root' | 'gitDir' | 'staging' | 'gitStaging', string> & {
+  side: Side;
+  from: Head;
+  to: Head;
+  moves: BranchMove[];
+};
+/** Checkouts going from one state to another. It is taken back unless the worktree's history has its `id`. */
+export type ChangeIntent = Common & { operation: 'change'; act: ActKind | 'undo'; id: string; sides: ChangeSide[] };
+
+export type Intent = ChangeIntent | CreateIntent | RemoveIntent | RestoreIntent | PurgeIntent | CheckIntent | MoveIntent;
 
 const KNOWN_TO_FORMAT_1: readonly string[] = [
   'create',

@@ -23,6 +23,7 @@ export function layoutOf(root: string) {
     worktrees: under('worktrees'),
     snapshots: under('snapshots'),
     checkouts: under('checkouts', '.json'),
+    checkpoints: under('checkpoints'),
     indexes: under('indexes'),
     statuses: under('statuses', '.json'),
     forges: under('forges', '.json'),

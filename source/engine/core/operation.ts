@@ -62,7 +62,7 @@ async function recover(caller: Context, seen: Intent): Promise<void> {
   const intent = caller.journal.read(seen.entry.id);
   if (!intent || String(intent.places) !== String(seen.places)) return;
   const context = uninterruptible(caller);
-  const what = `${intent.operation} of "${intent.entry.name}"`;
+  const what = `${intent.operation === 'change' ? intent.act : intent.operation} of "${intent.entry.name}"`;
   try {
     await stage(
       context,

@@ -18,9 +18,9 @@ import { expectRepository, gitOf } from '../core/checkout.ts';
 import type { Context } from '../core/context.ts';
 import { lockFile, withRepository } from '../core/locks.ts';
 import { noteCardMerged } from './cards.ts';
-import { planIn } from './exchange-files.ts';
+import { planIn, stagingFor } from '../checkout/exchange-files.ts';
 import { cannotMove, type Move, moveOf } from './move.ts';
-import { stagingFor, switchBack, switchBackInPlace, switchCheckout } from './switch-checkout.ts';
+import { switchBack, switchBackInPlace, switchCheckout } from './switch-checkout.ts';
 import { expectNoHarm } from './users-checkout.ts';
 
 const MAX_UNDOABLE = 20;

@@ -23,22 +23,17 @@ import {
   type Exchange,
   exchangeBack,
   exchangeFiles,
+  filtersRunInCheckout,
   newFilesIn,
   planExchange,
   stampFiles,
-} from './exchange-files.ts';
-import type { Move } from './move.ts';
+} from '../checkout/exchange-files.ts';
+import { cannotMove, type Move } from './move.ts';
 import { differingFrom, expectNoHarm } from './users-checkout.ts';
-import { dropEmptyFolders } from './whole-files.ts';
+import { dropEmptyFolders } from '../checkout/whole-files.ts';
 
 const MAX_TRIES = 6;
 const RETRY_MS = 100;
-
-/** A folder on the checkout's own disk, out of sight if that can be. */
-export function stagingFor(root: string, gitDir: string, id: string): string {
-  const isSameDisk = fs.statSync(root).dev === fs.statSync(gitDir).dev;
-  return isSameDisk ? join(gitDir, `coppice-move-${id}`) : join(root, `.coppice-move-${id}`);
-}
 
 /** Takes the files and index of a checkout to where its branch is about to go. */
 export async function switchCheckout(
@@ -52,7 +47,8 @@ export async function switchCheckout(
   // Writing may have taken minutes. From here on, the stamps show what else is written.
   const stamps = stampFiles(exchange.root, steps);
   await expectNoHarm(context, git, exchange.root, move);
-  await exchangeFiles(exchange, move, steps, stamps);
+  await exchangeFiles(exchange, steps, stamps, (path) =>
+ cannotMove(move, `${fromRaw(path)} in ${exchange.root} was written meanwhile`, 'Stash or move that file first.'));
   await patiently(() => switchIndex(git, move.from, move.to, { withFiles: false }));
   const leftOut = move.changes.filter(
     ({ change, path }) => change !== 'D' && !exists(onDisk(exchange.root, path)),
@@ -81,13 +77,6 @@ async function writeNewFiles(git: Git, { root, staging, gitDir }: Exchange & { g
 }
 
 const isSparse = (config: GitConfig) => config.isTrue('core.sparsecheckout');
-
-/** A filter's program or key may be a file of the checkout. */
-function filtersRunInCheckout({ entries }: GitConfig): Record<string, string> {
-  const enter = 'cd "$COPPICE_CHECKOUT" && export GIT_WORK_TREE="$COPPICE_CHECKOUT" || exit;';
-  const commands = entries.filter(([key]) => /^filter\..+\.(smudge|process)$/.test(key));
-  return Object.fromEntries(commands.map(([key, command]) => [key, command && `${enter} ${command}`]));
-}
 
 /** An editor that polls `git status` takes the index for a moment. */
 async function patiently(changeIndex: () => Promise<void>): Promise<void> {

@@ -1,4 +1,5 @@
 import type { Intent } from '../../store/journal.ts';
+import { recoverChange } from '../checkpoints/change-recovery.ts';
 import type { Context } from '../core/context.ts';
 import { recoverCreate } from '../lifecycle/create/recovery.ts';
 import { finishPurge } from '../lifecycle/purge/steps.ts';
@@ -18,6 +19,8 @@ export function finishOrUndo(context: Context, intent: Intent): Promise<void> {
       return recoverRestore(context, intent);
     case 'purge':
       return finishPurge(context, intent.entry);
+    case 'change':
+      return recoverChange(context, intent);
     case 'check':
       return dropScratchCheckout(context, intent.entry);
     case 'merge':

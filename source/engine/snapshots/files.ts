@@ -101,14 +101,14 @@ export function snapshotIndexAlone({ host }: Context, { index, indexTree }: Know
 }
 
 /** A provisioned file stays out of the snapshot commit even when staged, unless someone has committed it. */
-async function notCommitted(
+export async function notCommitted(
   git: Git,
   paths: RawPath[],
   {
     tracked,
     head,
     indexTree,
-  }: { tracked: ReadonlyMap<RawPath, IndexEntry>; head: string | undefined; indexTree: string },
+  }: { tracked: ReadonlyMap<RawPath, { intentToAdd: boolean }>; head: string | undefined; indexTree: string },
 ): Promise<Set<RawPath>> {
   if (!head || !paths.some((path) => tracked.has(path))) return new Set(paths);
   const added = new Set(

@@ -29,10 +29,10 @@ export const idsIn = (reflog: string): string[] => reflog.match(FULL_IDS) ?? [];
  * Whatever the worktree's git state may refer to. Reading every file for ids, rather than knowing each
  * operation's files, also covers operations that git has yet to invent.
  */
-export async function namesInGitState(git: Git, adminDir: string): Promise<string[]> {
+export async function namesInGitState(git: Git, adminDir: string, isWanted = (_path: string) => true): Promise<string[]> {
   const found: string[][] = [];
   await walk(adminDir, (path, item) => {
-    if (NOT_TEXT.test(path)) return false;
+    if (NOT_TEXT.test(path) || !isWanted(path)) return false;
     if (item.isFile() && fs.statSync(onDisk(adminDir, path)).size <= MAX_TEXT_BYTES) {
       const text = fs.readFileSync(onDisk(adminDir, path), 'latin1');
       found.push(path.startsWith('logs/') ? idsIn(text) : (text.match(ANY_IDS) ?? []));

@@ -24,14 +24,17 @@ export async function allowedInGit(
     // A filter that is not set up here may be one that encrypts, and git dies on a wrongly encoded file.
     return !rules.secret.has(path) && !encodings.has(path) && (filter === undefined || drivers.has(filter));
   };
-  let room = rules.limits.max_total_mib * MIB;
-  const smallestFirst = [...changed]
-    .filter(([path]) => isAllowed(path))
-    .sort(([, a], [, b]) => a.size - b.size);
-  return smallestFirst
+  return withinLimits([...changed].filter(([path]) => isAllowed(path)), rules.limits);
+}
+
+/** As many of the files as fit, the smallest first. */
+export function withinLimits(files: [RawPath, Stats][], limits: Config['snapshot']): RawPath[] {
+  let room = limits.max_total_mib * MIB;
+  return files
+    .sort(([, a], [, b]) => a.size - b.size)
     .filter(([, { size }]) => {
       room -= size;
-      return room >= 0 && size <= rules.limits.max_file_mib * MIB;
+      return room >= 0 && size <= limits.max_file_mib * MIB;
     })
     .map(([path]) => path)
     .sort();

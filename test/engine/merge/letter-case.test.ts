@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { planExchange } from '../../../source/engine/merge/exchange-files.ts';
+import { planExchange } from '../../../source/engine/checkout/exchange-files.ts';
 import { inTrackedFolders } from '../../../source/engine/merge/letter-case.ts';
 import { World } from '../../support/world.ts';
 

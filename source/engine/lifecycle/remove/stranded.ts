@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Entry } from '../../../model/entry.ts';
 import type { Removal } from '../../../model/worktree.ts';
+import { discard } from '../../../store/trash.ts';
 import { deleteCheckoutNotes } from '../../../store/checkout-notes.ts';
 import { moveToStateFolder } from '../../../store/other-disk.ts';
 import { endDaemons } from '../../../store/processes.ts';
@@ -36,6 +37,7 @@ export async function removeStranded(
   }
   await context.registry.update((change) => change.delete('worktrees', entry.id));
   deleteCheckoutNotes(layout, entry.id);
+  discard(layout, layout.checkpoints(entry.id));
   logEvent(context, 'cleanup', entry, { detail: why });
   return {
     removed: true,

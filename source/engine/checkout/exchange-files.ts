@@ -5,8 +5,9 @@ import { hasCode } from '../../model/errors.ts';
 import { readVersioned, toVersioned } from '../../store/versioned.ts';
 import { exists, lstat, replaceFile } from '../../system/files.ts';
 import { pace } from '../../system/pace.ts';
-import { foldersOf, fromRaw, onDisk, parentOf, type RawPath } from '../../system/raw-path.ts';
-import { cannotMove, type Move } from './move.ts';
+import { foldersOf, onDisk, parentOf, type RawPath } from '../../system/raw-path.ts';
+import type { GitConfig } from '../../git/config.ts';
+import type { TreeChange } from '../../git/objects.ts';
 import {
   carry,
   digestOf,
@@ -33,8 +34,21 @@ export const newFilesIn = (staging: string) => join(staging, 'new');
 export const planIn = (staging: string) => join(staging, 'plan.json');
 const oldFileIn = (staging: string, position: number) => join(staging, 'old', String(position));
 
+/** A folder on the checkout's own disk, out of sight if that can be. */
+export function stagingFor(root: string, gitDir: string, id: string): string {
+  const isSameDisk = fs.statSync(root).dev === fs.statSync(gitDir).dev;
+  return isSameDisk ? join(gitDir, `coppice-move-${id}`) : join(root, `.coppice-move-${id}`);
+}
+
+/** A filter's program or key may be a file of the checkout. */
+export function filtersRunInCheckout({ entries }: GitConfig): Record<string, string> {
+  const enter = 'cd "$COPPICE_CHECKOUT" && export GIT_WORK_TREE="$COPPICE_CHECKOUT" || exit;';
+  const commands = entries.filter(([key]) => /^filter\..+\.(smudge|process)$/.test(key));
+  return Object.fromEntries(commands.map(([key, command]) => [key, command && `${enter} ${command}`]));
+}
+
 /** Writes down what is to be done with the new files. What goes comes first, as it may make room for the rest. */
-export async function planExchange({ root, staging }: Exchange, { changes }: Move): Promise<Step[]> {
+export async function planExchange({ root, staging }: Exchange, { changes }: { changes: readonly TreeChange[] }): Promise<Step[]> {
   const steps: Step[] = [];
   for (const { path, mode, before, change } of changes) {
     await pace();
@@ -61,12 +75,10 @@ export function stampFiles(root: string, steps: readonly Step[]): (string | unde
 
 export async function exchangeFiles(
   { root, staging }: Exchange,
-  move: Move,
   steps: readonly Step[],
   stamps: readonly (string | undefined)[],
+  writtenMeanwhile: (path: RawPath) => Error,
 ): Promise<void> {
-  const writtenMeanwhile = (path: RawPath) =>
-    cannotMove(move, `${fromRaw(path)} in ${root} was written meanwhile`, 'Stash or move that file first.');
   const needed = foldersOf(steps.filter(bringsSomething).map(({ path }) => path));
   const kept: { path: RawPath; file: string; stamp: string | undefined }[] = [];
   for (const [position, step] of steps.entries()) {

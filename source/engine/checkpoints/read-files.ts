@@ -1,0 +1,141 @@
+import fs, { type Stats } from 'node:fs';
+import { join } from 'node:path';
+import type { GitConfig } from '../../git/config.ts';
+import { requiringFilters } from '../../git/conversion.ts';
+import {
+  editIndex,
+  MODE,
+  refreshIndex,
+  stageFiles,
+  type TreeItem,
+  trustingTimes,
+  withScratchIndex,
+  writeTree,
+} from '../../git/index-file.ts';
+import { diffTrees, rawBlobId } from '../../git/objects.ts';
+import { writeRawBlobs } from '../../git/trees.ts';
+import { pace } from '../../system/pace.ts';
+import { onDisk, type RawPath } from '../../system/raw-path.ts';
+import { fileAt } from '../checkout/whole-files.ts';
+import type { Context } from '../core/context.ts';
+import { usualMode } from '../snapshots/modes.ts';
+import { admitFiles } from './admit.ts';
+import { type KnownFile, mayChangeUnseen, stampOf } from './cache.ts';
+import type { OwnIndex } from './own-index.ts';
+import type { Site } from './site.ts';
+import { type Survey, surveyFiles } from './survey.ts';
+
+export type Reading = {
+  site: Site;
+  index: OwnIndex;
+  scratch: string;
+  config: GitConfig;
+  secret: ReadonlySet<RawPath>;
+  known: ReadonlyMap<RawPath, KnownFile>;
+  also: readonly RawPath[];
+  at: number;
+};
+
+type Found = { item: TreeItem; stats: Stats };
+
+/** Writes the tree of what is on disk: the index's, with the changed files. It reads those not read before. */
+export async function readFiles(context: Context, reading: Reading, first: Survey) {
+  const { site, index, known, secret } = reading;
+  const { survey, admitted, refused, converted, staged } = await chooseFiles(context, reading, first);
+  const isKnown = (path: RawPath, stats: Stats) => known.get(path)?.stamp === stampOf(stats);
+  const changed = [...survey.changed].filter(([path]) => admitted.has(path));
+  const unread = changed.filter(([path, { stats }]) => !isKnown(path, stats));
+  const remembered = changed.flatMap(([path, { stats }]) => (isKnown(path, stats) && known.get(path)) || []);
+  const stagedSecrets = index.facts.trackedProvisioned.filter((path) => secret.has(path));
+  const tree = await writeFilesTree(context, reading, {
+    remove: [...survey.gone, ...stagedSecrets.map((path) => ({ path, id: index.facts.tree }))],
+    // Setting an entry afresh drops the flags and file details by which git would skip reading the file.
+    set: [...remembered, ...unread.flatMap(([, { entry }]) => entry ?? [])],
+    stage: [...unread.map(([path]) => path), ...survey.movedSubmodules.map(({ path }) => path)],
+  });
+  const written = unread.length > 0 ? await diffTrees(site.git, index.facts.tree, tree) : [];
+  const items = new Map<RawPath, TreeItem>(written.map((item) => [item.path, item]));
+  const read = unread.flatMap(([path, { stats, entry }]) => {
+    const item = items.get(path) ?? entry;
+    return item ? { item, stats } : [];
+  });
+  const unchanged = staged.filter(({ item }) => admitted.has(item.path));
+  const stillKnown = ({ item, stats }: Found) =>
+    isKnown(item.path, stats) && known.get(item.path)?.id === item.id ? known.get(item.path) : undefined;
+  const learnt = await learn(context, reading, [...read, ...unchanged.filter((it) => !stillKnown(it))], converted);
+  return {
+    tree,
+    known: [...remembered, ...unchanged.flatMap((found) => stillKnown(found) ?? []), ...learnt],
+    leftOut: [...survey.leftOut, ...refused.filter(({ path }) => survey.changed.has(path))],
+  };
+}
+
+async function chooseFiles(context: Context, reading: Reading, first: Survey) {
+  const { site, index, known, config, secret, also } = reading;
+  const choose = async (survey: Survey) => {
+    const staged = stagedFiles(reading, survey);
+    const changed = new Map([...survey.changed].map(([path, { stats }]) => [path, stats]));
+    const unchanged = new Map(staged.map(({ item, stats }) => [item.path, stats]));
+    const rules = { config, secret, limits: context.config.snapshot };
+    // The two have a limit each, so that what git has already takes no room from what it lacks.
+    const admit = (files: Map<RawPath, Stats>) => {
+      const unread = [...files].filter(([path, stats]) => known.get(path)?.stamp !== stampOf(stats));
+      return admitFiles(index.git, files, unread.map(([path]) => path), rules);
+    };
+    const [one, other] = await Promise.all([admit(changed), admit(unchanged)]);
+    const admitted = new Set([...one.admitted, ...other.admitted]);
+    const converted = new Set([...one.converted, ...other.converted]);
+    return { survey, staged, admitted, converted, refused: one.refused };
+  };
+  const chosen = await choose(first);
+  // A file that was only touched, and whose size is the same, is not one to call left out.
+  if (!chosen.refused.some(({ path }) => first.changed.get(path)?.entry)) return chosen;
+  await refreshIndex(index.git);
+  index.isNew = true;
+  return choose(await surveyFiles(site.root, index, also));
+}
+
+/** Files that git calls unchanged, but whose bytes or permissions a checkout might not give back. */
+function stagedFiles({ site, index, known }: Reading, { changed }: Survey): Found[] {
+  const odd = [...known.values()].filter(({ raw }) => raw);
+  const items = new Map<RawPath, TreeItem>([...odd, ...index.restaged].map((item) => [item.path, item]));
+  return [...items.values()].flatMap((item) => {
+    const isFile = item.mode === MODE.file || item.mode === MODE.executable;
+    const stats = isFile && !changed.has(item.path) ? fileAt(site.root, item.path) : undefined;
+    return stats?.isFile() ? { item, stats } : [];
+  });
+}
+
+type Edits = { remove: Pick<TreeItem, 'path' | 'id'>[]; set: TreeItem[]; stage: RawPath[] };
+
+async function writeFilesTree({ signal }: Context, reading: Reading, { remove, set, stage }: Edits) {
+  const { site, index, scratch, config } = reading;
+  if (remove.length + set.length + stage.length === 0) return index.facts.tree;
+  const folder = fs.mkdtempSync(join(scratch, 'files-'));
+  const git = withScratchIndex(site.git, folder, index.file).withConfig({ 'index.skipHash': 'true' });
+  return trustingTimes(join(folder, 'index'), async () => {
+    await editIndex(git, { remove, set });
+    await stageFiles(requiringFilters(git, config), stage, signal);
+    return writeTree(git);
+  });
+}
+
+/** Compares each file with its blob, and stores its very bytes too if a checkout would give others. */
+async function learn(context: Context, { site, at }: Reading, found: Found[], converted: ReadonlySet<RawPath>) {
+  const learnt: KnownFile[] = [];
+  const differing: KnownFile[] = [];
+  for (const { item, stats } of found) {
+    await pace();
+    const { path, mode, id } = item;
+    if (!Number(mode)) continue;
+    const file: KnownFile = { path, mode, id, stamp: mayChangeUnseen(stats, at) ? '' : stampOf(stats) };
+    learnt.push(file);
+    if (!stats.isFile() || mode === MODE.link) continue;
+    if ((stats.mode & 0o777) !== usualMode(mode, context.host.umask)) file.permissions = stats.mode & 0o777;
+    if ((await rawBlobId(onDisk(site.root, path), stats, id)) !== id) differing.push(file);
+    else if (converted.has(path) || file.permissions !== undefined) file.raw = id;
+  }
+  const raw = await writeRawBlobs(site.git, differing.map(({ path }) => path));
+  for (const [position, file] of differing.entries()) file.raw = raw[position];
+  return learnt;
+}
