@@ -2,6 +2,7 @@ import type * as z from 'zod/mini';
 import { attentionMethods } from './methods/attention.ts';
 import { branchMethods } from './methods/branches.ts';
 import { cardMethods } from './methods/cards.ts';
+import { checkpointMethods } from './methods/checkpoints.ts';
 import { commandMethods } from './methods/commands.ts';
 import { mergeMethods } from './methods/merges.ts';
 import { projectMethods } from './methods/project.ts';
@@ -26,6 +27,7 @@ export const METHODS = {
   ...commandMethods,
   ...projectMethods,
   ...mergeMethods,
+  ...checkpointMethods,
   ...branchMethods,
   ...pullRequestMethods,
   ...sessionMethods,

@@ -1,5 +1,6 @@
 import { AGENTS } from './catalog/agents.ts';
 import { BRANCHES } from './catalog/branches.ts';
+import { CHECKPOINTS } from './catalog/checkpoints.ts';
 import { GATEWAY } from './catalog/gateway.ts';
 import { MERGING } from './catalog/merging.ts';
 import { PULL_REQUESTS } from './catalog/pull-requests.ts';
@@ -17,6 +18,7 @@ export const SECTIONS: Record<string, Command[]> = {
   Worktrees: WORKTREES,
   'Ready to run': READY,
   Branches: BRANCHES,
+  Turns: CHECKPOINTS,
   Merging: MERGING,
   'Pull requests': PULL_REQUESTS,
   Agents: AGENTS,

@@ -1,4 +1,10 @@
-import { describeLeftOut, describePoint, describeRewind, describeWork, titleOf } from '../model/checkpoint.ts';
+import {
+  describeLeftOut,
+  describePoint,
+  describeRewind,
+  describeWork,
+  titleOf,
+} from '../model/checkpoint.ts';
 import { CoppiceError } from '../model/errors.ts';
 import { printable, printableLine } from '../model/text.ts';
 import { worktreeReference } from './arguments.ts';
@@ -44,7 +50,11 @@ export const rewind: Handler = async ({ args, flags, call }) => {
   const json = await call('worktrees.rewind', { id: worktreeReference(args[0]), to, dryRun });
   const { name } = json.worktree;
   const point = describePoint(json);
-  const done = dryRun ? `Would rewind ${name} to ${point}.` : `Rewound ${name} to ${point}. "coppice undo ${name}" takes it back.`;
-  const headline = json.changed ? done : `Nothing to rewind: ${name} is as it was ${json.edge === 'end' ? 'at ' : ''}${point}.`;
+  const done = dryRun
+    ? `Would rewind ${name} to ${point}.`
+    : `Rewound ${name} to ${point}. "coppice undo ${name}" takes it back.`;
+  const headline = json.changed
+    ? done
+    : `Nothing to rewind: ${name} is as it was ${json.edge === 'end' ? 'at ' : ''}${point}.`;
   return { json, text: () => printable([headline, ...describeRewind(json).map(printableLine)].join('\n')) };
 };

@@ -27,6 +27,8 @@ export const FLAGS = {
   title: { value: 'TEXT', about: "The pull request's title" },
   body: { value: 'TEXT', about: "The pull request's description" },
   head: { value: 'COMMIT', about: "Merge it at this commit, even if that is not the worktree's" },
+  label: { value: 'TEXT', about: 'What to call the checkpoint' },
+  to: { value: 'N', about: 'Go to the end of turn N; 0 is before the first' },
   follow: { about: 'Go on printing events as they happen' },
   agent: { value: 'ID', about: 'The agent' },
   merge: { about: 'On success, commit what is left and merge' },

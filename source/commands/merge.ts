@@ -65,6 +65,10 @@ export const undo: Handler = async ({ args, call, host }) => {
   );
   const { name, path } = json.worktree;
   const what =
-    json.undone === 'merge' ? `Moved ${json.into} back to before the merge of ${name}` : `Restored ${name}`;
+    json.undone === 'merge'
+      ? `Moved ${json.into} back to before the merge of ${name}`
+      : json.undone === 'removal'
+        ? `Restored ${name}`
+        : `Undid the ${json.undone} of ${name}`;
   return { json, text: () => printable(`${what}\n${path}`) };
 };

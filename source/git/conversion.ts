@@ -86,7 +86,9 @@ export async function attributeValues(
 export async function attributesOf(git: Git, paths: readonly RawPath[]) {
   const found = new Map<RawPath, Record<string, string | undefined>>();
   if (paths.length === 0) return found;
-  const fields = splitAtNul(await git.bytes(['check-attr', '-z', '--stdin', '--all'], { input: joinWithNul(paths) }));
+  const fields = splitAtNul(
+    await git.bytes(['check-attr', '-z', '--stdin', '--all'], { input: joinWithNul(paths) }),
+  );
   for (let index = 0; index < fields.length; index += 3) {
     const [path = '', name = '', value] = fields.slice(index, index + 3);
     if (value !== 'unset') found.set(path, { ...found.get(path), [name]: value });

@@ -59,8 +59,13 @@ export function writeOwnCommit(
 }
 
 /** A tree whose only purpose is to keep these blobs and trees reachable. */
-export function writeHoldingTree(git: Git, objects: readonly (GitObject & { name?: string })[]): Promise<string> {
-  const rows = objects.map(({ id, type, name = id }) => `${type === 'tree' ? '040000' : '100644'} ${type} ${id}\t${name}`);
+export function writeHoldingTree(
+  git: Git,
+  objects: readonly (GitObject & { name?: string })[],
+): Promise<string> {
+  const rows = objects.map(
+    ({ id, type, name = id }) => `${type === 'tree' ? '040000' : '100644'} ${type} ${id}\t${name}`,
+  );
   return git.text(['mktree', '-z'], { input: joinWithNul(rows) });
 }
 

@@ -59,6 +59,11 @@ export function keepCheckoutIndex(layout: Layout, id: string, indexFile: string)
 }
 
 export function deleteCheckoutNotes(layout: Layout, id: string): void {
-  for (const path of [layout.checkouts(id), layout.indexes(id), layout.statuses(id), checkpointCache(layout, id)])
+  for (const path of [
+    layout.checkouts(id),
+    layout.indexes(id),
+    layout.statuses(id),
+    checkpointCache(layout, id),
+  ])
     fs.rmSync(path, { force: true, recursive: true });
 }

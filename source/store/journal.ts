@@ -1,7 +1,7 @@
 import fs from 'node:fs';
+import type { ActKind } from '../model/checkpoint.ts';
 import type { Entry, LandedMerge } from '../model/entry.ts';
 import { listFolder } from '../system/files.ts';
-import type { ActKind } from '../model/checkpoint.ts';
 import type { BranchMove, Head, Side } from './checkpoints.ts';
 import type { Layout } from './layout.ts';
 import { needsFormat2 } from './registry-format.ts';
@@ -41,9 +41,15 @@ export type ChangeSide = Record<'root' | 'gitDir' | 'staging' | 'gitStaging', st
   moves: BranchMove[];
 };
 /** Checkouts going from one state to another. It is taken back unless the worktree's history has its `id`. */
-export type ChangeIntent = Common & { operation: 'change'; act: ActKind | 'undo'; id: string; sides: ChangeSide[] };
+export type ChangeIntent = Common & {
+  operation: 'change';
+  act: ActKind | 'undo';
+  id: string;
+  sides: ChangeSide[];
+};
 
-export type Intent = ChangeIntent | CreateIntent | RemoveIntent | RestoreIntent | PurgeIntent | CheckIntent | MoveIntent;
+export type Intent =
+  ChangeIntent | CreateIntent | RemoveIntent | RestoreIntent | PurgeIntent | CheckIntent | MoveIntent;
 
 const KNOWN_TO_FORMAT_1: readonly string[] = [
   'create',

@@ -16,12 +16,14 @@ export const checkpointMethods = {
     scope: 'operator.admin',
     input: z.strictObject({ id: word, label: z.optional(word) }),
     output: turnRow,
-    handler: (context, { id, label }) => addCheckpoint(context, findEntry(context.registry, id, 'live'), label),
+    handler: (context, { id, label }) =>
+      addCheckpoint(context, findEntry(context.registry, id, 'live'), label),
   }),
   'worktrees.rewind': method({
     scope: 'operator.admin',
     input: z.strictObject({ id: word, to: z.optional(z.int().check(z.gte(0))), dryRun: flag }),
     output: rewindResult,
-    handler: (context, { id, ...options }) => rewind(context, findEntry(context.registry, id, 'live'), options),
+    handler: (context, { id, ...options }) =>
+      rewind(context, findEntry(context.registry, id, 'live'), options),
   }),
 };

@@ -21,7 +21,7 @@ export const MERGING: Command[] = [
   {
     name: 'undo',
     args: ['[ID]'],
-    summary: 'Reverse a merge or removal; by default the last one asked for here',
+    summary: 'Reverse a merge, removal, rewind or other act; by default the last one here',
     example: 'coppice undo',
     load: merge('undo'),
   },

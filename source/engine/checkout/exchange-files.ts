@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
+import type { GitConfig } from '../../git/config.ts';
 import { MODE } from '../../git/index-file.ts';
+import type { TreeChange } from '../../git/objects.ts';
 import { hasCode } from '../../model/errors.ts';
 import { readVersioned, toVersioned } from '../../store/versioned.ts';
 import { exists, lstat, replaceFile } from '../../system/files.ts';
 import { pace } from '../../system/pace.ts';
 import { foldersOf, onDisk, parentOf, type RawPath } from '../../system/raw-path.ts';
-import type { GitConfig } from '../../git/config.ts';
-import type { TreeChange } from '../../git/objects.ts';
 import {
   carry,
   digestOf,
@@ -48,7 +48,10 @@ export function filtersRunInCheckout({ entries }: GitConfig): Record<string, str
 }
 
 /** Writes down what is to be done with the new files. What goes comes first, as it may make room for the rest. */
-export async function planExchange({ root, staging }: Exchange, { changes }: { changes: readonly TreeChange[] }): Promise<Step[]> {
+export async function planExchange(
+  { root, staging }: Exchange,
+  { changes }: { changes: readonly TreeChange[] },
+): Promise<Step[]> {
   const steps: Step[] = [];
   for (const { path, mode, before, change } of changes) {
     await pace();

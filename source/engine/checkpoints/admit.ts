@@ -34,7 +34,10 @@ export async function admitFiles(
   const refused = [...files.keys()]
     .filter((path) => !admitted.has(path))
     .map((path): LeftOut => {
-      return { path, reason: secret.has(path) ? 'provisioned' : filtered.has(path) ? 'filtered' : 'too-large' };
+      return {
+        path,
+        reason: secret.has(path) ? 'provisioned' : filtered.has(path) ? 'filtered' : 'too-large',
+      };
     });
   return { admitted, refused, converted };
 }

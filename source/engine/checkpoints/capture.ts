@@ -66,7 +66,9 @@ async function capture(context: Context, entry: Entry, site: Site, inputs: Input
     cache && expectStillThere(site, cache),
   ]);
   const intended = new Set(facts.unfinished.map(({ path }) => path));
-  const tracked = new Map(facts.trackedProvisioned.map((path) => [path, { intentToAdd: intended.has(path) }]));
+  const tracked = new Map(
+    facts.trackedProvisioned.map((path) => [path, { intentToAdd: intended.has(path) }]),
+  );
   const secret = await notCommitted(site.git, [...provisioned], { tracked, head, indexTree: facts.tree });
   const known = new Map(cache?.known.map((file) => [file.path, file]));
   const files = await readFiles(context, { site, index, scratch, config, secret, known, also, at }, survey);
@@ -85,7 +87,9 @@ async function capture(context: Context, entry: Entry, site: Site, inputs: Input
     indexExtras: facts.extras,
     files: files.tree,
     exact: byPath(
-      files.known.flatMap(({ path, mode, id, raw, permissions }) => (raw ? { path, mode, id, raw, permissions } : [])),
+      files.known.flatMap(({ path, mode, id, raw, permissions }) =>
+        raw ? { path, mode, id, raw, permissions } : [],
+      ),
     ),
     leftOut: byPath([...files.leftOut, ...ignoredSecrets]),
     operation: operation.items,
@@ -93,9 +97,14 @@ async function capture(context: Context, entry: Entry, site: Site, inputs: Input
   };
 }
 
-const byPath = <Item extends { path: RawPath }>(items: Item[]) => items.sort((a, b) => (a.path < b.path ? -1 : 1));
+const byPath = <Item extends { path: RawPath }>(items: Item[]) =>
+  items.sort((a, b) => (a.path < b.path ? -1 : 1));
 
 async function expectStillThere({ git }: Site, { index, known }: Cache): Promise<void> {
-  const ids = new Set([index.tree, index.extras ?? index.tree, ...known.flatMap(({ id, raw }) => [id, raw ?? id])]);
+  const ids = new Set([
+    index.tree,
+    index.extras ?? index.tree,
+    ...known.flatMap(({ id, raw }) => [id, raw ?? id]),
+  ]);
   if ((await findObjects(git, ids)).length < ids.size) throw new Error('The cache names collected objects.');
 }

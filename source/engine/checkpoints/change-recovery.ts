@@ -71,5 +71,8 @@ async function takeBack(context: Context, { act }: ChangeIntent, side: ChangeSid
   await exchangeBack(operationExchange(side), new Set());
   const rewritten = await exchangeBack(filesExchange(side), new Set(committed.map(({ path }) => path)));
   if (rewritten.length > 0)
-    context.notify('warning', `Written meanwhile, so not put back: ${someOf(rewritten.map(fromRaw), 10)} in ${root}.`);
+    context.notify(
+      'warning',
+      `Written meanwhile, so not put back: ${someOf(rewritten.map(fromRaw), 10)} in ${root}.`,
+    );
 }

@@ -38,7 +38,11 @@ const BALLAST_BYTES = 64 * 1024;
 export type Change = { side: Side; from: CheckoutState; to: CheckoutState; moves?: BranchMove[] };
 
 /** An `undo` is not itself recorded. `record` makes further changes to the history, as part of the act. */
-type Request = { act: ActKind | 'undo'; changes: Change[]; record?(history: History, act: Act['sides']): void };
+type Request = {
+  act: ActKind | 'undo';
+  changes: Change[];
+  record?(history: History, act: Act['sides']): void;
+};
 
 /** What to lock for a change. The source checkout goes by its repository's merge queue. */
 export const placesOf = (entry: Entry, sides: readonly Side[]): string[] =>
@@ -59,7 +63,10 @@ export async function changeCheckouts(context: Context, entry: Entry, { act, cha
     return sides;
   });
   const sides = planned.map(({ side }) => side);
-  const places = placesOf(entry, sides.map(({ side }) => side));
+  const places = placesOf(
+    entry,
+    sides.map(({ side }) => side),
+  );
   const intent: ChangeIntent = { operation: 'change', entry, places, act, id: randomUUID(), sides };
   context.journal.write(intent);
   let failure: unknown;
@@ -126,7 +133,12 @@ async function carryOut(context: Context, { entry, act }: ChangeIntent, planned:
     await expectAsCaptured(context, entry, one);
     const meanwhile = (path: RawPath) => writtenMeanwhile(fromRaw(path), site.root);
     await exchangeFiles(filesExchange(side), steps.files, stamps, meanwhile);
-    await exchangeFiles(operationExchange(side), steps.operation, stampFiles(site.gitDir, steps.operation), meanwhile);
+    await exchangeFiles(
+      operationExchange(side),
+      steps.operation,
+      stampFiles(site.gitDir, steps.operation),
+      meanwhile,
+    );
     const index = join(site.gitDir, 'index');
     if (exists(newIndexOf(side))) {
       if (exists(index)) await keepAlso(index, oldIndexOf(side));
@@ -140,7 +152,11 @@ async function carryOut(context: Context, { entry, act }: ChangeIntent, planned:
 const writtenMeanwhile = (what: string, root: string) =>
   new CoppiceError('refused', `Nothing was changed: ${what} in ${root} was written meanwhile.`, 'Try again.');
 
-async function expectAsCaptured(context: Context, entry: Entry, { site, from, files }: Planned): Promise<void> {
+async function expectAsCaptured(
+  context: Context,
+  entry: Entry,
+  { site, from, files }: Planned,
+): Promise<void> {
   const { root, gitDir, git, side } = site;
   if (!hasSameHead(from, await readHead(git))) throw writtenMeanwhile('HEAD', root);
   const recent = files
@@ -152,7 +168,9 @@ async function expectAsCaptured(context: Context, entry: Entry, { site, from, fi
   if (recent.length === 0 && stampOf(lstat(join(gitDir, 'index'))) === from.seen?.indexStamp) return;
   const now = await captureState(context, entry, { side, also: recent });
   if (!hasSameIndex(from, now)) throw writtenMeanwhile('the index', root);
-  const differing = new Set([...(await changesBetween(git, from, now)), ...now.leftOut].map(({ path }) => path));
+  const differing = new Set(
+    [...(await changesBetween(git, from, now)), ...now.leftOut].map(({ path }) => path),
+  );
   const known = new Set(from.leftOut.map(({ path }) => path));
   const written = recent.find((path) => differing.has(path) && !known.has(path));
   if (written) throw writtenMeanwhile(fromRaw(written), root);

@@ -10,13 +10,18 @@ import type { CheckoutState, ExactFile } from './state.ts';
 export type FileChange = TreeChange & { exact?: ExactFile };
 
 /** The files that differ between two states, if only in bytes or permissions that git does not record. */
-export async function changesBetween(git: Git, from: CheckoutState, to: CheckoutState): Promise<FileChange[]> {
+export async function changesBetween(
+  git: Git,
+  from: CheckoutState,
+  to: CheckoutState,
+): Promise<FileChange[]> {
   const [old, wanted] = [exactByPath(from), exactByPath(to)];
   const changes = new Map((await diffTrees(git, from.files, to.files)).map((item) => [item.path, item]));
   for (const { path, mode, id } of [...from.exact, ...to.exact]) {
     const [was, is] = [old.get(path), wanted.get(path)];
     const isSame = was?.raw === is?.raw && was?.permissions === is?.permissions;
-    if (!changes.has(path) && !isSame) changes.set(path, { path, mode, id, change: 'M', before: { mode, id } });
+    if (!changes.has(path) && !isSame)
+      changes.set(path, { path, mode, id, change: 'M', before: { mode, id } });
   }
   return [...changes.values()].map((change) => {
     const exact = wanted.get(change.path);
@@ -38,7 +43,9 @@ export const isOnlySubmodule = ({ mode, before }: TreeChange) =>
 /** The changes that cannot be made without harm to something that `from` does not hold. */
 export function findBlocked(root: string, from: CheckoutState, changes: readonly TreeChange[]): TreeChange[] {
   const isLeftOut = isLeftOutOf(from);
-  const going = new Set(changes.flatMap(({ change, path }) => (change === 'D' && !isLeftOut(path) ? path : [])));
+  const going = new Set(
+    changes.flatMap(({ change, path }) => (change === 'D' && !isLeftOut(path) ? path : [])),
+  );
   const empties = (folder: RawPath): boolean =>
     readFolder(root, folder).every((item) => {
       const path = childOf(folder, item.name);

@@ -1,7 +1,9 @@
 import type { Entry } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
+import { isLiveSession } from '../../model/session.ts';
 import { isLocked } from '../../system/locks.ts';
 import type { Context } from '../core/context.ts';
+import { busyAgent } from '../core/leases.ts';
 import { lockFile } from '../core/locks.ts';
 
 /** An agent at work would write on top of whatever is put under it. */
@@ -9,15 +11,16 @@ export function expectNoTurn({ registry, layout }: Context, entry: Entry): void 
   const busy = registry
     .read()
     .sessions.find(
-      ({ id, worktree, state }) =>
-        worktree?.id === entry.id &&
-        (state === 'running' || state === 'waiting') &&
-        isLocked(lockFile(layout, 'session', id)),
+      (session) =>
+        session.worktree?.id === entry.id &&
+        !isLiveSession(session) &&
+        session.state === 'running' &&
+        isLocked(lockFile(layout, 'session', session.id)),
     );
-  if (!busy) return;
+  if (!busy && !busyAgent(layout, entry)) return;
   throw new CoppiceError(
     'locked',
     `An agent is in the middle of a turn in "${entry.name}".`,
-    `Wait for the turn to end, or stop it: coppice session stop ${busy.id}`,
+    `Wait for the turn to end, or stop it: coppice session stop ${busy?.id ?? entry.name}`,
   );
 }

@@ -15,7 +15,9 @@ export function extrasOf(entries: readonly IndexEntry[]): IndexExtras {
   const pathsWith = (flag: keyof IndexEntry) => entries.filter((item) => item[flag]).map(({ path }) => path);
   return {
     conflicted: entries.flatMap(({ path, mode, id, stage }) => (stage ? { path, mode, id, stage } : [])),
-    intentToAdd: entries.flatMap(({ path, mode, id, intentToAdd }) => (intentToAdd ? { path, mode, id } : [])),
+    intentToAdd: entries.flatMap(({ path, mode, id, intentToAdd }) =>
+      intentToAdd ? { path, mode, id } : [],
+    ),
     assumeUnchanged: pathsWith('assumeUnchanged'),
     skipWorktree: pathsWith('skipWorktree'),
   };
@@ -32,7 +34,8 @@ export async function readExtras(git: Git, blob: string | undefined): Promise<In
 }
 
 export async function setFlag(git: Git, flag: string, paths: readonly RawPath[]): Promise<void> {
-  if (paths.length > 0) await git.bytes(['update-index', flag, '-z', '--stdin'], { input: joinWithNul(paths) });
+  if (paths.length > 0)
+    await git.bytes(['update-index', flag, '-z', '--stdin'], { input: joinWithNul(paths) });
 }
 
 /** Adds conflicts and intents to an index. `git` has `emptyFolder` as its work tree. */

@@ -22,7 +22,11 @@ export async function lockIndex(side: ChangeSide): Promise<void> {
       if (hasCode(error, 'EPERM', 'ENOTSUP')) return;
       if (!hasCode(error, 'EEXIST')) throw error;
       if (tries === MAX_TRIES)
-        throw new CoppiceError('locked', `Git is at work in ${side.root}.`, `If it is not, delete ${lockOf(side)}.`);
+        throw new CoppiceError(
+          'locked',
+          `Git is at work in ${side.root}.`,
+          `If it is not, delete ${lockOf(side)}.`,
+        );
       // An editor that polls `git status` takes the index for a moment.
       await sleep(RETRY_MS * tries);
     }

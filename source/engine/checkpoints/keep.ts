@@ -79,9 +79,16 @@ export async function readState(context: Context, entry: Entry, { commit }: Kept
 /** Not `gitOf`: like a commit, a checkpoint does not wait for the disk. */
 const gitFor = ({ git }: Context, { commonDir }: Entry) => git.withoutHooks().at(commonDir);
 
-const tipOf = (context: Context, entry: Entry) => resolveCommit(gitFor(context, entry), checkpointRefFor(entry.id));
+const tipOf = (context: Context, entry: Entry) =>
+  resolveCommit(gitFor(context, entry), checkpointRefFor(entry.id));
 
-type Link = { tip?: string; head?: string; trees: Record<string, string>; names: readonly string[]; body: string };
+type Link = {
+  tip?: string;
+  head?: string;
+  trees: Record<string, string>;
+  names: readonly string[];
+  body: string;
+};
 
 async function extendChain(context: Context, entry: Entry, { tip, head, trees, names, body }: Link) {
   const git = gitFor(context, entry);

@@ -8,22 +8,34 @@ import type { ChangeSide } from '../../store/journal.ts';
 import type { Site } from './site.ts';
 
 /** The branch that has to move, if any, for HEAD to be as in `to`. */
-export async function planMoves({ git, root }: Site, entry: Entry, from: Head, to: Head): Promise<BranchMove[]> {
+export async function planMoves(
+  { git, root }: Site,
+  entry: Entry,
+  from: Head,
+  to: Head,
+): Promise<BranchMove[]> {
   const { branch, head } = to;
   if (!branch) return [];
   if (branch !== from.branch) {
     const user = (await usersOfBranch(git, entry, branch)).find(({ path }) => path !== root);
-    if (user) throw new CoppiceError('refused', `${branch} is checked out at ${user.path}.`, 'Switch away from it there.');
+    if (user)
+      throw new CoppiceError(
+        'refused',
+        `${branch} is checked out at ${user.path}.`,
+        'Switch away from it there.',
+      );
   }
   const tip = branch === from.branch ? from.head : await branchTip(git, branch);
   if (tip === head) return [];
-  if (!head) throw new CoppiceError('refused', `${branch} had no commit then, and Coppice deletes no branch here.`);
+  if (!head)
+    throw new CoppiceError('refused', `${branch} had no commit then, and Coppice deletes no branch here.`);
   return [{ branch, from: tip, to: head }];
 }
 
 /** Git runs in the checkout, so that the reflogs of both HEAD and the branch tell of it. */
 export async function moveHead(git: Git, { from, to, moves }: ChangeSide, why: string): Promise<void> {
-  for (const move of moves) await git.text(['update-ref', '-m', why, HEADS + move.branch, move.to, move.from ?? '']);
+  for (const move of moves)
+    await git.text(['update-ref', '-m', why, HEADS + move.branch, move.to, move.from ?? '']);
   if (to.branch !== from.branch || (!to.branch && to.head !== from.head)) await pointHead(git, to, why);
 }
 

@@ -29,7 +29,11 @@ export type OwnIndex = {
 
 type Inputs = { scratch: string; cacheFolder: string; provisioned: ReadonlySet<RawPath> };
 
-export async function openOwnIndex(site: Site, last: IndexFacts | undefined, inputs: Inputs): Promise<OwnIndex> {
+export async function openOwnIndex(
+  site: Site,
+  last: IndexFacts | undefined,
+  inputs: Inputs,
+): Promise<OwnIndex> {
   const real = join(site.gitDir, 'index');
   const stamp = stampOf(lstat(real));
   const folder = fs.mkdtempSync(join(inputs.scratch, 'own-'));

@@ -33,7 +33,13 @@ export const operationExchange = ({ gitDir, gitStaging }: ChangeSide) => ({
   staging: join(gitStaging, 'operation'),
 });
 
-export type Planned = { site: Site; side: ChangeSide; from: CheckoutState; to: CheckoutState; files: FileChange[] };
+export type Planned = {
+  site: Site;
+  side: ChangeSide;
+  from: CheckoutState;
+  to: CheckoutState;
+  files: FileChange[];
+};
 
 export async function prepareChange(planned: Planned) {
   const { site, side, from, to } = planned;
@@ -51,18 +57,34 @@ export async function prepareChange(planned: Planned) {
   const writeIndex = async () => {
     if (hasSameIndex(from, to)) return;
     const empty = fs.mkdtempSync(join(side.gitStaging, 'empty-'));
-    const git = withScratchIndex(site.git.at(site.gitDir, empty), side.gitStaging, join(site.gitDir, 'index'));
+    const git = withScratchIndex(
+      site.git.at(site.gitDir, empty),
+      side.gitStaging,
+      join(site.gitDir, 'index'),
+    );
     await setFlag(git, '--no-assume-unchanged', old.assumeUnchanged);
     await setFlag(git, '--no-skip-worktree', old.skipWorktree);
     // An intent to add an empty file looks to `read-tree` like the file.
-    await setFlag(git, '--force-remove', old.intentToAdd.map(({ path }) => path));
+    await setFlag(
+      git,
+      '--force-remove',
+      old.intentToAdd.map(({ path }) => path),
+    );
     await readTree(git, to.index);
     await addUnfinished(git, empty, wanted);
     if (wanted.assumeUnchanged.length + wanted.skipWorktree.length + absent.size > 0) {
       const entries = (await readIndex(git)).filter(({ stage }) => stage === 0).map(({ path }) => path);
       const isAssumed = new Set(wanted.assumeUnchanged);
-      await setFlag(git, '--assume-unchanged', entries.filter((path) => isAssumed.has(path)));
-      await setFlag(git, '--skip-worktree', entries.filter((path) => isSkipped.has(path) || absent.has(path)));
+      await setFlag(
+        git,
+        '--assume-unchanged',
+        entries.filter((path) => isAssumed.has(path)),
+      );
+      await setFlag(
+        git,
+        '--skip-worktree',
+        entries.filter((path) => isSkipped.has(path) || absent.has(path)),
+      );
     }
     fs.writeFileSync(indexDigestOf(side), await digestOfIndex(git));
   };
@@ -81,7 +103,9 @@ export async function prepareChange(planned: Planned) {
 
 /** Of its entries, which unlike its bytes stay the same when `git status` refreshes it. */
 export async function digestOfIndex(git: Git): Promise<string> {
-  return createHash('sha256').update(await git.bytes(['ls-files', '-z', '--stage'])).digest('hex');
+  return createHash('sha256')
+    .update(await git.bytes(['ls-files', '-z', '--stage']))
+    .digest('hex');
 }
 
 /** Git checks the files out into an empty folder, with the attributes that will hold. */
@@ -95,9 +119,16 @@ async function writeNewFiles({ site, side, to }: Planned, changes: readonly File
   if (plain.length > 0) {
     const git = withScratchIndex(site.git.at(site.gitDir, folder), side.staging);
     const [config] = await Promise.all([readConfig(site.git), readTree(git, to.files)]);
-    await checkOutFiles(git.withConfig(filtersRunInCheckout(config)).withEnv({ COPPICE_CHECKOUT: site.root }), plain);
+    await checkOutFiles(
+      git.withConfig(filtersRunInCheckout(config)).withEnv({ COPPICE_CHECKOUT: site.root }),
+      plain,
+    );
   }
-  await writeRaw(site.git, folder, exact.map((file) => ({ ...file, id: file.raw })));
+  await writeRaw(
+    site.git,
+    folder,
+    exact.map((file) => ({ ...file, id: file.raw })),
+  );
   for (const { path, permissions } of exact)
     if (permissions !== undefined) fs.chmodSync(onDisk(folder, path), permissions);
 }
@@ -105,11 +136,16 @@ async function writeNewFiles({ site, side, to }: Planned, changes: readonly File
 function writeRaw(git: Git, folder: string, items: readonly TreeItem[]): Promise<void> {
   for (const parent of new Set(['', ...items.map(({ path }) => parentOf(path))]))
     fs.mkdirSync(onDisk(folder, parent), { recursive: true });
-  return writeBlobsTo(git, items.map(({ id, path, mode }) => ({ id, to: onDisk(folder, path), mode: usualMode(mode, 0) })));
+  return writeBlobsTo(
+    git,
+    items.map(({ id, path, mode }) => ({ id, to: onDisk(folder, path), mode: usualMode(mode, 0) })),
+  );
 }
 
 function operationChanges(from: readonly TreeItem[], to: readonly TreeItem[]): FileChange[] {
-  const [old, wanted] = [from, to].map((items) => new Map<RawPath, TreeItem>(items.map((it) => [it.path, it])));
+  const [old, wanted] = [from, to].map(
+    (items) => new Map<RawPath, TreeItem>(items.map((it) => [it.path, it])),
+  );
   const none = { mode: '000000', id: '' };
   return [...new Set([...from, ...to].map(({ path }) => path))].flatMap((path) => {
     const [was, is] = [old?.get(path), wanted?.get(path)];

@@ -62,7 +62,12 @@ export async function readFiles(context: Context, reading: Reading, first: Surve
   const unchanged = staged.filter(({ item }) => admitted.has(item.path));
   const stillKnown = ({ item, stats }: Found) =>
     isKnown(item.path, stats) && known.get(item.path)?.id === item.id ? known.get(item.path) : undefined;
-  const learnt = await learn(context, reading, [...read, ...unchanged.filter((it) => !stillKnown(it))], converted);
+  const learnt = await learn(
+    context,
+    reading,
+    [...read, ...unchanged.filter((it) => !stillKnown(it))],
+    converted,
+  );
   return {
     tree,
     known: [...remembered, ...unchanged.flatMap((found) => stillKnown(found) ?? []), ...learnt],
@@ -80,7 +85,12 @@ async function chooseFiles(context: Context, reading: Reading, first: Survey) {
     // The two have a limit each, so that what git has already takes no room from what it lacks.
     const admit = (files: Map<RawPath, Stats>) => {
       const unread = [...files].filter(([path, stats]) => known.get(path)?.stamp !== stampOf(stats));
-      return admitFiles(index.git, files, unread.map(([path]) => path), rules);
+      return admitFiles(
+        index.git,
+        files,
+        unread.map(([path]) => path),
+        rules,
+      );
     };
     const [one, other] = await Promise.all([admit(changed), admit(unchanged)]);
     const admitted = new Set([...one.admitted, ...other.admitted]);
@@ -121,7 +131,12 @@ async function writeFilesTree({ signal }: Context, reading: Reading, { remove, s
 }
 
 /** Compares each file with its blob, and stores its very bytes too if a checkout would give others. */
-async function learn(context: Context, { site, at }: Reading, found: Found[], converted: ReadonlySet<RawPath>) {
+async function learn(
+  context: Context,
+  { site, at }: Reading,
+  found: Found[],
+  converted: ReadonlySet<RawPath>,
+) {
   const learnt: KnownFile[] = [];
   const differing: KnownFile[] = [];
   for (const { item, stats } of found) {
@@ -135,7 +150,10 @@ async function learn(context: Context, { site, at }: Reading, found: Found[], co
     if ((await rawBlobId(onDisk(site.root, path), stats, id)) !== id) differing.push(file);
     else if (converted.has(path) || file.permissions !== undefined) file.raw = id;
   }
-  const raw = await writeRawBlobs(site.git, differing.map(({ path }) => path));
+  const raw = await writeRawBlobs(
+    site.git,
+    differing.map(({ path }) => path),
+  );
   for (const [position, file] of differing.entries()) file.raw = raw[position];
   return learnt;
 }

@@ -22,7 +22,9 @@ export async function planRewind(context: Context, entry: Entry, wanted: Checkou
   const goal = wanted ?? from;
   let changes = await changesBetween(site.git, from, goal);
   // A file that was held then and is ignored now is taken into the present, so that `undo` has it.
-  const also = changes.filter(({ change, path }) => change === 'A' && fileAt(site.root, path)).map(({ path }) => path);
+  const also = changes
+    .filter(({ change, path }) => change === 'A' && fileAt(site.root, path))
+    .map(({ path }) => path);
   if (also.length > 0) {
     from = await captureState(context, entry, { also });
     changes = await changesBetween(site.git, from, goal);
@@ -33,20 +35,32 @@ export async function planRewind(context: Context, entry: Entry, wanted: Checkou
     const provisioned = provisionedPaths(context.layout, entry);
     const isLeftOut = isLeftOutOf(from, goal);
     const unheld = changes.filter(
-      (item) => (isLeftOut(item.path) && !isOnlySubmodule(item)) || ignoredThen.has(item.path) || (item.change === 'D' && provisioned.has(item.path)),
+      (item) =>
+        (isLeftOut(item.path) && !isOnlySubmodule(item)) ||
+        ignoredThen.has(item.path) ||
+        (item.change === 'D' && provisioned.has(item.path)),
     );
     const staying = new Set(unheld.map(({ path }) => path));
-    const blocked = findBlocked(site.root, from, changes.filter(({ path }) => !staying.has(path)));
+    const blocked = findBlocked(
+      site.root,
+      from,
+      changes.filter(({ path }) => !staying.has(path)),
+    );
     for (const { path } of blocked) staying.add(path);
     const to: CheckoutState = {
       ...goal,
       branch: await branchFor(context, site, entry, from, goal),
       ownBranch: entry.branch,
       files: await editTree(site.git, scratch, goal.files, reverting([...unheld, ...blocked])),
-      exact: [...goal.exact.filter(({ path }) => !staying.has(path)), ...from.exact.filter(({ path }) => staying.has(path))],
+      exact: [
+        ...goal.exact.filter(({ path }) => !staying.has(path)),
+        ...from.exact.filter(({ path }) => staying.has(path)),
+      ],
       leftOut: from.leftOut,
     };
-    const files = changes.filter((item) => !staying.has(item.path) && !isLeftOut(item.path)).map(({ path }) => path);
+    const files = changes
+      .filter((item) => !staying.has(item.path) && !isLeftOut(item.path))
+      .map(({ path }) => path);
     const leftOut = from.leftOut.filter(({ reason }) => reason !== 'provisioned').map(({ path }) => path);
     return { from, to, files, leftAlone: [...new Set([...staying, ...leftOut])].sort() };
   });
@@ -60,22 +74,37 @@ async function ignoredIn({ git, gitDir }: Site, state: CheckoutState, paths: Raw
     ({ path, mode }) => nameOf(path) === '.gitignore' && mode !== MODE.link && mode !== MODE.submodule,
   );
   for (const { path } of rules) fs.mkdirSync(onDisk(folder, parentOf(path)), { recursive: true });
-  await writeBlobsTo(git, rules.map(({ id, path }) => ({ id, to: onDisk(folder, path), mode: 0o600 })));
+  await writeBlobsTo(
+    git,
+    rules.map(({ id, path }) => ({ id, to: onDisk(folder, path), mode: 0o600 })),
+  );
   // "./" keeps a name that begins with a colon from being read as pathspec magic.
   const input = joinWithNul(paths.map((path) => `./${path}`));
-  const { stdout } = await git.at(gitDir, folder).attempt(['check-ignore', '-z', '--stdin', '--no-index'], { input });
+  const { stdout } = await git
+    .at(gitDir, folder)
+    .attempt(['check-ignore', '-z', '--stdin', '--no-index'], { input });
   const ignored = splitAtNul(stdout).map((path) => path.slice(2));
   // One that the index had then was held, and is known to have been deleted.
-  const tracked = ignored.length > 0 ? new Set((await listTree(git, state.index)).map(({ path }) => path)) : undefined;
+  const tracked =
+    ignored.length > 0 ? new Set((await listTree(git, state.index)).map(({ path }) => path)) : undefined;
   return new Set(ignored.filter((path) => !tracked?.has(path)));
 }
 
 /** Only the worktree's own branch, or the one that it is on, is ever moved. */
-async function branchFor(context: Context, { git }: Site, entry: Entry, from: CheckoutState, goal: CheckoutState) {
+async function branchFor(
+  context: Context,
+  { git }: Site,
+  entry: Entry,
+  from: CheckoutState,
+  goal: CheckoutState,
+) {
   const branch = goal.branch === goal.ownBranch ? entry.branch : goal.branch;
   if (!branch || branch === from.branch || branch === entry.branch) return branch;
   const tip = await branchTip(git, branch);
   if (!tip || tip === goal.head) return branch;
-  context.notify('warning', `${branch} has moved since, and stays where it is: HEAD is detached at its old commit.`);
+  context.notify(
+    'warning',
+    `${branch} has moved since, and stays where it is: HEAD is detached at its old commit.`,
+  );
   return undefined;
 }

@@ -44,7 +44,9 @@ export function rewind(context: Context, seen: Entry, { to, dryRun }: Options = 
         act: 'rewind',
         changes: [{ side: 'worktree', from, to: goal }],
         record(history) {
-          history.notice = noticeOf(`the user ran a rewind of this worktree to ${describePoint(point)} of ${history.turns.length}, which took back the work after that.`);
+          history.notice = noticeOf(
+            `the user ran a rewind of this worktree to ${describePoint(point)} of ${history.turns.length}, which took back the work after that.`,
+          );
         },
       });
     };
@@ -72,7 +74,11 @@ function findPoint(entry: Entry, history: History, to: number | undefined) {
 function listPresent(context: Context, entry: Entry, state: CheckoutState): Promise<void> {
   return withHistory(context, entry, async (history) => {
     const open = openTurn(history);
-    if (open) return close(context, entry, history, open, { state, kept: await keepState(context, entry, history, state) });
+    if (open)
+      return close(context, entry, history, open, {
+        state,
+        kept: await keepState(context, entry, history, state),
+      });
     const listed = [history.turns[0]?.before, ...history.turns.map(({ after }) => after)];
     for (const kept of listed.reverse()) {
       const other = kept?.files === state.files && (await readState(context, entry, kept));
@@ -91,6 +97,8 @@ async function droppedBy(context: Context, entry: Entry, from: CheckoutState, to
   // What came in from the target is on a remote too, but was never pushed from here.
   const own = (name: string) => [from.branch, entry.branch].some((branch) => name.endsWith(`/${branch}`));
   const remotes = oldest ? await remotesContaining(git, oldest) : [];
-  const pushedTo = remotes.some(own) ? remotes.filter(own) : remotes.filter((name) => !name.endsWith('/HEAD'));
+  const pushedTo = remotes.some(own)
+    ? remotes.filter(own)
+    : remotes.filter((name) => !name.endsWith('/HEAD'));
   return { droppedCommits: dropped.length, pushedTo };
 }

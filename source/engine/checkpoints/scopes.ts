@@ -20,7 +20,14 @@ type Trees = { from: string; to: string; leftOut: LeftOutFile[] };
 
 /** The trees around a turn. One that has not ended goes up to the present. */
 export async function treesOfTurn(context: Context, entry: Entry, n: number): Promise<Trees> {
-  const { before, after, shown, endedAt, leftOut = [], error } = findTurn(entry, readHistory(context.layout, entry.id), n);
+  const {
+    before,
+    after,
+    shown,
+    endedAt,
+    leftOut = [],
+    error,
+  } = findTurn(entry, readHistory(context.layout, entry.id), n);
   const to = endedAt === undefined ? await presentFiles(context, entry) : (shown ?? after?.files);
   if (before && to) return { from: before.files, to, leftOut };
   throw new CoppiceError('not-found', `A checkpoint of turn ${n} could not be taken: ${error}`);
@@ -30,8 +37,16 @@ export function findTurn({ name }: Entry, { turns }: History, n: number): Stored
   const turn = turns[n - 1];
   if (turn) return turn;
   if (turns.length > 0)
-    throw new CoppiceError('not-found', `"${name}" has no turn ${n}: its last is ${turns.length}.`, `See: coppice turns ${name}`);
-  throw new CoppiceError('not-found', `"${name}" has no turns yet.`, `"coppice checkpoint ${name}" adds one by hand.`);
+    throw new CoppiceError(
+      'not-found',
+      `"${name}" has no turn ${n}: its last is ${turns.length}.`,
+      `See: coppice turns ${name}`,
+    );
+  throw new CoppiceError(
+    'not-found',
+    `"${name}" has no turns yet.`,
+    `"coppice checkpoint ${name}" adds one by hand.`,
+  );
 }
 
 /** `files` is the tree that was read, if not the present one. */
@@ -50,7 +65,8 @@ export async function reviewedTree(context: Context, entry: Entry): Promise<stri
   const fork = await forkOf(context, entry);
   if (fork === review.fork) return review.files;
   const git = gitForMerging(context, entry);
-  const onOldFork = (tree: string) => writeOwnCommit(git, { tree, parents: [review.fork], message: 'Review', at: 0 });
+  const onOldFork = (tree: string) =>
+    writeOwnCommit(git, { tree, parents: [review.fork], message: 'Review', at: 0 });
   const [ours, theirs] = await Promise.all([onOldFork(review.files), treeOf(git, fork).then(onOldFork)]);
   const { tree, conflicts } = await mergeTrees(git, ours, theirs);
   if (conflicts.length === 0) return tree;

@@ -39,7 +39,9 @@ export async function surveyFiles(root: string, index: OwnIndex, also: readonly 
     else if (mode === MODE.submodule && before.mode === mode) survey.movedSubmodules.push(entry);
     else add(path, entry);
   }
-  const unlisted = [...facts.unfinished.map(({ path }) => path), ...ignored].filter((path) => fileAt(root, path));
+  const unlisted = [...facts.unfinished.map(({ path }) => path), ...ignored].filter((path) =>
+    fileAt(root, path),
+  );
   for (const path of new Set([...untracked, ...unlisted])) add(path.replace(/\/$/, ''));
   for (const path of facts.submodules)
     if (exists(onDisk(root, `${path}/.git`))) survey.leftOut.push({ path, reason: 'repository' });

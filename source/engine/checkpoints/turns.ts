@@ -28,7 +28,11 @@ export function listTurns({ layout }: Context, entry: Entry): TurnRow[] {
 const toRow = ({ before: _, after: __, shown: ___, ...row }: StoredTurn): TurnRow => row;
 
 /** Takes the checkpoint before a turn. It ends a turn that was left open, and never throws. */
-export function beginTurn(context: Context, entry: Entry, { prompt }: { prompt?: string } = {}): Promise<void> {
+export function beginTurn(
+  context: Context,
+  entry: Entry,
+  { prompt }: { prompt?: string } = {},
+): Promise<void> {
   return withCheckpoint(context, entry, 'before', async (history, taken) => {
     const open = openTurn(history);
     if (open) await close(context, entry, history, open, taken);
@@ -44,7 +48,11 @@ export function beginTurn(context: Context, entry: Entry, { prompt }: { prompt?:
 }
 
 /** Takes the checkpoint after the open turn, if there is one. It never throws. */
-export async function endTurn(context: Context, entry: Entry, { usage }: { usage?: Usage } = {}): Promise<void> {
+export async function endTurn(
+  context: Context,
+  entry: Entry,
+  { usage }: { usage?: Usage } = {},
+): Promise<void> {
   await withCheckpoint(uninterruptible(context), entry, 'after', async (history, taken) => {
     const turn = openTurn(history);
     if (!turn) return;
@@ -84,7 +92,10 @@ export async function listState(
   };
   const before = last?.after ?? last?.before ?? (await committed());
   const turn = { n: history.turns.length + 1, ...what, startedAt: context.host.now(), ...NO_WORK, before };
-  await close(context, entry, history, turn, { state, kept: await keepState(context, entry, history, state) });
+  await close(context, entry, history, turn, {
+    state,
+    kept: await keepState(context, entry, history, state),
+  });
   history.turns.push(turn);
   return turn;
 }
@@ -93,7 +104,13 @@ export const openTurn = ({ turns }: History) => turns.findLast(({ endedAt }) => 
 
 type Taken = { state: CheckoutState; kept: Kept } | { error: string };
 
-export async function close(context: Context, entry: Entry, history: History, turn: StoredTurn, taken: Taken): Promise<void> {
+export async function close(
+  context: Context,
+  entry: Entry,
+  history: History,
+  turn: StoredTurn,
+  taken: Taken,
+): Promise<void> {
   turn.endedAt = context.host.now();
   if ('error' in taken) return void Object.assign(turn, taken);
   const { state, kept } = taken;
@@ -109,7 +126,9 @@ export async function close(context: Context, entry: Entry, history: History, tu
     // A file that has only grown past the limit must not look deleted.
     const changes = await diffTrees(git, from, kept.files);
     const untrue = changes.filter(({ path, mode }) => isUnheld(path) && mode !== MODE.submodule);
-    const shown = await withScratch(context.layout, (scratch) => editTree(git, scratch, kept.files, reverting(untrue)));
+    const shown = await withScratch(context.layout, (scratch) =>
+      editTree(git, scratch, kept.files, reverting(untrue)),
+    );
     await keepState(context, entry, history, state, [shown]);
     Object.assign(turn, { shown }, await countWork(git, from, shown));
   } catch (error) {
@@ -130,7 +149,8 @@ async function withCheckpoint(
 ): Promise<void> {
   let hasWarned = false;
   const warn = (error: unknown) => {
-    if (!hasWarned) context.notify('warning', `No checkpoint was taken ${when} this turn: ${messageOf(error)}`);
+    if (!hasWarned)
+      context.notify('warning', `No checkpoint was taken ${when} this turn: ${messageOf(error)}`);
     hasWarned = true;
     return { error: messageOf(error) };
   };

@@ -34,20 +34,29 @@ export async function undoAct(context: Context, entry: Entry, act: Act): Promise
   });
 }
 
-async function reverse(context: Context, entry: Entry, { kind }: Act, done: Act['sides'][number]): Promise<Change> {
+async function reverse(
+  context: Context,
+  entry: Entry,
+  { kind }: Act,
+  done: Act['sides'][number],
+): Promise<Change> {
   const { side } = done;
   const site = siteOf(context, entry, side);
   const { git, root } = site;
   const read = async (kept: typeof done.before) => {
     const state = await readState(context, entry, kept);
-    return side === 'worktree' && state.branch === state.ownBranch ? { ...state, branch: entry.branch } : state;
+    return side === 'worktree' && state.branch === state.ownBranch
+      ? { ...state, branch: entry.branch }
+      : state;
   };
   const [before, after] = await Promise.all([read(done.before), read(done.after)]);
   const refuse = (what: string) =>
     new CoppiceError(
       'refused',
       `The ${kind} of "${entry.name}" cannot be undone, as that would overwrite later work in ${root}: ${what}.`,
-      kind === 'rewind' ? `"coppice rewind ${entry.name} --to N" keeps that work, and goes to any turn.` : undefined,
+      kind === 'rewind'
+        ? `"coppice rewind ${entry.name} --to N" keeps that work, and goes to any turn.`
+        : undefined,
     );
   const files = await changesBetween(git, before, after);
   const now = await captureState(context, entry, { side, also: files.map(({ path }) => path) });
@@ -67,14 +76,20 @@ async function reverse(context: Context, entry: Entry, { kind }: Act, done: Act[
     ...files.filter((item) => isLeftOut(item.path) && !isOnlySubmodule(item)).map(({ path }) => path),
   ]);
   if (overwritten.size > 0) throw refuse(someOf([...overwritten].map(fromRaw)));
-  const [keepsExtras, keepsOperation] = [before.indexExtras === after.indexExtras, hasSameOperation(before, after)];
+  const [keepsExtras, keepsOperation] = [
+    before.indexExtras === after.indexExtras,
+    hasSameOperation(before, after),
+  ];
   if (!keepsExtras && now.indexExtras !== after.indexExtras) throw refuse('the index has changed since');
-  if ((movedHead || !keepsOperation) && !hasSameOperation(now, after)) throw refuse('a merge or rebase has gone on since');
+  if ((movedHead || !keepsOperation) && !hasSameOperation(now, after))
+    throw refuse('a merge or rebase has gone on since');
 
   const touched = new Set(files.map(({ path }) => path));
   // A file that was only staged since would otherwise stay in the index with its work taken back.
-  const stagedSince = kind === 'apply' || kind === 'take-changes' ? laterStaged.filter(({ path }) => touched.has(path)) : [];
-  if (stagedSince.length > 0) throw refuse(`${someOf(stagedSince.map(({ path }) => fromRaw(path)))}, staged since`);
+  const stagedSince =
+    kind === 'apply' || kind === 'take-changes' ? laterStaged.filter(({ path }) => touched.has(path)) : [];
+  if (stagedSince.length > 0)
+    throw refuse(`${someOf(stagedSince.map(({ path }) => fromRaw(path)))}, staged since`);
   const to: CheckoutState = await withScratch(context.layout, async (scratch) => ({
     ...now,
     ...(movedHead && { head: before.head, branch: before.branch }),
@@ -82,12 +97,18 @@ async function reverse(context: Context, entry: Entry, { kind }: Act, done: Act[
     index: laterStaged.length > 0 ? await editTree(git, scratch, now.index, reverting(staged)) : before.index,
     indexExtras: keepsExtras ? now.indexExtras : before.indexExtras,
     operation: keepsOperation ? now.operation : before.operation,
-    exact: [...now.exact.filter(({ path }) => !touched.has(path)), ...before.exact.filter(({ path }) => touched.has(path))],
+    exact: [
+      ...now.exact.filter(({ path }) => !touched.has(path)),
+      ...before.exact.filter(({ path }) => touched.has(path)),
+    ],
   }));
   if (!movedHead || before.branch === after.branch) return { side, from: now, to };
   // The act also moved the branch that it switched to. The one that it left must be where it was.
-  if ((await planMoves(site, entry, now, to)).some(({ from }) => from)) throw refuse(`${to.branch} has moved since`);
-  const back = done.moves.flatMap((move) => (move.from && after.branch ? { branch: after.branch, from: move.to, to: move.from } : []));
+  if ((await planMoves(site, entry, now, to)).some(({ from }) => from))
+    throw refuse(`${to.branch} has moved since`);
+  const back = done.moves.flatMap((move) =>
+    move.from && after.branch ? { branch: after.branch, from: move.to, to: move.from } : [],
+  );
   return { side, from: now, to, moves: [...(await planMoves(site, entry, now, to)), ...back] };
 }
 
@@ -96,7 +117,8 @@ function clashes(done: readonly TreeChange[], later: readonly TreeChange[]): str
   const original = new Map(done.map(({ path, before }) => [path, before]));
   const added = new Set(later.filter(({ change }) => change === 'A').map(({ path }) => path));
   const folders = foldersOf(added);
-  const isInTheWay = (path: string) => folders.has(path) || prefixesOf(parentOf(path)).some((it) => added.has(it));
+  const isInTheWay = (path: string) =>
+    folders.has(path) || prefixesOf(parentOf(path)).some((it) => added.has(it));
   const changedAgain = later.filter((item) => {
     const was = original.get(item.path);
     return was && !isSameItem(was, item);

@@ -18,7 +18,6 @@ import { messageOf } from '../../model/errors.ts';
 import { someOf } from '../../model/text.ts';
 import { exists, lstat } from '../../system/files.ts';
 import { fromRaw, onDisk, parentOf } from '../../system/raw-path.ts';
-import type { Context } from '../core/context.ts';
 import {
   type Exchange,
   exchangeBack,
@@ -28,9 +27,10 @@ import {
   planExchange,
   stampFiles,
 } from '../checkout/exchange-files.ts';
+import { dropEmptyFolders } from '../checkout/whole-files.ts';
+import type { Context } from '../core/context.ts';
 import { cannotMove, type Move } from './move.ts';
 import { differingFrom, expectNoHarm } from './users-checkout.ts';
-import { dropEmptyFolders } from '../checkout/whole-files.ts';
 
 const MAX_TRIES = 6;
 const RETRY_MS = 100;
@@ -48,7 +48,12 @@ export async function switchCheckout(
   const stamps = stampFiles(exchange.root, steps);
   await expectNoHarm(context, git, exchange.root, move);
   await exchangeFiles(exchange, steps, stamps, (path) =>
- cannotMove(move, `${fromRaw(path)} in ${exchange.root} was written meanwhile`, 'Stash or move that file first.'));
+    cannotMove(
+      move,
+      `${fromRaw(path)} in ${exchange.root} was written meanwhile`,
+      'Stash or move that file first.',
+    ),
+  );
   await patiently(() => switchIndex(git, move.from, move.to, { withFiles: false }));
   const leftOut = move.changes.filter(
     ({ change, path }) => change !== 'D' && !exists(onDisk(exchange.root, path)),

@@ -5,6 +5,9 @@ import { type Entry, isLive, type LandedMerge, toRecord } from '../../model/entr
 import { CoppiceError, hasCode, messageOf } from '../../model/errors.ts';
 import type { UndoResult } from '../../model/merge.ts';
 import { someOf } from '../../model/text.ts';
+import { type Act, readHistory } from '../../store/checkpoints.ts';
+import type { Layout } from '../../store/layout.ts';
+import { undoAct } from '../checkpoints/undo-act.ts';
 import { gitOf } from '../core/checkout.ts';
 import type { Context } from '../core/context.ts';
 import { currentEntry, findLastRemoved } from '../core/lookup.ts';
@@ -14,58 +17,91 @@ import { restoreLocked } from '../lifecycle/restore/restore.ts';
 import { type Move, moveOf } from './move.ts';
 import { expectMovable, moveTarget } from './move-target.ts';
 
-type Action = { at: number; byPerson: boolean; merge?: LandedMerge };
+type Action = { at: number; byPerson: boolean; merge?: LandedMerge; act?: Act };
 
 /** The removal that ends a merge is part of that merge. */
-function lastAction({ merge, removal, removedAt }: Entry): Action | undefined {
+function lastAction({ layout }: Context, { id, merge, removal, removedAt }: Entry): Action | undefined {
   if (removedAt !== undefined && !(merge && removal?.reason === 'merged')) {
     return { at: removedAt, byPerson: removal?.byPerson ?? false };
   }
+  const act = removedAt === undefined ? lastAct(layout, id) : undefined;
+  if (act && (!merge || act.at > merge.at)) return { at: act.at, byPerson: true, act };
   return merge && { at: merge.at, byPerson: merge.byPerson, merge };
 }
 
+/** A damaged history must not stand in the way of undoing a merge. */
+function lastAct(layout: Layout, id: string): Act | undefined {
+  try {
+    return readHistory(layout, id).acts.at(-1);
+  } catch {
+    return undefined;
+  }
+}
+
 /** Those that have something to undo. */
-function newestFirst(entries: readonly Entry[]): Entry[] {
-  return entries.filter(lastAction).sort((a, b) => (lastAction(b)?.at ?? 0) - (lastAction(a)?.at ?? 0));
+function newestFirst(context: Context, entries: readonly Entry[]) {
+  return entries
+    .flatMap((entry) => {
+      const action = lastAction(context, entry);
+      return action ? { entry, ...action } : [];
+    })
+    .sort((a, b) => b.at - a.at);
 }
 
 /** A name may have gone to a new worktree, which has nothing to undo. */
 export function findUndoable(context: Context, reference: string): Entry {
   const entry = findLastRemoved(context, reference, 'any');
-  if (lastAction(entry) || entry.name !== reference) return entry;
+  if (lastAction(context, entry) || entry.name !== reference) return entry;
   const namesakes = context.registry
     .read()
     .worktrees.filter(({ name, commonDir }) => name === reference && commonDir === entry.commonDir);
-  return newestFirst(namesakes)[0] ?? entry;
+  return newestFirst(context, namesakes)[0]?.entry ?? entry;
 }
 
-/** The worktree of the last merge or removal that a person asked for in this repository. */
+/** The worktree of the last act that a person asked for in this repository. */
 export async function findLastUndoable(context: Context, folder: string): Promise<Entry> {
   const { commonDir, root } = await findRepository(context.git, folder);
-  const all = newestFirst(context.registry.read().worktrees.filter((other) => other.commonDir === commonDir));
-  const entry = all.find((other) => lastAction(other)?.byPerson);
-  if (!entry) {
+  const all = newestFirst(
+    context,
+    context.registry.read().worktrees.filter((other) => other.commonDir === commonDir),
+  );
+  const last = all.find(({ byPerson }) => byPerson);
+  if (!last) {
     throw new CoppiceError(
       'not-found',
       `There is no merge or removal to undo in ${root}.`,
       'An automatic one needs its id: coppice undo ID',
     );
   }
-  const later = all.slice(0, all.indexOf(entry)).find((other) => lastAction(other)?.merge);
+  const later = all.slice(0, all.indexOf(last)).find(({ merge }) => merge)?.entry;
   if (later)
     context.notify(
       'info',
       `The later merge of ${later.name} was automatic, and needs its name: coppice undo ${later.name}`,
     );
-  return entry;
+  return last.entry;
 }
 
 export function undo(context: Context, seen: Entry): Promise<UndoResult> {
   return withPathsLocked(context, [seen.commonDir, seen.path], async () => {
     const entry = currentEntry(context.registry, seen, 'any');
-    const action = lastAction(entry);
-    if (!action) throw new CoppiceError('refused', `"${entry.name}" has been neither merged nor removed.`);
-    const { merge } = action;
+    const action = lastAction(context, entry);
+    if (!action)
+      throw new CoppiceError(
+        'refused',
+        `"${entry.name}" has been neither merged nor removed, and has nothing else to undo.`,
+      );
+    const { merge, act } = action;
+    if (act) {
+      await stage(
+        context,
+        'undo',
+        entry,
+        () => undoAct(context, entry, act),
+        () => ({ detail: act.kind }),
+      );
+      return { undone: act.kind, worktree: toRecord(entry) };
+    }
     if (!merge) return { undone: 'removal', worktree: toRecord(await restoreLocked(context, entry)) };
     // Every refusal comes before the first change.
     const move = await expectUndoable(context, entry, merge);

@@ -2,6 +2,8 @@ import { decide, type RunSettings } from '../../model/decision.ts';
 import { addUsage, type RunResult, type Session, type Usage } from '../../model/session.ts';
 import { type Agent, loadAgent } from '../agents/agent.ts';
 import { type Attempt, type Denial, type Execution, execute } from '../agents/execute.ts';
+import { withRewindNotice } from '../checkpoints/notice.ts';
+import { beginTurn, endTurn } from '../checkpoints/turns.ts';
 import type { Context } from '../core/context.ts';
 import { releaseLease, takeLease } from '../core/take-lease.ts';
 import { conclude } from './conclude.ts';
@@ -33,8 +35,10 @@ export async function runPipeline(context: Context, session: Session, job: Job):
   let usage: Usage | undefined;
   const denials: Denial[] = [];
   try {
+    if (entry) await beginTurn(context, entry, { prompt: prompt || session.command?.join(' ') });
+    const told = entry && prompt ? await withRewindNotice(context, entry, prompt) : prompt;
     for (;;) {
-      attempt = await attemptOnce(context, job, { agent, session, entry, cwd });
+      attempt = await attemptOnce(context, { ...job, prompt: told }, { agent, session, entry, cwd });
       usage = addUsage(usage, attempt.usage);
       denials.push(...(attempt.denied ?? []));
       const facts = {
@@ -47,6 +51,7 @@ export async function runPipeline(context: Context, session: Session, job: Job):
       context.notify('info', `${attempt.reason}; trying again.`);
     }
   } finally {
+    if (entry) await endTurn(context, entry, { usage });
     if (lease) await releaseLease(context, lease);
   }
   const exit = attempt.exit === 'retry' ? 'error' : attempt.exit;

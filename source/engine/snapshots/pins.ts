@@ -29,7 +29,11 @@ export const idsIn = (reflog: string): string[] => reflog.match(FULL_IDS) ?? [];
  * Whatever the worktree's git state may refer to. Reading every file for ids, rather than knowing each
  * operation's files, also covers operations that git has yet to invent.
  */
-export async function namesInGitState(git: Git, adminDir: string, isWanted = (_path: string) => true): Promise<string[]> {
+export async function namesInGitState(
+  git: Git,
+  adminDir: string,
+  isWanted = (_path: string) => true,
+): Promise<string[]> {
   const found: string[][] = [];
   await walk(adminDir, (path, item) => {
     if (NOT_TEXT.test(path) || !isWanted(path)) return false;

@@ -24,7 +24,10 @@ export async function allowedInGit(
     // A filter that is not set up here may be one that encrypts, and git dies on a wrongly encoded file.
     return !rules.secret.has(path) && !encodings.has(path) && (filter === undefined || drivers.has(filter));
   };
-  return withinLimits([...changed].filter(([path]) => isAllowed(path)), rules.limits);
+  return withinLimits(
+    [...changed].filter(([path]) => isAllowed(path)),
+    rules.limits,
+  );
 }
 
 /** As many of the files as fit, the smallest first. */

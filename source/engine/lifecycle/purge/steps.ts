@@ -16,7 +16,11 @@ export async function finishPurge(context: Context, entry: Entry): Promise<void>
   // The record goes first, so that nothing half deleted is ever listed as restorable.
   await context.registry.update((change) => change.delete('worktrees', entry.id));
   if (faultOf(entry)?.kind !== 'repository') {
-    await clearStaleRefLocks(entry, [snapshotRefFor(entry.id), checkpointRefFor(entry.id), `${pinRefsFor(entry.id)}commit`]);
+    await clearStaleRefLocks(entry, [
+      snapshotRefFor(entry.id),
+      checkpointRefFor(entry.id),
+      `${pinRefsFor(entry.id)}commit`,
+    ]);
     await deleteSnapshotRefs(context, entry);
   }
   const manifest = intactManifest(layout, entry.id);

@@ -169,7 +169,12 @@ async function takeApart(context: Context, { entry, withoutSnapshot, keepBranch 
     planned &&
     (await moveToStore(layout, planned, { checkout: asidePath(entry), adminDir: unlistedAdminDir(entry) }));
   if (!manifest) await tryToDeleteSnapshotRefs(context, entry);
-  discard(layout, asidePath(entry), unlistedAdminDir(entry), ...(manifest ? [] : [entry.path, layout.checkpoints(entry.id)]));
+  discard(
+    layout,
+    asidePath(entry),
+    unlistedAdminDir(entry),
+    ...(manifest ? [] : [entry.path, layout.checkpoints(entry.id)]),
+  );
   deleteCheckoutNotes(layout, entry.id);
   context.journal.clear(entry.id);
   return { manifest, why };

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import type { Entry } from '../../../model/entry.ts';
 import type { Removal } from '../../../model/worktree.ts';
-import { discard } from '../../../store/trash.ts';
 import { deleteCheckoutNotes } from '../../../store/checkout-notes.ts';
 import { moveToStateFolder } from '../../../store/other-disk.ts';
 import { endDaemons } from '../../../store/processes.ts';
+import { discard } from '../../../store/trash.ts';
 import { exists } from '../../../system/files.ts';
 import { programsWorkingIn } from '../../../system/process-users.ts';
 
