@@ -1,11 +1,7 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+/** A call that waits for a change is answered after this long even with none, so that it never hangs. */
+const LONGEST_WAIT_MS = 10_000;
 
-/** A call that waits for output is answered after this long even with none, so that it never hangs. */
-export const LONGEST_WAIT_MS = 10_000;
-/** Lets a program finish its frame, and keeps a preview of a flood cheap. */
-const SETTLE_MS = 40;
-
-/** Counts a screen's changes, for previews that wait for the next. */
+/** Counts a screen's changes, for those who wait for the next. */
 export class Changes {
   /** No later holder of this terminal repeats one. */
   revision = Date.now() * 1000;
@@ -17,17 +13,15 @@ export class Changes {
   }
 
   async after(revision: number): Promise<void> {
-    if (revision === this.revision) {
-      await new Promise<void>((resolve) => {
-        const wake = () => {
-          clearTimeout(timer);
-          this.#waiting.delete(wake);
-          resolve();
-        };
-        const timer = setTimeout(wake, LONGEST_WAIT_MS);
-        this.#waiting.add(wake);
-      });
-    }
-    await sleep(SETTLE_MS);
+    if (revision !== this.revision) return;
+    await new Promise<void>((resolve) => {
+      const wake = () => {
+        clearTimeout(timer);
+        this.#waiting.delete(wake);
+        resolve();
+      };
+      const timer = setTimeout(wake, LONGEST_WAIT_MS);
+      this.#waiting.add(wake);
+    });
   }
 }

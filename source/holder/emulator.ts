@@ -74,7 +74,7 @@ export class Emulator {
       showUpTo(index);
       from = index + sequence.length;
       const answer = answerQuery(sequence, { modes: this.modes, size: this.size, colours: this.#colours });
-      if (asksForClipboard(sequence)) this.#listeners.ask(sequence);
+      if (asksForClipboard(sequence)) this.#ask(sequence);
       else if (answer) this.#listeners.reply(answer);
       else this.#parse(sequence);
     }
@@ -86,6 +86,11 @@ export class Emulator {
   resize({ cols, rows }: Size): void {
     this.#terminal.resize(cols, rows);
     this.modes.noteResize();
+    this.changes.note();
+  }
+
+  #ask(query: string): void {
+    this.#listeners.ask(query);
     this.changes.note();
   }
 

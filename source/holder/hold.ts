@@ -13,6 +13,7 @@ import { Emulator } from './emulator.ts';
 import { Program } from './program.ts';
 import { readScreen } from './screen.ts';
 import { serve } from './serve.ts';
+import { unlockWorktree } from './unlock.ts';
 import { Viewers } from './viewers.ts';
 
 const FOLDER_POLL_MS = 3000;
@@ -62,7 +63,7 @@ export async function hold(launch: Launch): Promise<{ ended: Promise<void> }> {
   process.on('SIGTERM', () => program.close()).on('SIGHUP', () => program.close());
   setInterval(() => isAbandoned() && program.close(), FOLDER_POLL_MS);
   const words = [command.program, ...command.args].map((word) => word.slice(0, MAX_RECORDED_ARGUMENT));
-  const record = { owner, name, lease, command: words, pid: process.pid, protocol: HOLDER_PROTOCOL };
+  const record = { owner, name, lease: lease?.name, command: words, pid: process.pid, protocol: HOLDER_PROTOCOL };
   const startedAt = Date.now();
   try {
     fs.rmSync(terminalFile(layout, launch, 'screen'), { force: true });
@@ -92,6 +93,8 @@ export async function hold(launch: Launch): Promise<{ ended: Promise<void> }> {
   const ended = exited.then(async (ending) => {
     // Writing would bring back a state folder that has been deleted.
     if (!isAbandoned()) keep(ending);
+    // Whoever closes a terminal unlocks its worktree.
+    if (lease && !ending.wasClosed && fs.existsSync(layout.root)) await unlockWorktree(layout, lease).catch(() => {});
     viewers.end(ending);
     emulator.changes.note();
     await server.untilUnused();

@@ -1,10 +1,16 @@
+// biome-ignore-all lint/suspicious/noControlCharactersInRegex: it reads escape sequences
 import type { Emulator } from './emulator.ts';
 
 const ENTER_ALTERNATE = '\x1b[?1049h';
+/** The serializer turns dim off after it has turned bold on, and the one code does both. */
+const DIM_TO_BOLD =
+  /(\x1b\[(?:[34]8;5;\d+;|[34]8;2;\d+;\d+;\d+;|(?![34]8;)\d+;)*)(1(?:;\d+)*);22(?=(?:;2?9)?m)/g;
 
 /** What makes a blank terminal of the same size into this one. */
-export function replay({ serializer, modes, buffers, size }: Emulator, { scrollback = true } = {}): string {
-  const cells = serializer.serialize({ excludeModes: true, ...(!scrollback && { scrollback: 0 }) });
+export function replay({ serializer, modes, buffers, size }: Emulator): string {
+  const cells = serializer
+    .serialize({ excludeModes: true })
+    .replace(DIM_TO_BOLD, (_, colours, flags) => `${colours}22;${flags}`);
   const [normal = '', alternate] = cells.split(ENTER_ALTERNATE);
   // The serializer expects plain text at the start of each screen.
   const screens =

@@ -2,7 +2,7 @@ import type { IBufferCell, IBufferLine } from '@xterm/headless';
 import type { Screen, ScreenParts, StyledText } from '../model/terminal/terminal.ts';
 import type { Emulator } from './emulator.ts';
 
-const SHOW_CURSOR = 25;
+export const SHOW_CURSOR = 25;
 
 export function readScreen({ buffers, size, modes, changes }: Emulator, parts: ScreenParts): Screen {
   const { active, normal } = buffers;
@@ -23,16 +23,16 @@ export function readScreen({ buffers, size, modes, changes }: Emulator, parts: S
 
 const textOf = (line: IBufferLine | undefined) => line?.translateToString(true).trimEnd() ?? '';
 
-function styledOf(line: IBufferLine): StyledText[] {
+export function styledOf(line: IBufferLine, cols = line.length): StyledText[] {
   const spans: StyledText[] = [];
   let lastStyle = '';
   let cell: IBufferCell | undefined;
-  for (let col = 0; col < line.length; col++) {
+  for (let col = 0; col < Math.min(cols, line.length); col++) {
     cell = line.getCell(col, cell);
-    if (!cell || cell.getWidth() === 0) continue;
+    if (!cell || cell.getWidth() === 0 || col + cell.getWidth() > cols) continue;
     const text = cell.isInvisible() ? ' '.repeat(cell.getWidth()) : cell.getChars() || ' ';
     const style = cell.isAttributeDefault() ? undefined : styleOf(cell);
-    const key = JSON.stringify(style ?? {});
+    const key = style ? JSON.stringify(style) : '{}';
     const last = spans.at(-1);
     if (last && key === lastStyle) last.text += text;
     else spans.push({ text, ...style });

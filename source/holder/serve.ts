@@ -25,6 +25,8 @@ type Handlers = { [Call in keyof HolderCalls]: (params: Parameters<HolderCalls[C
 const MAX_CONNECTIONS = 128;
 /** How long a viewer has to read the last output. */
 const FAREWELL_MS = 2000;
+/** Lets a program finish its frame, and keeps the preview of a flood cheap. */
+const SETTLE_MS = 40;
 /** A change of focus or a passing mouse is not typing. */
 const ONLY_REPORTS = /^(?:\x1b\[(?:[IO]|<35;\d+;\d+M))+$/;
 
@@ -70,7 +72,7 @@ function handlersFor(socket: Socket, { program, emulator, viewers, colours, trac
   socket.on('close', () => viewer && viewers.remove(viewer));
   return {
     async screen(parts) {
-      if (parts.since !== undefined) await emulator.changes.after(parts.since);
+      if (parts.since !== undefined) await emulator.changes.after(parts.since).then(() => sleep(SETTLE_MS));
       return readScreen(emulator, parts);
     },
     tracker: (message) => tracker?.request(message),

@@ -1,25 +1,28 @@
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import type { Output, Size, TerminalEnding } from '../model/terminal/terminal.ts';
-import { LONGEST_WAIT_MS } from './changes.ts';
 import type { Emulator } from './emulator.ts';
+import { picture, pictureModes } from './picture.ts';
 import { replay } from './replay.ts';
 
-/** A viewer that is this far behind gets a fresh screen instead. */
 const MAX_BEHIND = 256 * 1024;
-/** How often such a viewer gets one while the flood lasts. */
 const FRAME_MS = 50;
 /** A flood is over once less than this comes in a frame's time. */
 const CALM = 16 * 1024;
 
-/** The output that one attached person has yet to read, in bounded memory. */
+/**
+ * What one attached person has yet to see, in bounded memory. It is the program's own output, unless the viewer has
+ * fallen behind or has another size. Then it is pictures of the screen, and at last the whole of it afresh.
+ */
 export class Viewer {
   size: Size;
   readonly #emulator: Emulator;
-  #unread = '';
-  /** `blank` needs the whole screen at once; `behind` gets screens until the flood is over. */
-  #state: 'blank' | 'behind' | 'following' = 'blank';
+  /** Absent while it is not following the output. */
+  #unread: string | undefined;
+  #isBehind = false;
   #missed = 0;
+  #seenRevision = 0;
+  #pictureModes: string | undefined;
   #ending: TerminalEnding | undefined;
-  #wake: (() => void) | undefined;
 
   constructor(emulator: Emulator, size: Size) {
     this.#emulator = emulator;
@@ -28,50 +31,53 @@ export class Viewer {
 
   show(output: string): void {
     this.#missed += output.length;
-    if (this.#state !== 'following' || output === '') return;
-    this.#unread += output;
-    if (this.#unread.length > MAX_BEHIND) this.#become('behind');
-    this.#wake?.();
+    if (this.#unread === undefined) return;
+    this.#isBehind = this.#unread.length + output.length > MAX_BEHIND;
+    this.#unread = this.#isBehind ? undefined : this.#unread + output;
   }
 
   redraw(): void {
-    this.#become('blank');
-    this.#wake?.();
+    this.#unread = undefined;
+    this.#emulator.changes.note();
   }
 
   end(ending: TerminalEnding): void {
     this.#ending = ending;
-    this.#wake?.();
   }
 
   async read(): Promise<Output> {
-    if (this.#state === 'following' && this.#unread === '') await this.#wait(LONGEST_WAIT_MS);
-    // What the program prints in one go is read in several.
-    await new Promise(setImmediate);
-    if (this.#state === 'behind') {
+    const { changes } = this.#emulator;
+    if (!this.#isBehind && !this.#ending) await changes.after(this.#seenRevision);
+    if (this.#isBehind || !this.#fits) {
       this.#missed = 0;
-      await this.#wait(FRAME_MS);
-      if (this.#missed > CALM && !this.#ending)
-        return { fresh: true, data: replay(this.#emulator, { scrollback: false }) };
+      await sleep(FRAME_MS);
+      this.#isBehind &&= this.#missed > CALM && !this.#ending;
+    } else {
+      // What the program prints in one go is read in several.
+      await nextTurn();
     }
-    const fresh = this.#state !== 'following';
-    const data = fresh ? replay(this.#emulator) : this.#unread;
-    this.#become('following');
-    return { data, ...(fresh && { fresh }), ...(this.#ending && { ending: this.#ending }) };
+    this.#seenRevision = changes.revision;
+    const output = this.#isBehind || !this.#fits ? this.#picture() : this.#follow();
+    return { ...output, ending: this.#ending };
   }
 
-  #become(state: 'blank' | 'behind' | 'following'): void {
-    this.#state = state;
+  get #fits(): boolean {
+    const { cols, rows } = this.#emulator.size;
+    return cols === this.size.cols && rows === this.size.rows;
+  }
+
+  #follow(): Output {
+    const data = this.#unread;
     this.#unread = '';
+    this.#pictureModes = undefined;
+    return data === undefined ? { fresh: true, data: replay(this.#emulator) } : { data };
   }
 
-  async #wait(milliseconds: number): Promise<void> {
-    if (this.#ending) return;
-    let timer: NodeJS.Timeout | undefined;
-    await new Promise<void>((wake) => {
-      this.#wake = wake;
-      timer = setTimeout(wake, milliseconds);
-    });
-    clearTimeout(timer);
+  #picture(): Output {
+    const [before, modes] = [this.#pictureModes, pictureModes(this.#emulator)];
+    const data = picture(this.#emulator, this.size);
+    this.#unread = undefined;
+    this.#pictureModes = modes;
+    return modes === before ? { data } : { fresh: true, data: modes + data };
   }
 }

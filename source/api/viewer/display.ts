@@ -34,12 +34,10 @@ export class Display {
     return new Promise((taken) => this.#stdout.write(text, taken));
   }
 
-  /** Leaves the cursor on a new line below the program's screen. */
+  /** Leaves the cursor on a new line, with nothing below it. */
   close(): void {
     if (!this.#isOpen) return;
     this.#isOpen = false;
-    const wasAlternate = this.#modes.isAlternate;
-    const below = wasAlternate ? '\r' : `\x1b[${this.size.rows}H\n`;
-    this.#stdout.write(this.#modes.undo() + RESTORE_TITLE + below);
+    this.#stdout.write(`${this.#modes.undo()}${RESTORE_TITLE}\r\n\x1b[J`);
   }
 }

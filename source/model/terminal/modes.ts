@@ -15,6 +15,7 @@ const KEPT = [
   1, 5, 6, 7, 12, 25, 45, 66, 69, 1004, 1005, 1006, 1007, 1015, 1016, 1036, 2004, 2027, 2031, 2048,
 ];
 const SOFTLY_RESET = ['?1', '?6', '?7', '?25', '?66', 'insert', 'keypad', 'charset', 'region'];
+const DRAWING = ['?6', '?7', '?25', 'insert', 'charset', 'region', 'title'];
 const MAX_SETTINGS = 400;
 const MAX_KEYBOARD_DEPTH = 16;
 
@@ -67,10 +68,11 @@ export class Modes {
     return (first ? `\x1b[=${first}u` : '') + pushed.map((flags) => `\x1b[>${flags}u`).join('');
   }
 
-  /** Leaves out the screen and the keyboard. It may move the cursor. */
-  replay(): string {
-    const lasting = [...this.#settings].filter(([key]) => key !== `?${SYNCHRONIZED_OUTPUT}`);
-    return lasting.map(([, { set }]) => set).join('');
+  /** Leaves out the screen and the keyboard, and for a `picture` all that bears on drawing. It may move the cursor. */
+  replay({ picture = false } = {}): string {
+    const isLeftOut = (key: string) =>
+      key === `?${SYNCHRONIZED_OUTPUT}` || (picture && DRAWING.includes(key));
+    return [...this.#settings].map(([key, { set }]) => (isLeftOut(key) ? '' : set)).join('');
   }
 
   /** Returns what puts a terminal back as it was before the output, and forgets all. */

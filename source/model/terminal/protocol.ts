@@ -1,4 +1,5 @@
 import type { TrackerSpec } from '../agent-report.ts';
+import type { Entry } from '../entry.ts';
 import type { ErrorReport } from '../errors.ts';
 import type { Colours, Output, Screen, ScreenParts, Size, TerminalRef } from './terminal.ts';
 
@@ -12,7 +13,8 @@ export type Launch = TerminalRef & {
   stateFolder: string;
   command: { program: string; args: readonly string[]; cwd: string; env: Record<string, string | undefined> };
   size: Size;
-  lease?: string;
+  /** On the worktree, under the holder's pid. */
+  lease?: { name: string; worktree: Entry };
   /** For the tracker of an agent's state. */
   agent?: TrackerSpec;
 };

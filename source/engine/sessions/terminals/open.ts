@@ -59,7 +59,8 @@ async function launch(context: Context, { owner, name, command, size, worktree, 
   try {
     lease = worktree && (await takeLease(context, worktree, holder.pid));
     const order: Launch = {
-      ...{ owner, name, lease, agent, stateFolder: context.layout.root, size: size ?? DEFAULT_SIZE },
+      ...{ owner, name, agent, stateFolder: context.layout.root, size: size ?? DEFAULT_SIZE },
+      lease: lease && worktree ? { name: lease, worktree } : undefined,
       command: { program, args, cwd, env: environmentOf(env) },
     };
     const answer = await holder.tell(JSON.stringify(order));

@@ -3,7 +3,6 @@ import type { ViewerInput } from '../../../model/terminal/protocol.ts';
 import type { Output, Size, TerminalRef } from '../../../model/terminal/terminal.ts';
 import { findTerminal } from '../../../store/terminals.ts';
 import type { Context } from '../../core/context.ts';
-import { closeTerminal } from './close.ts';
 import { HolderLine } from './line.ts';
 
 type Viewing = { line: HolderLine; terminal: TerminalRef; end(): void };
@@ -42,10 +41,7 @@ export async function readOutput(context: Context, viewerId: string): Promise<Ou
     if (!hasCode(error, 'not-found')) throw error;
     return { data: '', ending: findTerminal(context.layout, terminal)?.ending ?? { wasClosed: false } };
   });
-  if (!output.ending) return output;
-  end();
-  // So that the worktree is unlocked by the time that the person is back at the prompt.
-  if (!findTerminal(context.layout, terminal)?.isOpen) await closeTerminal(context, terminal);
+  if (output.ending) end();
   return output;
 }
 
