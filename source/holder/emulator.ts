@@ -24,7 +24,7 @@ type Listeners = {
 export class Emulator {
   readonly modes = new Modes();
   readonly changes = new Changes();
-  readonly serializer = new SerializeAddon();
+  readonly #serializer = new SerializeAddon();
   readonly #terminal: xterm.Terminal;
   readonly #sequences = new WholeSequences();
   readonly #colours: KnownColours;
@@ -35,7 +35,7 @@ export class Emulator {
     this.#listeners = listeners;
     const options = { scrollback: SCROLLBACK_LINES, allowProposedApi: true, logLevel: 'off' } as const;
     const terminal = new xterm.Terminal({ ...size, ...options });
-    terminal.loadAddon(this.serializer);
+    terminal.loadAddon(this.#serializer);
     terminal.loadAddon(new Unicode11Addon());
     terminal.unicode.activeVersion = '11';
     terminal.onData((text) => text && listeners.reply(text));
@@ -53,6 +53,12 @@ export class Emulator {
 
   get buffers(): xterm.IBufferNamespace {
     return this.#terminal.buffer;
+  }
+
+  /** The colours and styles of what is printed next. The serializer loses some of the cells', so it is given none. */
+  get pen(): string {
+    const past = this.buffers.normal.length;
+    return this.#serializer.serialize({ range: { start: past, end: past }, excludeAltBuffer: true, excludeModes: true });
   }
 
   get isPasteBracketed(): boolean {

@@ -1,8 +1,7 @@
-import type { Size, StyledText } from '../model/terminal/terminal.ts';
+import type { Size } from '../model/terminal/terminal.ts';
 import type { Emulator } from './emulator.ts';
-import { SHOW_CURSOR, styledOf } from './screen.ts';
-
-const FLAGS = { bold: 1, dim: 2, italic: 3, underline: 4, inverse: 7, strikethrough: 9 } as const;
+import { paint } from './paint.ts';
+import { SHOW_CURSOR } from './screen.ts';
 
 /** What a terminal must be told once before it shows pictures, so that its keys and mouse suit the program. */
 export function pictureModes({ modes }: Emulator): string {
@@ -17,22 +16,9 @@ export function picture({ buffers: { active }, size, modes }: Emulator, { cols, 
   const top = Math.max(0, Math.min(size.rows - rows, active.cursorY + 4 - rows));
   const lines = Array.from({ length: rows }, (_, row) => {
     const line = top + row < size.rows ? active.getLine(active.baseY + top + row) : undefined;
-    return `\x1b[${row + 1}H\x1b[2K${line ? styledOf(line, cols).map(paint).join('') : ''}`;
+    return `\x1b[${row + 1}H\x1b[2K${paint(line, { to: Math.min(cols, size.cols) })}`;
   });
   const cursor = modes.hasChanged(SHOW_CURSOR) ? '' : '\x1b[?25h';
   const place = `\x1b[${active.cursorY - top + 1};${active.cursorX + 1}H`;
   return `\x1b[?2026h\x1b[?25l${lines.join('')}${place}${cursor}\x1b[?2026l`;
-}
-
-function paint(span: StyledText): string {
-  const flags = Object.entries(FLAGS).flatMap(([name, code]) =>
-    span[name as keyof typeof FLAGS] ? code : [],
-  );
-  const codes = [...flags, ...colourCodes(38, span.fg), ...colourCodes(48, span.bg)];
-  return codes.length > 0 ? `\x1b[${codes.join(';')}m${span.text}\x1b[0m` : span.text;
-}
-
-function colourCodes(ground: number, colour: StyledText['fg']): number[] {
-  if (typeof colour === 'string') return [ground, 2, ...Buffer.from(colour.slice(1), 'hex')];
-  return colour === undefined ? [] : [ground, 5, colour];
 }

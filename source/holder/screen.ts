@@ -23,13 +23,13 @@ export function readScreen({ buffers, size, modes, changes }: Emulator, parts: S
 
 const textOf = (line: IBufferLine | undefined) => line?.translateToString(true).trimEnd() ?? '';
 
-export function styledOf(line: IBufferLine, cols = line.length): StyledText[] {
+function styledOf(line: IBufferLine): StyledText[] {
   const spans: StyledText[] = [];
   let lastStyle = '';
   let cell: IBufferCell | undefined;
-  for (let col = 0; col < Math.min(cols, line.length); col++) {
+  for (let col = 0; col < line.length; col++) {
     cell = line.getCell(col, cell);
-    if (!cell || cell.getWidth() === 0 || col + cell.getWidth() > cols) continue;
+    if (!cell || cell.getWidth() === 0) continue;
     const text = cell.isInvisible() ? ' '.repeat(cell.getWidth()) : cell.getChars() || ' ';
     const style = cell.isAttributeDefault() ? undefined : styleOf(cell);
     const key = style ? JSON.stringify(style) : '{}';

@@ -29,8 +29,8 @@ async function lookAfter(output) {
 
 const csi = (words) => words.split(' ').map((word) => `\x1b[${word}`);
 const TEXT = ['word ', 'x', '漢字', '😀', '\r\n', '\n', '\r', ...csi('H 3;4H 2J K A 2C')];
-const PENS = csi('m 0;1m 0;2m 22m 31m 38;5;1m 38;2;1;1;22m 7m 4m');
-const MODES = csi('?1049h ?1049l ?1h ?25l ?2004h ?2004l ?1002;1006h ?1000l ?1004h ?7l 4h 2;4r >1u <u >4;2m');
+const PENS = csi('m 0;1m 0;2m 22m 31m 44m 91m 38;5;1m 38;2;1;1;22m 7m 4m');
+const MODES = csi('m\x1b[?1049h ?1h ?25l ?2004h ?2004l ?1002;1006h ?1000l ?1004h ?7l 4h >1u <u >4;2m');
 const output = fc.array(fc.constantFrom(...TEXT, ...PENS, ...MODES, '\x1b='), { maxLength: 30, size: 'max' });
 
 test('whoever attaches at any byte sees what the bare program would show, and is left as they came', () =>
@@ -54,7 +54,7 @@ test('whoever attaches at any byte sees what the bare program would show, and is
     { seed: 14, numRuns: 150 },
   ));
 
-test('what the serializer drops is brought back, and undone', () => {
+test('what is in no cell is brought back, and undone', () => {
   const { emulator } = emulate();
   const dropped = [
     ...csi('>1u ?1006h ?25l >4;2m 2;4r'),
