@@ -4,6 +4,7 @@ import xterm from '@xterm/headless';
 import { Modes } from '../model/terminal/modes.ts';
 import { WholeSequences } from '../model/terminal/sequences.ts';
 import type { Size } from '../model/terminal/terminal.ts';
+import { Backlog } from './backlog.ts';
 import { Changes } from './changes.ts';
 import type { KnownColours } from './colours.ts';
 import { answerQuery, asksForClipboard, FOR_THE_HOLDER } from './queries.ts';
@@ -27,6 +28,7 @@ export class Emulator {
   readonly #serializer = new SerializeAddon();
   readonly #terminal: xterm.Terminal;
   readonly #sequences = new WholeSequences();
+  readonly #backlog = new Backlog((text) => this.#parse(text));
   readonly #colours: KnownColours;
   readonly #listeners: Listeners;
 
@@ -52,6 +54,7 @@ export class Emulator {
   }
 
   get buffers(): xterm.IBufferNamespace {
+    this.#backlog.flush();
     return this.#terminal.buffer;
   }
 
@@ -73,7 +76,7 @@ export class Emulator {
     const showUpTo = (end?: number) => {
       const part = text.slice(from, end);
       this.modes.follow(part);
-      this.#parse(part);
+      this.#backlog.add(part, this.#reach);
       shown += part;
     };
     for (const { 0: sequence, index } of text.matchAll(FOR_THE_HOLDER)) {
@@ -82,7 +85,7 @@ export class Emulator {
       const answer = answerQuery(sequence, { modes: this.modes, size: this.size, colours: this.#colours });
       if (asksForClipboard(sequence)) this.#ask(sequence);
       else if (answer) this.#listeners.reply(answer);
-      else this.#parse(sequence);
+      else this.#backlog.add(sequence, this.#reach);
     }
     showUpTo();
     if (shown) this.changes.note();
@@ -90,9 +93,15 @@ export class Emulator {
   }
 
   resize({ cols, rows }: Size): void {
+    this.#backlog.flush();
     this.#terminal.resize(cols, rows);
     this.modes.noteResize();
     this.changes.note();
+  }
+
+  get #reach(): number {
+    // Lines outside a scroll region stay for ever.
+    return this.modes.hasScrollRegion ? Number.POSITIVE_INFINITY : SCROLLBACK_LINES + 2 * this.#terminal.rows;
   }
 
   #ask(query: string): void {

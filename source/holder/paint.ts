@@ -6,7 +6,8 @@ type Span = { from?: number; to: number; padded?: boolean };
 
 /** Cells as text and colour codes, from plain to plain. Blanks at the end are left out unless it is `padded`. */
 export function paint(line: IBufferLine | undefined, { from = 0, to, padded }: Span): string {
-  let text = '';
+  // Joined once, since a string built a cell at a time would take many times its size.
+  const parts: string[] = [];
   let pen = PLAIN;
   let blanks = 0;
   let cell: IBufferCell | undefined;
@@ -16,14 +17,14 @@ export function paint(line: IBufferLine | undefined, { from = 0, to, padded }: S
     if (!cell) break;
     const characters = (col + cell.getWidth() <= to && cell.getChars()) || ' ';
     const next = penOf(cell);
-    if (next !== pen) text += ' '.repeat(blanks) + next;
-    else if (blanks > 0 && characters !== ' ') text += ' '.repeat(blanks);
+    if (next !== pen) parts.push(' '.repeat(blanks), next);
+    else if (blanks > 0 && characters !== ' ') parts.push(' '.repeat(blanks));
     if (next !== pen || characters !== ' ') blanks = 0;
     pen = next;
     if (pen === PLAIN && characters === ' ') blanks++;
-    else text += characters;
+    else parts.push(characters);
   }
-  return text + (pen === PLAIN ? '' : PLAIN) + (padded ? ' '.repeat(blanks) : '');
+  return parts.join('') + (pen === PLAIN ? '' : PLAIN) + (padded ? ' '.repeat(blanks) : '');
 }
 
 /** Most of a long scrollback is the blank ends of lines, which need not be read cell by cell. */

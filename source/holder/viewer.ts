@@ -8,6 +8,8 @@ const MAX_BEHIND = 256 * 1024;
 const FRAME_MS = 50;
 /** A flood is over once less than this comes in a frame's time. */
 const CALM = 16 * 1024;
+/** With more lines than this to bring back, a picture goes ahead of them. */
+const LONG_SCROLLBACK = 200;
 
 /**
  * What one attached person has yet to see, in bounded memory. It is the program's own output, unless the viewer has
@@ -47,6 +49,7 @@ export class Viewer {
 
   async read(): Promise<Output> {
     const { changes } = this.#emulator;
+    if (this.#isNew && this.#emulator.buffers.normal.baseY > LONG_SCROLLBACK) return this.#picture();
     if (!this.#isBehind && !this.#ending) await changes.after(this.#seenRevision);
     if (this.#isBehind || !this.#fits) {
       this.#missed = 0;
@@ -59,6 +62,10 @@ export class Viewer {
     this.#seenRevision = changes.revision;
     const output = this.#isBehind || !this.#fits ? this.#picture() : this.#follow();
     return { ...output, ending: this.#ending };
+  }
+
+  get #isNew(): boolean {
+    return this.#seenRevision === 0 && this.#pictureModes === undefined;
   }
 
   get #fits(): boolean {

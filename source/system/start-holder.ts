@@ -6,7 +6,7 @@ import { realPath } from './files.ts';
 import { outsideAnyTree, SYSTEM_TOOLS } from './process.ts';
 
 /** There is one holder for each terminal, so memory counts for more than speed. */
-const LEAN = ['--max-semi-space-size=1', '--v8-pool-size=1'];
+const LEAN = ['--optimize-for-size', '--max-semi-space-size=1', '--v8-pool-size=1'];
 
 /** Starts a holder that outlives us. It does nothing until it is told what to run, and ends if it never is. */
 export async function startHolder([node = '', command = '']: readonly string[]) {

@@ -54,6 +54,15 @@ test('whoever attaches at any byte sees what the bare program would show, and is
     { seed: 14, numRuns: 150 },
   ));
 
+test('a flood leaves the screen, the scrollback and the pen as if no line had been skipped', () => {
+  const flood = `\x1b[31m${Array.from({ length: 9000 }, (_, n) => `${n === 99 ? '\x1b[1m' : ''}line ${n}\r\n`).join('')}`;
+  const [inPieces, byLines] = [emulate().emulator, emulate().emulator];
+  for (const piece of flood.match(/.{1,999}/gs)) inPieces.take(piece);
+  for (const line of flood.split(/(?<=\n)/)) byLines.take(line);
+  expect(replay(inPieces)).toBe(replay(byLines));
+  expect(replay(inPieces)).toContain('\x1b[0;1;31mline 7000');
+});
+
 test('what is in no cell is brought back, and undone', () => {
   const { emulator } = emulate();
   const dropped = [

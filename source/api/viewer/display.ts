@@ -5,6 +5,7 @@ import type { Output, Size } from '../../model/terminal/terminal.ts';
 export type Stdout = Writable & { columns?: number; rows?: number };
 
 const [SAVE_TITLE, RESTORE_TITLE] = ['\x1b[22;0t', '\x1b[23;0t'];
+const [HOLD_FRAME, SHOW_FRAME] = ['\x1b[?2026h', '\x1b[?2026l'];
 /** From the second row, as tmux would take the clearing of a whole screen for history. */
 const CLEAR = '\x1b[H\x1b[2K\x1b[2H\x1b[J\x1b[H';
 
@@ -26,11 +27,11 @@ export class Display {
   show({ data, fresh }: Output): Promise<unknown> {
     // The program gets the main screen, for its scrollback. What was there scrolls away and is not erased.
     const makeRoom = this.#isOpen ? '' : SAVE_TITLE + '\n'.repeat(this.size.rows - 1);
-    const start = fresh ? makeRoom + this.#modes.undo() + CLEAR : '';
+    const [start, end] = fresh ? [makeRoom + this.#modes.undo() + HOLD_FRAME + CLEAR, SHOW_FRAME] : ['', ''];
     this.#isOpen = true;
     this.#modes.follow(data);
     // Node's raw mode still puts a return before each line feed. A vertical tab moves down without one.
-    const text = start + data.replace(/(?<!\r)\n/g, '\v');
+    const text = start + data.replace(/(?<!\r)\n/g, '\v') + end;
     return new Promise((taken) => this.#stdout.write(text, taken));
   }
 

@@ -45,6 +45,10 @@ export class Modes {
     return this.#settings.has(`?${mode}`);
   }
 
+  get hasScrollRegion(): boolean {
+    return this.#settings.has('region');
+  }
+
   /** The row from which the cursor's position counts. */
   get originRow(): number {
     const region = this.hasChanged(ORIGIN) ? this.#settings.get('region')?.set : undefined;
