@@ -15,7 +15,10 @@ export async function* terminals(site) {
   site.generate(100);
   site.env.PS1 = 'ready> ';
   fs.mkdirSync(join(site.state, 'agents/main'), { recursive: true, mode: 0o700 });
-  fs.writeFileSync(join(site.state, 'agents/main/agent.toml'), '[agent]\ncommand = ["sh"]\ninteractive = ["sh"]\n');
+  fs.writeFileSync(
+    join(site.state, 'agents/main/agent.toml'),
+    '[agent]\ncommand = ["sh"]\ninteractive = ["sh"]\n',
+  );
   const tmux = ['-S', join(site.root, 'tmux'), '-f', '/dev/null'];
   site.run('tmux', ...tmux, 'new-session', '-d', 'sh');
   try {
@@ -61,14 +64,24 @@ async function echo(work, ours, theirs) {
     screen.press('\x7f');
     return took;
   };
-  const pairs = await paired(KEYS, () => press(ours), () => press(theirs));
-  const [a, b] = ['ours', 'baseline'].map((side) => percentile(pairs.map((pair) => pair[side]), 0.95));
+  const pairs = await paired(
+    KEYS,
+    () => press(ours),
+    () => press(theirs),
+  );
+  const [a, b] = ['ours', 'baseline'].map((side) =>
+    percentile(
+      pairs.map((pair) => pair[side]),
+      0.95,
+    ),
+  );
   return [work, `${a.toFixed(1)} ms`, `${b.toFixed(1)} ms`, '', '5 ms more'];
 }
 
 async function flood(site, work, ours, theirs) {
   const file = join(site.root, 'flood');
-  const line = (n) => `\x1b[32m${n}\x1b[0m compiled src/module-${n % 97}/file-${n}.ts with no errors or warnings\n`;
+  const line = (n) =>
+    `\x1b[32m${n}\x1b[0m compiled src/module-${n % 97}/file-${n}.ts with no errors or warnings\n`;
   const block = Array.from({ length: 10_000 }, (_, n) => line(n)).join('');
   fs.writeFileSync(file, Buffer.alloc(FLOOD_BYTES, block));
   const print = (screen, round) =>
@@ -76,7 +89,15 @@ async function flood(site, work, ours, theirs) {
       screen.press(`clear; cat ${file}; echo; echo printed-$((${round}+100))\r`);
       return screen.shows(new RegExp(`printed-${round + 100}`));
     });
-  return pairRow(work, await paired(2, (round) => print(ours, round), (round) => print(theirs, round)), 2);
+  return pairRow(
+    work,
+    await paired(
+      2,
+      (round) => print(ours, round),
+      (round) => print(theirs, round),
+    ),
+    2,
+  );
 }
 
 async function* idle(site, gatewayPid) {
@@ -98,5 +119,11 @@ async function* idle(site, gatewayPid) {
   await ui.close();
   yield [`${AGENTS} idle agents, their gateway and the UI`, `${share.toFixed(1)}% of a core`, '', '', '3%'];
   const [flooded, ...others] = holders.map((pid) => usageOf(pid).megabytes);
-  yield ['Memory for each terminal', `${Math.max(...others)} MB; ${flooded} MB after the floods`, '', '', '70 MB'];
+  yield [
+    'Memory for each terminal',
+    `${Math.max(...others)} MB; ${flooded} MB after the floods`,
+    '',
+    '',
+    '70 MB',
+  ];
 }

@@ -61,7 +61,11 @@ export class Emulator {
   /** The colours and styles of what is printed next. The serializer loses some of the cells', so it is given none. */
   get pen(): string {
     const past = this.buffers.normal.length;
-    return this.#serializer.serialize({ range: { start: past, end: past }, excludeAltBuffer: true, excludeModes: true });
+    return this.#serializer.serialize({
+      range: { start: past, end: past },
+      excludeAltBuffer: true,
+      excludeModes: true,
+    });
   }
 
   get isPasteBracketed(): boolean {

@@ -63,7 +63,14 @@ export async function hold(launch: Launch): Promise<{ ended: Promise<void> }> {
   process.on('SIGTERM', () => program.close()).on('SIGHUP', () => program.close());
   setInterval(() => isAbandoned() && program.close(), FOLDER_POLL_MS);
   const words = [command.program, ...command.args].map((word) => word.slice(0, MAX_RECORDED_ARGUMENT));
-  const record = { owner, name, lease: lease?.name, command: words, pid: process.pid, protocol: HOLDER_PROTOCOL };
+  const record = {
+    owner,
+    name,
+    lease: lease?.name,
+    command: words,
+    pid: process.pid,
+    protocol: HOLDER_PROTOCOL,
+  };
   const startedAt = Date.now();
   try {
     fs.rmSync(terminalFile(layout, launch, 'screen'), { force: true });
@@ -94,7 +101,8 @@ export async function hold(launch: Launch): Promise<{ ended: Promise<void> }> {
     // Writing would bring back a state folder that has been deleted.
     if (!isAbandoned()) keep(ending);
     // Whoever closes a terminal unlocks its worktree.
-    if (lease && !ending.wasClosed && fs.existsSync(layout.root)) await unlockWorktree(layout, lease).catch(() => {});
+    if (lease && !ending.wasClosed && fs.existsSync(layout.root))
+      await unlockWorktree(layout, lease).catch(() => {});
     viewers.end(ending);
     emulator.changes.note();
     await server.untilUnused();

@@ -13,5 +13,7 @@ export function unlockWorktree(layout: Layout, { name, worktree }: NonNullable<L
     fs.rmSync(layout.leases(name), { force: true });
     if (lockOn(layout, worktree)?.pid === process.pid) passOnLock(layout, worktree, process.pid);
   };
-  return withLock(lockFile(layout, 'place', worktree.path), unlock, { signal: AbortSignal.timeout(PATIENCE_MS) });
+  return withLock(lockFile(layout, 'place', worktree.path), unlock, {
+    signal: AbortSignal.timeout(PATIENCE_MS),
+  });
 }

@@ -1,3 +1,5 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
 import { PassThrough, Writable } from 'node:stream';
 import { Unicode11Addon } from '@xterm/addon-unicode11';
 import xterm from '@xterm/headless';
@@ -8,6 +10,7 @@ import { Git } from '../../source/git/git.ts';
 import { Journal } from '../../source/store/journal.ts';
 import { layoutOf } from '../../source/store/layout.ts';
 import { Registry } from '../../source/store/registry.ts';
+import { CLI } from './world.ts';
 
 /** Runs a bash script in a terminal of the worktree "task", which it makes if need be. */
 export async function hold(world, script, { name = 'shell', ...opening } = {}) {
@@ -101,4 +104,20 @@ export function lookOf({ buffer: { active }, rows, cols, modes }) {
       .trimEnd(),
   );
   return { lines, screen: active.type, cursor: [active.cursorX, active.cursorY], modes: { ...modes } };
+}
+
+/** Makes a `Terminal` answer queries, and measure characters as current ones do. */
+export function answering(terminal) {
+  terminal.emulator.loadAddon(new Unicode11Addon());
+  terminal.emulator.unicode.activeVersion = '11';
+  terminal.emulator.onData((answer) => terminal.press(answer));
+  return terminal;
+}
+
+/** For a `Terminal`: runs a script inside a tmux of its own, which ends with its one client. */
+export function inTmux(world, script) {
+  const folder = fs.mkdtempSync(join(world.root, 'tmux-'));
+  world.write(join(folder, 'script'), `coppice() { "${process.execPath}" "${CLI}" "$@"; }\n${script}\n`);
+  world.write(join(folder, 'conf'), 'set -g status off\nset -s escape-time 10\nset -s exit-unattached on\n');
+  return `cd "${folder}"; tmux -u -S socket -f conf new-session 'sh script'`;
 }
