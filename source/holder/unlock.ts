@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { lockOn, passOnLock } from '../engine/core/leases.ts';
+import { passOnLock } from '../engine/core/leases.ts';
 import { lockFile } from '../engine/core/locks.ts';
 import type { Launch } from '../model/terminal/protocol.ts';
 import type { Layout } from '../store/layout.ts';
@@ -11,7 +11,7 @@ const PATIENCE_MS = 1000;
 export function unlockWorktree(layout: Layout, { name, worktree }: NonNullable<Launch['lease']>) {
   const unlock = () => {
     fs.rmSync(layout.leases(name), { force: true });
-    if (lockOn(layout, worktree)?.pid === process.pid) passOnLock(layout, worktree, process.pid);
+    passOnLock(layout, worktree, process.pid);
   };
   return withLock(lockFile(layout, 'place', worktree.path), unlock, {
     signal: AbortSignal.timeout(PATIENCE_MS),

@@ -69,7 +69,9 @@ test('a killed holder is reported, and the next command ends its program', async
   process.kill(held.pid, 'SIGKILL');
   expect(await parting).toMatchObject({ reason: 'ended', ending: { wasClosed: false } });
   await expect.poll(held.screen).toMatchObject({ state: 'failed', isOpen: false });
-  await expect.poll(() => pidsIn(join(world.root, 'pids')).filter(isAlive)).toEqual([]);
+  // A dying process lets go of its locks one by one.
+  const leftByNextCommand = () => held.screen().then(() => pidsIn(join(world.root, 'pids')).filter(isAlive));
+  await expect.poll(leftByNextCommand).toEqual([]);
 });
 
 test('a holder refuses another protocol, and ends when its state folder is gone', async () => {
