@@ -3,6 +3,7 @@ import { Box, Text } from 'ink';
 import { markedRows } from '../actions/marks.ts';
 import { useKeyOf, useStore } from '../hooks/use-store.ts';
 import { activeChoices } from '../keymap/press.ts';
+import type { Choice } from '../store/dialogs.ts';
 import type { Job } from '../store/jobs.ts';
 import type { Store } from '../store/store.ts';
 import type { Size } from '../terminal/terminal.ts';
@@ -10,8 +11,6 @@ import { accent, faint, type Line, lineWidth, type Span, spansOf, toned } from '
 import { bullet } from '../text/wrap.ts';
 import { TONES } from '../theme.ts';
 import { Lines, Row } from './lines.tsx';
-
-const GAP = '  ';
 
 const MARKS = {
   done: ['✓', 'good'],
@@ -56,15 +55,16 @@ function KeyHints({ width }: { width: number }) {
   const choices = useStore(activeChoices);
   const isGuarded = useStore(({ dialogs }) => dialogs.isGuarded);
   if (isGuarded) return <Text {...TONES.faint}>…</Text>;
-  const hints = choices
-    .filter(({ label }) => label)
-    .map(({ keys: [key = ''], label, obstacle }): Span[] =>
-      obstacle ? [faint(`${key} ${label}`), GAP] : [accent(key), ` ${label}`, GAP],
-    );
-  const last = hints.splice(-2).flat().slice(0, -1);
-  while (hints.length > 0 && lineWidth([...hints.flat(), ...last]) > width) hints.pop();
-  return <Row line={[...hints.flat(), ...last]} width={width} />;
+  const shown = choices.filter(({ label }) => label).map((choice) => ({ ...choice }));
+  const last = shown.splice(-2);
+  const line = () => [...shown, ...last].flatMap(hint).slice(1);
+  // A key that does nothing just now makes room first; -1 is the last one.
+  while (shown.length > 0 && lineWidth(line()) > width) shown.splice(shown.findLastIndex(({ obstacle }) => obstacle), 1);
+  return <Row line={line()} width={width} />;
 }
+
+const hint = ({ keys: [key = ''], label, obstacle }: Choice): Span[] =>
+  obstacle ? ['  ', faint(`${key} ${label}`)] : ['  ', accent(key), ` ${label}`];
 
 function messageLines({ messages: { current }, lists }: Store, width: number): Line[] {
   if (current) return bullet(MARKS[current.kind][0], current.text, width, MARKS[current.kind][1]).slice(0, 4);

@@ -39,7 +39,7 @@ test('a conflict is named, and handed to the agent', async () => {
   screen.press('m');
   await screen.sees(/conflicts with main in 1 file.*b.txt.*a hand this conflict to the agent/s);
   screen.press('a');
-  await screen.sees(/❯ +Resolve conflicts in work.*told: - "b.txt"/s);
+  await screen.sees(/❯ +work Resolve conflicts in work.*told: - "b.txt"/s);
 });
 
 test('a failed check shows its last lines', async () => {

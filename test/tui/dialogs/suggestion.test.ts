@@ -29,7 +29,7 @@ test.each([
   await suggest('Fix the test');
   await screen.sees(/Fix the test.*my repo.*parent.*It is flaky.*cat w.txt.*❯ x Dismiss.*enter confirm/s);
   screen.press(key, ENTER);
-  await screen.sees(new RegExp(`SESSION.*❯ +Fix the test.* ${output}\n`, 's'));
+  await screen.sees(new RegExp(`❯ +fix-the-test Fix the test.* ${output}\n`, 's'));
 });
 
 test('enter alone dismisses, one at a time, oldest first', async () => {

@@ -40,7 +40,7 @@ test('a dispatched card that fails is blocked, with its reason and its output', 
   screen.press('D');
   await screen.sees(/BLOCKED 1.*trouble.*! .*9/s);
   screen.press(ENTER);
-  await screen.sees(/Workboard\n❯ +wb-.*\[Agent\].*trouble/s);
+  await screen.sees(/Workboard\n❯ +Fails.*\[Agent\].*trouble/s);
 });
 
 test('500 cards fit 80 columns, and every one can be reached', async () => {

@@ -23,7 +23,7 @@ test('rows are grouped by owner, and o goes to the owner and back', async () => 
   await world.call('workboard.cards.dispatch', { wait: true });
   await world.call('sessions.create', { worktree: true, worktreeName: 'talk' });
   const screen = await open(world);
-  await screen.sees(/Session\n❯ +talk.*Workboard\n +wb-\w+ A card +my repo +✓ review.*Manual\n +by-hand/s);
+  await screen.sees(/Session\n❯ +talk.*Workboard\n +wb-\w+ A card +my repo +! done.*Manual\n +by-hand/s);
   screen.press('jo');
   await screen.sees('❯A card');
   screen.press('1Go');

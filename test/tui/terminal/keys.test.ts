@@ -25,7 +25,7 @@ test('joined keys are taken one by one', () => {
 });
 
 test('a sequence that is no key types nothing', () => {
-  expect(read('\x1b[?1;2c\x1b[<0;10;10M')).toEqual([{ name: 'unknown' }, { name: 'unknown' }]);
+  expect(read('\x1b[?1;2c\x1b[99;10;10X')).toEqual([{ name: 'unknown' }, { name: 'unknown' }]);
 });
 
 test('a paste is one key, wherever it is cut', () => {

@@ -66,7 +66,7 @@ export function agentField(store: Store, blank: string, value = ''): Picker {
       .map(({ id, problem, isDefault }) => ({ value: id, note: problem ?? (isDefault ? 'default' : '') })),
   ];
   // Without the list, an agent can still be typed in.
-  store.client.call('agents.available', {}).then(
+  if (!store.client.obstacle('agents.available')) store.client.call('agents.available', {}).then(
     (answer) => {
       agents = answer.agents;
       store.redraw.soon();
