@@ -13,9 +13,13 @@ export async function attach(store: Store, id: string, terminal?: string): Promi
   view.isHandedOver = true;
   try {
     const remarks: Notice[] = [];
-    const target = await jobs.run({ label: 'Opening' }, remarks, (options) =>
-      client.call('sessions.open', { id, terminal, ...terminalSize(store) }, options),
-    );
+    // An agent that is open needs no starting, which saves a call and a frame.
+    const isOpen = !terminal && store.lists.sessions.some((row) => row.key === id && row.isOpen);
+    const target = isOpen
+      ? { id, terminal: AGENT_TERMINAL }
+      : await jobs.run({ label: 'Opening' }, remarks, (options) =>
+          client.call('sessions.open', { id, terminal, ...terminalSize(store) }, options),
+        );
     const parting = await whileLent(store, () =>
       store.terminal.attach(client, target, config.terminal.detach_key),
     );

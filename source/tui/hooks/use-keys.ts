@@ -19,7 +19,8 @@ export function useKeys(): void {
     const read = (chunk: string) => {
       if (store.view.isLent) return;
       for (const key of reader.read(chunk)) take(store, key);
-      store.redraw.now();
+      // A key that has just lent the terminal leaves the time to the guest.
+      if (!store.view.isLent) store.redraw.now();
     };
     stdin.on('data', read);
     return () => void stdin.off('data', read);

@@ -133,11 +133,11 @@ export class Tty implements Terminal {
     });
   }
 
-  async attach(client: Client, target: Target, detachKey: string): Promise<Parting> {
-    const { attachTerminal } = await import('../../api/viewer/attach.ts');
-    return this.#lend((signal) => {
+  attach(client: Client, target: Target, detachKey: string): Promise<Parting> {
+    return this.#lend(async (signal) => {
       // Keys typed before it listens must be neither echoed nor taken for signals.
       stdin.setRawMode(true);
+      const { attachTerminal } = await import('../../api/viewer/attach.ts');
       return attachTerminal(client, target, { stdin, stdout, signal, detachKey }).finally(() =>
         stdin.setRawMode(false),
       );

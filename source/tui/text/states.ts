@@ -48,7 +48,9 @@ export function taskState({ lists, statuses, client }: Store, { id, worktree, se
   const card =
     worktree?.ownerKind === 'workboard' ? lists.cards.find(({ worktreeId }) => worktreeId === id) : undefined;
   const awaitsPerson = card?.status === 'review' || card?.status === 'blocked';
-  const word = awaitsPerson && (own === 'clean' || own === 'dirty') ? card.status : own;
+  const isPlain = own === 'clean' || own === 'dirty';
+  if (isPlain && session?.isOpen) return sessionState(session);
+  const word = awaitsPerson && isPlain ? card.status : own;
   const [mark, tone] = WORKTREE_MARKS[word] ?? ['!', 'warning'];
   return toned(tone, `${mark} ${word}`);
 }

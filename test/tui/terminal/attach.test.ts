@@ -36,7 +36,7 @@ test('a task is started, previewed, attached to and replied to from the list, an
   terminal.press('quit', KEYS.enter);
   await terminal.sees('took quit at 24 80');
   terminal.press(DETACH);
-  await terminal.sees(/1 Worktrees.*○ clean.*took quit/s);
+  await terminal.sees(/1 Worktrees.*○ idle.*took quit/s);
   terminal.press('iand more', KEYS.enter);
   await terminal.sees(/◐ waiting.*Allow "and more"/s);
 

@@ -43,7 +43,7 @@ function CardTitle({ card, isSelected, width }: { card: Card; isSelected: boolea
   const isWaiting = card.status === 'ready' && waitsFor(card, cards).length > 0;
   const asks =
     card.status === 'running' &&
-    sessions.some(({ key, permission }) => key === card.sessionKey && permission);
+    sessions.some(({ key, state }) => key === card.sessionKey && state === 'waiting');
   const text = pad(
     `${asks ? '◐ ' : isWaiting ? '○ ' : ''}${PRIORITY_MARKS[card.priority]}${card.title}`,
     width - 2,
