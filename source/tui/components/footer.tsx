@@ -59,7 +59,11 @@ function KeyHints({ width }: { width: number }) {
   const last = shown.splice(-2);
   const line = () => [...shown, ...last].flatMap(hint).slice(1);
   // A key that does nothing just now makes room first; -1 is the last one.
-  while (shown.length > 0 && lineWidth(line()) > width) shown.splice(shown.findLastIndex(({ obstacle }) => obstacle), 1);
+  while (shown.length > 0 && lineWidth(line()) > width)
+    shown.splice(
+      shown.findLastIndex(({ obstacle }) => obstacle),
+      1,
+    );
   return <Row line={line()} width={width} />;
 }
 

@@ -66,12 +66,13 @@ export function agentField(store: Store, blank: string, value = ''): Picker {
       .map(({ id, problem, isDefault }) => ({ value: id, note: problem ?? (isDefault ? 'default' : '') })),
   ];
   // Without the list, an agent can still be typed in.
-  if (!store.client.obstacle('agents.available')) store.client.call('agents.available', {}).then(
-    (answer) => {
-      agents = answer.agents;
-      store.redraw.soon();
-    },
-    () => {},
-  );
+  if (!store.client.obstacle('agents.available'))
+    store.client.call('agents.available', {}).then(
+      (answer) => {
+        agents = answer.agents;
+        store.redraw.soon();
+      },
+      () => {},
+    );
   return new Picker('Agent', options, { value, free: true });
 }
