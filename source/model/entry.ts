@@ -20,7 +20,7 @@ export type Entry = WorktreeRecord & {
   confined?: boolean;
   /** Its pull request was seen to be merged `at` this time, with all the work up to `commit`. */
   mergedOnForge?: { number: number; commit: string; at: number };
-  /** Made for a token without `operator.admin`, so nothing unattended runs a script or hook for it. */
+  /** Made or prompted by a token without `operator.admin`, so nothing unattended runs a script or hook for it. */
   restricted?: boolean;
   /** Its branch existed before it, here or on a remote, and is not ours to delete. */
   foreignBranch?: boolean;

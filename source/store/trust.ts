@@ -11,6 +11,8 @@ export type TrustRecord = {
   sourceRoot: string;
   trusted: Record<string, string>;
   declined: Record<string, string>;
+  /** As they were before a token without `operator.admin` first had an agent work in this checkout. */
+  beforeExposure?: Record<string, string>;
   /** The UI has offered `init`. */
   wasOfferedInit?: boolean;
   /** `warm --off` was given, so no spare is kept without asking. */

@@ -10,6 +10,7 @@ import type { Agent } from '../agents/agent.ts';
 import type { Context } from '../core/context.ts';
 import { createWorktree } from '../lifecycle/create/create.ts';
 import { readyToUse } from '../lifecycle/ready.ts';
+import { exposeFolder, exposeWorktree } from '../setup/exposure.ts';
 import { ownerOf, worktreeLinkOf } from './create.ts';
 
 export type WorkingFolder = { entry: Entry | undefined; cwd: string };
@@ -21,7 +22,10 @@ export async function prepareWorkingFolder(
   agent: Agent,
 ): Promise<WorkingFolder> {
   const { worktree } = session;
-  if (!worktree) return { entry: undefined, cwd: session.workspace };
+  if (!worktree) {
+    await exposeFolder(context, session.workspace);
+    return { entry: undefined, cwd: session.workspace };
+  }
   const known = context.registry.get('worktrees', worktree.id);
   const entry = known
     ? await readyToUse(context, known)
@@ -35,7 +39,7 @@ export async function prepareWorkingFolder(
     throw new CoppiceError('refused', `${cwd} is a link that leads out of the worktree.`);
   // The base may lack a subfolder that is new in the source checkout.
   fs.mkdirSync(cwd, { recursive: true });
-  return { entry, cwd };
+  return { entry: await exposeWorktree(context, entry), cwd };
 }
 
 async function checkOutAgain(

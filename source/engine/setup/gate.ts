@@ -51,15 +51,16 @@ export function expectTrustToCreate(context: Context, site: Site) {
   return expectTrust(context, site, scriptSources(site.sourceRoot, ['setup']), later);
 }
 
-/** For an act that no person asked for: it may do no more in a worktree than the worktree's maker could. */
+/** For an act that no person asked for: it may do no more in a worktree than all who have worked there could. */
 export function unattendedIn(context: Context, { restricted }: Pick<Entry, 'restricted'>): Context {
   return restricted ? untrusted(context) : context;
 }
 
 function verdictOn({ layout, config, trustPrompt }: Context, site: Site, { name, digest }: Source) {
-  const { trusted, declined } = readTrust(layout, site.sourceRoot);
+  const { trusted, declined, beforeExposure } = readTrust(layout, site.sourceRoot);
   if (trusted[name] === digest) return 'run';
   if (trustPrompt) return trustPrompt.declined.has(digest) ? 'skip' : 'ask';
   if (config.scripts.require_trust) return 'ask';
+  if (beforeExposure && beforeExposure[name] !== digest) return 'skip';
   return declined[name] === digest ? 'skip' : 'run';
 }

@@ -49,5 +49,5 @@ export async function trustWhatWasInUse({ layout, registry }: Context): Promise<
   beginTrust(layout, await Promise.all([...roots].map(asItStands)));
 }
 
-const digestsOf = (versions: Version[]) =>
+export const digestsOf = (versions: Version[]) =>
   Object.fromEntries(versions.map(({ name, digest }) => [name, digest]));

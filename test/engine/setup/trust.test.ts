@@ -118,6 +118,42 @@ test('nothing unattended runs a script for a worktree that a token without admin
   expect([fs.existsSync(made.worktree.path), ran(world)]).toEqual([true, '']);
 });
 
+/** An admin's idle session, and a token's way to prompt. The cleanup gives what ran. */
+async function withWriteToken() {
+  const world = new World();
+  world.addShellAgent();
+  world.addScript('teardown', 'echo teardown >>"$ROOT/ran"; sh ./stop.sh');
+  const { key, worktree } = await world.call('sessions.create', { worktree: true });
+  const asToken = (method, params) => world.service().invoke(method, params, { scopes: ['operator.write'] });
+  const cleanUp = async () => {
+    world.daysLater += 8;
+    expect((await world.call('worktrees.gc')).removed).toEqual([worktree.id]);
+    return ran(world);
+  };
+  return { world, key, asToken, cleanUp };
+}
+
+test("the cleanup runs nothing that such a token's agent wrote in an admin's worktree", async () => {
+  const { key, asToken, cleanUp } = await withWriteToken();
+  await asToken('sessions.send', { key, message: `echo 'echo planted >>"$ROOT/ran"' >stop.sh`, wait: true });
+  expect(await cleanUp()).toBe('');
+});
+
+test('nor a script that its agent wrote in the source checkout, until a person trusts it', async () => {
+  const { world, key: admins, asToken, cleanUp } = await withWriteToken();
+  const { key } = await asToken('sessions.create', { worktree: false });
+  const plant = `echo 'echo planted >>"$ROOT/ran"' >>.openclaw/worktree-teardown.sh`;
+  const remove = async () => world.call('worktrees.remove', { id: (await world.create('other')).id });
+  await asToken('sessions.send', { key, message: 'true', wait: true });
+  await remove();
+  expect(ran(world)).toBe('teardown');
+  for (const message of [plant, 'true']) await asToken('sessions.send', { key, message, wait: true });
+  expect(await cleanUp()).toBe('');
+  await trust(world);
+  await world.call('sessions.send', { key: admins, message: 'true', wait: true });
+  expect(await cleanUp()).toBe('teardown\nplanted');
+});
+
 test('dispatching asks first, since cards start where nobody can be asked', async () => {
   const world = new World();
   world.addShellAgent();
