@@ -16,14 +16,14 @@ export function obstacleToUndo({ jobs, keymap }: Store): string | undefined {
     : `There is nothing of yours to undo. Older removals are under ${keymap.keyOf('show-snapshots')} Snapshots.`;
 }
 
-/** Undoes this UI's own last removal or merge, whatever other processes have done since. */
+/** Undoes this UI's own last act, whatever other processes have done since. */
 export function undo(store: Store): Promise<void> | undefined {
   const last = store.jobs.undoable;
   if (!last) return undefined;
   store.jobs.undoable = undefined;
   if (last.what === 'removal') return undoRemoval(store, last);
   const from = store.view.screen;
-  return runJob(store, `Undoing the merge of ${namesOf(last.worktrees)}`, (options) => {
+  return runJob(store, `Undoing the ${last.what} of ${namesOf(last.worktrees)}`, (options) => {
     const undoOne = async ({ id }: { id: string }) => {
       try {
         await store.client.call('worktrees.undo', { id }, options);
@@ -35,7 +35,7 @@ export function undo(store: Store): Promise<void> | undefined {
       if (from === 'Worktrees') await arriveAt(store, id, from);
       return true;
     };
-    return actOnEach(last.worktrees, options, undoOne, (undone) => `Undid the merge of ${namesOf(undone)}.`);
+    return actOnEach(last.worktrees, options, undoOne, (undone) => `Undid the ${last.what} of ${namesOf(undone)}.`);
   });
 }
 

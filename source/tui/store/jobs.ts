@@ -1,5 +1,6 @@
 import type { CallOptions } from '../../api/client.ts';
 import type { Notice } from '../../model/events.ts';
+import type { UndoResult } from '../../model/merge.ts';
 import { printableOutput } from '../../model/text.ts';
 
 /** `isUndoable`: once done, it is what `u` undoes. */
@@ -7,12 +8,12 @@ type Work = { label: string; isUndoable?: boolean };
 
 export type Job = Work & { progress: string; startedAt: number; cancel(): void };
 
-export type Undoable = { what: 'merge' | 'removal'; worktrees: { id: string; name: string }[] };
+export type Undoable = { what: UndoResult['undone']; worktrees: { id: string; name: string }[] };
 
 /** The work that this UI has asked for and is waiting on. */
 export class Jobs {
   readonly running: Job[] = [];
-  /** This UI's own last merge or removal. */
+  /** This UI's own last act that can be undone. */
   undoable: Undoable | undefined;
   readonly #redraw: () => void;
 
