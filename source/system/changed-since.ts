@@ -11,8 +11,6 @@ export const SLACK_MS = process.platform === 'linux' ? 0.01 : 1000;
 type Options = {
   skipping: readonly RawPath[];
   scratch: string;
-  /** Files with any other mode are listed too. */
-  usualMode?: number;
   withFolders?: boolean;
   /** Far quicker. It shows all that was added, replaced or deleted, but no edit in place. */
   onlyFolders?: boolean;
@@ -25,11 +23,9 @@ type Options = {
 export async function changedSince(
   root: string,
   time: number,
-  { skipping, scratch, usualMode, withFolders, onlyFolders }: Options,
+  { skipping, scratch, withFolders, onlyFolders }: Options,
 ) {
-  const reference = join(scratch, 'since');
-  fs.writeFileSync(reference, '');
-  fs.utimesSync(reference, 0, (time - SLACK_MS) / 1000);
+  const reference = dateReference(scratch, time);
   // By inode, since a name would be read as a pattern.
   const pruned = skipping.slice(0, MAX_SKIPPED).flatMap((path) => {
     const stats = lstat(onDisk(root, path));
@@ -37,11 +33,18 @@ export async function changedSince(
       ? ['-type', 'd', '-inum', String(stats.ino), '-prune', '-o']
       : [];
   });
-  const unusual = usualMode === undefined ? [] : ['-o', '!', '-perm', usualMode.toString(8)];
   const kinds = onlyFolders ? ['-type', 'd'] : withFolders ? [] : ['!', '-type', 'd'];
-  const args = ['.', ...pruned, ...kinds, '(', '-cnewer', reference, ...unusual, ')', '-print0'];
+  const args = ['.', ...pruned, ...kinds, '-cnewer', reference, '-print0'];
   // It complains of what vanishes under it or cannot be read, and lists the rest.
   const { code, stdout, stderr } = await capture({ program: 'find', args, cwd: root, env: SYSTEM_TOOLS });
   if (code > 1) throw new Error(`find failed in ${root}: ${stderr}`);
   return { paths: splitAtNul(stdout).map((path) => path.slice('./'.length)), isComplete: code === 0 };
+}
+
+/** A file for `find -cnewer`, which matches all that changed at `time` or later. */
+export function dateReference(scratch: string, time: number): string {
+  const reference = join(scratch, 'since');
+  fs.writeFileSync(reference, '');
+  fs.utimesSync(reference, 0, (time - SLACK_MS) / 1000);
+  return reference;
 }

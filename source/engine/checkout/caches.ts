@@ -13,7 +13,7 @@ export const WELL_KNOWN_CACHES: ReadonlySet<string> = new Set([
 ]);
 
 /** Whether a folder, given what it holds, is one that a build or an install makes again. */
-export type CacheTest = (folder: RawPath, items: readonly Dirent[]) => boolean;
+export type CacheTest = (folder: RawPath, items: readonly Pick<Dirent, 'name'>[]) => boolean;
 
 export function cacheTest({ cleanup }: Config): CacheTest {
   const configured = ignore({ ignorecase: false, allowRelativePaths: true }).add(cleanup.caches.map(toRaw));

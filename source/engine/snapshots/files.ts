@@ -7,6 +7,7 @@ import type { Entry } from '../../model/entry.ts';
 import type { CheckoutNotes } from '../../store/checkout-notes.ts';
 import type { Manifest } from '../../store/manifest.ts';
 import { exists } from '../../system/files.ts';
+import type { TreeListing } from '../../system/list-tree.ts';
 import { onDisk, prefixesOf, type RawPath } from '../../system/raw-path.ts';
 import { cacheTest } from '../checkout/caches.ts';
 import type { Context } from '../core/context.ts';
@@ -14,7 +15,7 @@ import { hasChanged } from '../setup/provision.ts';
 import { findLinks } from './links.ts';
 import { planFiles } from './plan.ts';
 import { emptyScan, type Scan, scanCheckout } from './scan.ts';
-import { chooseSkipped, knownUntouched } from './skip-untouched.ts';
+import { chooseLooks, knownUntouched } from './skip-untouched.ts';
 import { writeSnapshotTree } from './tree.ts';
 import { findUntouched, proveCheckout } from './untouched.ts';
 
@@ -25,7 +26,7 @@ type Known = CheckoutNotes & {
   head: string | undefined;
   indexTree: string;
   replaced: ReadonlySet<RawPath> | undefined;
-  touched: ReadonlySet<RawPath> | undefined;
+  listing: TreeListing | undefined;
 };
 
 /** The tree of what is in `folder`, and what a restore needs besides it. */
@@ -35,24 +36,28 @@ export async function snapshotFiles(context: Context, git: Git, entry: Entry, fo
     .filter(({ path }) => exists(onDisk(folder, path)))
     .map((file) => ({ path: file.path, changed: hasChanged(folder, file) }));
   const proof = await proveCheckout(context, git, { commonDir: entry.commonDir, root: folder }, known);
-  const isKnownUntouched = knownUntouched(known.touched);
+  const isKnownUntouched = knownUntouched(known.listing);
   const untouched = await findUntouched(git, proof, { ...known, root: folder, isKnownUntouched });
-  const look = async (passOver: Set<RawPath>): Promise<{ index: IndexEntry[]; scan: Scan }> => {
-    for (const { path } of known.provisioned) passOver.delete(path);
-    const index = known.index.filter(({ path }) => !passOver.has(path));
+  const isProvisioned = new Set(known.provisioned.map(({ path }) => path));
+  const look = async (listing?: TreeListing): Promise<{ index: IndexEntry[]; scan: Scan }> => {
+    const needsNoLook = (item: IndexEntry) =>
+      listing !== undefined &&
+      untouched.has(item.path) &&
+      isKnownUntouched(item) &&
+      !isProvisioned.has(item.path);
+    const { toSee: index, shortcuts } = chooseLooks(known.index, listing, needsNoLook);
     const scan = await scanCheckout(folder, {
+      ...shortcuts,
       knownToGit: index.map(({ path }) => path).concat(known.untracked.filter((path) => !path.endsWith('/'))),
-      passOver,
       isCache: cacheTest(context.config),
       precious: new Set(provisioned.filter(({ changed }) => changed).map(({ path }) => path)),
       hasOwnLink: linkedGitDir(folder) === entry.adminDir,
       signal: context.signal,
     });
     // One that is not where git says may have another spelling on this disk.
-    return scan.skipped === passOver.size ? { index, scan } : look(new Set());
+    return scan.skipped === shortcuts.passOver.size ? { index, scan } : look();
   };
-  const needNoLook = known.index.filter((item) => untouched.has(item.path) && isKnownUntouched(item));
-  const { index, scan } = await look(chooseSkipped(needNoLook));
+  const { index, scan } = await look(known.listing);
   const tracked = new Map(index.filter(({ stage }) => stage === 0).map((item) => [item.path, item]));
   const uncommitted = await notCommitted(
     git,

@@ -21,9 +21,18 @@ export type Scan = {
   skipped: number;
 };
 
-type Rules = {
-  knownToGit: readonly RawPath[];
+export type FolderItem = Pick<Dirent, 'name' | 'isDirectory' | 'isFile'>;
+
+/** What an earlier walk has settled. */
+export type Shortcuts = {
   passOver: ReadonlySet<RawPath>;
+  /** Folders that need not be opened, with the items in them that still need a look. */
+  listed: ReadonlyMap<RawPath, FolderItem[]>;
+  withoutRepository: ReadonlySet<RawPath>;
+};
+
+type Rules = Shortcuts & {
+  knownToGit: readonly RawPath[];
   isCache: CacheTest;
   /** Kept even inside a cache. */
   precious: ReadonlySet<RawPath>;
@@ -44,6 +53,7 @@ export const emptyScan = (): Scan => ({
 export async function scanCheckout(root: string, rules: Rules): Promise<Scan> {
   const scan = emptyScan();
   const occupied = foldersOf(rules.knownToGit);
+  const holdingPrecious = foldersOf(rules.precious);
   // Keying the scan by the index's own strings makes every later look-up a comparison of pointers.
   const known = new Map<RawPath, RawPath>();
   for (const path of rules.knownToGit) known.set(path, path);
@@ -51,7 +61,7 @@ export async function scanCheckout(root: string, rules: Rules): Promise<Scan> {
   const list = async (folder: RawPath) => {
     await pace();
     rules.signal?.throwIfAborted();
-    return readable(folder, () => readFolder(root, folder)) ?? [];
+    return rules.listed.get(folder) ?? readable(folder, () => readFolder(root, folder)) ?? [];
   };
 
   const visitFile = (path: RawPath) => {
@@ -62,7 +72,7 @@ export async function scanCheckout(root: string, rules: Rules): Promise<Scan> {
     else scan.others.push({ path, size: stats.size });
   };
 
-  const visitFolder = async (folder: RawPath, items: Dirent[], inRepository: boolean): Promise<void> => {
+  const visitFolder = async (folder: RawPath, items: FolderItem[], inRepository: boolean): Promise<void> => {
     const ours = occupied.has(folder);
     const nested = !ours && (inRepository || nameOf(folder) === '.git' || holdsRepository(items));
     if (!ours && !nested && items.length > 0 && rules.isCache(folder, items)) {
@@ -88,7 +98,8 @@ export async function scanCheckout(root: string, rules: Rules): Promise<Scan> {
   };
 
   // An editable install can put a whole repository, with its own unpushed work, inside a cache.
-  const searchCache = async (folder: RawPath, items: Dirent[]): Promise<void> => {
+  const searchCache = async (folder: RawPath, items: FolderItem[]): Promise<void> => {
+    if (rules.withoutRepository.has(folder) && !holdingPrecious.has(folder)) return;
     for (const item of items) {
       const path = childOf(folder, item.name);
       if (item.isDirectory()) {
@@ -104,7 +115,7 @@ export async function scanCheckout(root: string, rules: Rules): Promise<Scan> {
   return scan;
 }
 
-const holdsRepository = (items: readonly Dirent[]) => items.some(({ name }) => name === '.git');
+const holdsRepository = (items: readonly FolderItem[]) => items.some(({ name }) => name === '.git');
 
 export function readable<Result>(path: RawPath, read: () => Result): Result | undefined {
   try {

@@ -25,7 +25,7 @@ import { replacedSinceCheckout } from './baseline.ts';
 import { snapshotFiles, snapshotIndexAlone } from './files.ts';
 import { saveLfsObjects } from './lfs.ts';
 import { idsIn, namesInGitState, writeSnapshotRefs } from './pins.ts';
-import { findTouched } from './skip-untouched.ts';
+import { listCheckout } from './skip-untouched.ts';
 
 /**
  * Writes the snapshot commit, its pins and the manifest, and changes nothing in the worktree.
@@ -43,9 +43,9 @@ export function takeSnapshot(
     const git = withScratchIndex(worktreeGit, scratch, join(entry.adminDir, 'index'));
     const readAt = folder === undefined ? undefined : await nextFileTime(folder);
     const { baseline, provisioned } = readCheckoutNotes(context.layout, entry.id);
-    const [index, touched, replaced, untracked, config, head, onBranch, resolved] = await Promise.all([
+    const [index, listing, replaced, untracked, config, head, onBranch, resolved] = await Promise.all([
       readIndex(git),
-      folder && baseline ? findTouched(folder, { baseline, umask: context.host.umask, scratch }) : undefined,
+      folder && baseline ? listCheckout(folder, { baseline, umask: context.host.umask, scratch }) : undefined,
       folder && baseline ? replacedSinceCheckout(context, git, entry) : undefined,
       listUntracked(git),
       readConfig(worktreeGit),
@@ -61,7 +61,7 @@ export function takeSnapshot(
       saveBranches(git, entry, config, headBranch),
       namesInGitState(git, entry.adminDir),
     ]);
-    const known = { index, untracked, config, head, indexTree, baseline, provisioned, touched, replaced };
+    const known = { index, untracked, config, head, indexTree, baseline, provisioned, listing, replaced };
     const { tree, hasPhantomChange, ...files } = folder
       ? await trustingTimes(join(scratch, 'index'), () => snapshotFiles(context, git, entry, folder, known))
       : snapshotIndexAlone(context, known);

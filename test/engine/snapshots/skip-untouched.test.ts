@@ -22,6 +22,9 @@ test.each(
     'files swapped': 'cd one/deep; mv 2 x; mv 3 2; mv x 3',
     'an edit inside a tracked cache': 'echo THREE >node_modules/vendored/3; git add -f node_modules',
     'new attributes': 'echo "* text eol=crlf" >one/.gitattributes',
+    'an ignored file in place of a deleted one':
+      'echo 4 >>"$(git rev-parse --git-path info/exclude)"; mv two/deep/3 two/deep/4',
+    'a new empty folder among untouched files': 'mkdir two/deep/empty',
     'a link that leads elsewhere': 'ln -sf 2 one/deep/link',
   }),
 )('%s', async (_, work) => {
@@ -42,3 +45,19 @@ testWith('Linux', process.platform === 'linux')('an untouched file is left to fi
   const seen = lstat.mock.calls.flatMap(([path]) => /one\/deep\/(\w+)$/.exec(String(path))?.[1] ?? []);
   expect(new Set(seen)).toEqual(new Set(['1', '3', 'link']));
 });
+
+testWith('Linux', process.platform === 'linux')(
+  'only folders in which the walk found something are opened',
+  async () => {
+    const work =
+      'echo edit >one/deep/3; echo .venv >>"$(git rev-parse --git-path info/exclude)"; mkdir -p .venv/lib/a';
+    const { world, id } = await worktreeWith({ source, work });
+    const readdir = vi.spyOn(fs, 'readdirSync');
+    onTestFinished(() => readdir.mockRestore());
+    await world.call('worktrees.remove', { id });
+    const opened = readdir.mock.calls.map(([path]) => String(path).split(`.removing-${id}/`)[1]);
+    expect(opened).toContain('one/deep');
+    expect(opened).not.toContain('two/deep');
+    expect(opened).not.toContain('.venv/lib');
+  },
+);
