@@ -8,11 +8,12 @@ import { lifecycle, warm } from './bench/lifecycle.js';
 import { list, status } from './bench/listing.js';
 import { scale } from './bench/scale.js';
 import { Site } from './bench/site.js';
+import { sync } from './bench/sync.js';
 import { tasks } from './bench/tasks.js';
 import { terminals } from './bench/terminals.js';
 import { ui } from './bench/ui.js';
 
-const USUAL = { lifecycle, warm, list, status, ui, tasks, terminals, attention, forge, gateway: gatewayLoad };
+const USUAL = { lifecycle, warm, sync, list, status, ui, tasks, terminals, attention, forge, gateway: gatewayLoad };
 const ALL = { ...USUAL, scale };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(USUAL);

@@ -19,6 +19,7 @@ export const create: Handler = async ({ args, flags, call }) =>
       name: flags.name,
       baseRef: flags['base-ref'],
       branch: flags.branch,
+      takeChanges: flags['take-changes'],
     }),
   );
 

@@ -27,6 +27,7 @@ export function creationOf(invocation: Invocation) {
     worktree: true,
     worktreeName: flags.name,
     worktreeBranch: flags.branch,
+    takeChanges: flags['take-changes'],
     worktreeBaseRef: flags['base-ref'],
     permissions: permissionsOf(flags),
   };

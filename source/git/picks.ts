@@ -49,6 +49,20 @@ export async function pickOnto(
 }
 
 /** A stand-in commit for a tree. */
-export function asChildOf(git: Git, parent: string, tree: string): Promise<string> {
+function asChildOf(git: Git, parent: string, tree: string): Promise<string> {
   return writeOwnCommit(git, { tree, parents: [parent], message: 'Trial', at: 0 });
+}
+
+/** Merges the change between two trees into a third. `anchor` is any commit. */
+export async function mergeThreeTrees(
+  git: Git,
+  anchor: string,
+  { base, ours, theirs }: { base: string; ours: string; theirs: string },
+): Promise<MergedTree> {
+  if (theirs === base || theirs === ours) return { tree: ours, conflicts: [] };
+  if (ours === base) return { tree: theirs, conflicts: [] };
+  const parent = await asChildOf(git, anchor, base);
+  const [left, right] = await Promise.all([asChildOf(git, parent, ours), asChildOf(git, parent, theirs)]);
+  // A new file stays where its author put it, even if the rest of its folder has moved.
+  return mergeTrees(git.withConfig({ 'merge.directoryRenames': 'false' }), left, right);
 }

@@ -1,9 +1,11 @@
 import * as z from 'zod/mini';
 import { findEntry } from '../../engine/core/lookup.ts';
+import { applyWorktree } from '../../engine/team/apply.ts';
 import { openWorktree } from '../../engine/team/open.ts';
 import { pushWorktree } from '../../engine/team/push.ts';
+import { syncWorktree } from '../../engine/team/sync.ts';
 import { toRecord } from '../../model/entry.ts';
-import { pushResult } from '../../model/team.ts';
+import { applyResult, pushResult, syncResult } from '../../model/team.ts';
 import { worktreeRecord } from '../../model/worktree.ts';
 import { absolutePath, commitMessage, flag, method, word } from '../method.ts';
 
@@ -28,6 +30,18 @@ export const branchMethods = {
         pr === undefined ? { branch } : { pullRequest: await lookUpPullRequest(context, folder, pr) };
       return toRecord(await openWorktree(context, { folder, ...wanted, ...options }));
     },
+  }),
+  'worktrees.sync': method({
+    scope: 'operator.admin',
+    input: z.strictObject({ id: word, by: z.optional(z.enum(['rebase', 'merge'])) }),
+    output: syncResult,
+    handler: (context, { id, by }) => syncWorktree(context, findEntry(context.registry, id, 'live'), by),
+  }),
+  'worktrees.apply': method({
+    scope: 'operator.admin',
+    input: z.strictObject({ id: word }),
+    output: applyResult,
+    handler: (context, { id }) => applyWorktree(context, findEntry(context.registry, id, 'live')),
   }),
   'worktrees.push': method({
     scope: 'operator.admin',

@@ -33,15 +33,16 @@ const createParams = z
     worktreeBaseRef: z.optional(word),
     worktreeName: z.optional(word),
     worktreeBranch: z.optional(word),
+    takeChanges: flag,
     permissions: z.optional(permissionLevel),
     mode: z.optional(sessionMode),
     ...size,
   })
   .check(
     z.refine(
-      ({ worktree, cwd, worktreeBaseRef, worktreeName, worktreeBranch }) =>
-        worktree || (cwd ?? worktreeBaseRef ?? worktreeName ?? worktreeBranch) === undefined,
-      'cwd, worktreeBaseRef, worktreeName and worktreeBranch need worktree: true',
+      ({ worktree, cwd, worktreeBaseRef, worktreeName, worktreeBranch, takeChanges }) =>
+        worktree || (cwd ?? worktreeBaseRef ?? worktreeName ?? worktreeBranch ?? takeChanges) === undefined,
+      'cwd, takeChanges, worktreeBaseRef, worktreeName and worktreeBranch need worktree: true',
     ),
   );
 
@@ -74,7 +75,8 @@ export const sessionMethods = {
   }),
   'sessions.create': method({
     scope: 'operator.write',
-    needsAdmin: ({ cwd, fallbackCwd, agentId, worktreeBranch, mode }, context) =>
+    needsAdmin: ({ cwd, fallbackCwd, agentId, worktreeBranch, takeChanges, mode }, context) =>
+      takeChanges ||
       mode === 'terminal' ||
       (cwd ?? worktreeBranch) !== undefined ||
       (fallbackCwd !== undefined && loadAgent(context, { id: agentId }).workspace === undefined),
@@ -96,8 +98,8 @@ export const sessionMethods = {
         ...(live ?? configured),
         useWorktree: configured.useWorktree && params.worktree === true,
       };
-      const { worktreeBranch: branch } = params;
-      const start = { branch, openBranch: branch !== undefined };
+      const { worktreeBranch: branch, takeChanges } = params;
+      const start = { branch, openBranch: branch !== undefined, takeChanges };
       const request = {
         ...start,
         agent,

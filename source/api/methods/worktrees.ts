@@ -54,13 +54,14 @@ export const worktreeMethods = {
   }),
   'worktrees.create': method({
     scope: 'operator.write',
-    needsAdmin: ({ repoRoot, name, branch }, context) =>
-      branch !== undefined || !workspaceAt(context, repoRoot) || needsRepair(context, name),
+    needsAdmin: ({ repoRoot, name, branch, takeChanges }, context) =>
+      branch !== undefined || takeChanges || !workspaceAt(context, repoRoot) || needsRepair(context, name),
     input: z.strictObject({
       repoRoot: absolutePath,
       name: z.optional(word),
       baseRef: z.optional(word),
       branch: z.optional(word),
+      takeChanges: flag,
     }),
     output: worktreeRecord,
     handler: async (context, { repoRoot, ...rest }) =>

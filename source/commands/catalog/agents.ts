@@ -9,7 +9,17 @@ export const AGENTS: Command[] = [
   {
     name: 'new',
     args: ['[PROMPT]'],
-    flags: ['agent', 'repo', 'name', 'base-ref', 'branch', 'permissions', 'headless', 'detach'],
+    flags: [
+      'agent',
+      'repo',
+      'name',
+      'base-ref',
+      'branch',
+      'take-changes',
+      'permissions',
+      'headless',
+      'detach',
+    ],
     summary: 'Start a task: an agent, in a new worktree named after the prompt',
     example: 'coppice new "fix the login redirect"',
     gateway: 'always',

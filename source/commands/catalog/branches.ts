@@ -12,6 +12,21 @@ export const BRANCHES: Command[] = [
     load: branches('open'),
   },
   {
+    name: 'sync',
+    args: ['ID'],
+    flags: ['rebase', 'merge'],
+    summary: 'Fetch, and bring a worktree up to its target',
+    example: 'coppice sync fix-login',
+    load: branches('sync'),
+  },
+  {
+    name: 'apply',
+    args: ['ID'],
+    summary: "Put a worktree's work in the source checkout, uncommitted",
+    example: 'coppice apply fix-login',
+    load: branches('apply'),
+  },
+  {
     name: 'push',
     args: ['ID'],
     flags: ['commit'],

@@ -15,7 +15,7 @@ export const WORKTREES: Command[] = [
   {
     name: 'create',
     args: ['[REPO]'],
-    flags: ['name', 'base-ref', 'branch'],
+    flags: ['name', 'base-ref', 'branch', 'take-changes'],
     summary: 'Make a worktree on a new branch, ready to run',
     example: 'coppice create --name fix-login',
     load: lifecycle('create'),

@@ -94,7 +94,7 @@ export async function runHooksAfter(
   }
 }
 
-function runHook(
+export function runHook(
   context: Context,
   worktree: Parameters<typeof runNamed>[1],
   { hooksConfig }: Rules,

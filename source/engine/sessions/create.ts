@@ -62,6 +62,9 @@ export async function createSession(context: Context, request: SessionRequest): 
       copyFiles: agent.copyFiles,
     });
     session.worktree = worktreeLinkOf(entry, checkout ? relative(checkout, workspace) : '', request.baseRef);
+  } else if (request.openBranch || request.takeChanges) {
+    const message = `The agent "${agent.id}" works without a worktree, so it can take neither a branch nor changes.`;
+    throw new CoppiceError('refused', message, 'Set worktree_enabled = true in its agent.toml.');
   }
   return context.registry.update((change) => change.put('sessions', session));
 }

@@ -10,6 +10,7 @@ import { checkOutBranch } from './open.ts';
 export type StartRequest = CreateRequest & {
   /** If `branch` exists, here or on a remote, work on it. */
   openBranch?: boolean;
+  takeChanges?: boolean;
 };
 
 /** A worktree as a person asks for one: on a new branch, or on one that exists. */
@@ -17,6 +18,7 @@ export async function startWorktree(context: Context, request: StartRequest): Pr
   const { branch, baseRef, openBranch } = request;
   // The branches of runs and cards are named by us.
   if (branch !== undefined && (openBranch || !request.owner)) await expectValidBranch(context, branch);
+  if (request.takeChanges) return (await import('./take-changes.ts')).createWithChanges(context, request);
   if (branch === undefined || !openBranch) return createWorktree(context, request);
   const repository = await findRepository(context.git, request.folder);
   const { found } = await findBranch(context, repository, branch);

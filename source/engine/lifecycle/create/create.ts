@@ -30,6 +30,8 @@ export type CreateRequest = BaseRequest & {
   branch?: string;
   /** The branch exists, here or on a remote, and `base` is where it left its target. */
   existing?: ExistingBranch;
+  /** Refuse a name that exists, where it would otherwise be used as it is. */
+  mustBeNew?: boolean;
   /** For the branch template. */
   agent?: { id: string };
   /** Check out the branch if it exists, which is the owner's own, kept from an earlier worktree. */
@@ -69,8 +71,8 @@ function chooseName({ registry }: Context, { commonDir }: Repository, { branch }
   return nameFromBranch(branch, tries);
 }
 
-function expectAsAsked(entry: Entry, { branch = entry.branch, owner }: CreateRequest): Entry {
-  if (owner || branch === entry.branch) return entry;
+function expectAsAsked(entry: Entry, { branch = entry.branch, owner, mustBeNew }: CreateRequest): Entry {
+  if (!mustBeNew && (owner || branch === entry.branch)) return entry;
   const message = `The name "${entry.name}" belongs to a worktree on the branch ${entry.branch}.`;
   throw new CoppiceError('taken', message, 'Choose another name.');
 }

@@ -1,0 +1,123 @@
+import { MODE } from '../../git/index-file.ts';
+import { diffTrees, type TreeChange } from '../../git/objects.ts';
+import { mergeThreeTrees } from '../../git/picks.ts';
+import { treeOf } from '../../git/refs.ts';
+import type { Entry } from '../../model/entry.ts';
+import { CoppiceError } from '../../model/errors.ts';
+import type { SyncResult } from '../../model/team.ts';
+import { someOf } from '../../model/text.ts';
+import { fromRaw } from '../../system/raw-path.ts';
+import { readTips } from '../branches/divergence.ts';
+import { captureState } from '../checkpoints/capture.ts';
+import { changeCheckouts, placesOf } from '../checkpoints/change.ts';
+import { findBlocked } from '../checkpoints/differences.ts';
+import { expectNoTurn } from '../checkpoints/during-turn.ts';
+import { readExtras } from '../checkpoints/index-extras.ts';
+import type { CheckoutState } from '../checkpoints/state.ts';
+import { expectSound, gitForMerging, gitOf } from '../core/checkout.ts';
+import type { Context } from '../core/context.ts';
+import { currentEntry } from '../core/lookup.ts';
+import { withPathsLocked } from '../core/operation.ts';
+import { runHooksAfter } from '../merge/hooks.ts';
+import { type Rules, readRules } from '../merge/rules.ts';
+import { expectNoOperation } from '../merge/uncommitted.ts';
+import { exactAfter } from './left-out.ts';
+import { type SyncPlan, syncCommits } from './sync-commits.ts';
+import { findSyncTarget } from './sync-target.ts';
+
+const MAX_REMEMBERED = 20;
+
+/** Brings a worktree up to its target, whole or not at all. Uncommitted work stays uncommitted. */
+export async function syncWorktree(context: Context, seen: Entry, by?: SyncPlan['by']): Promise<SyncResult> {
+  expectSound(seen);
+  const rules = await readRules(context, seen);
+  const result = await withPathsLocked(context, placesOf(seen, ['worktree']), () =>
+    syncLocked(context, currentEntry(context.registry, seen, 'live'), rules, by),
+  );
+  // Outside the lock, since a hook may take minutes or call Coppice.
+  if (result.by && result.by !== 'rebase')
+    await runHooksAfter(context, seen, rules, { into: seen.branch, checkout: seen.path, squash: false });
+  return result;
+}
+
+async function syncLocked(
+  context: Context,
+  entry: Entry,
+  rules: Rules,
+  by: SyncPlan['by'],
+): Promise<SyncResult> {
+  const { name } = entry;
+  expectNoOperation(`"${name}"`, entry.adminDir);
+  expectNoTurn(context, entry);
+  const [onto, from] = await Promise.all([
+    findSyncTarget(context, entry, rules.config),
+    captureState(context, entry),
+  ]);
+  const { head: tip, branch } = from;
+  if (!tip || !branch)
+    throw new CoppiceError(
+      'refused',
+      `The HEAD of "${name}" is on no branch.`,
+      `Run "git switch ${entry.branch}" there first.`,
+    );
+  if ((await readExtras(gitOf(context, entry), from.indexExtras)).conflicted.length > 0)
+    throw new CoppiceError(
+      'uncommitted',
+      `"${name}" has unresolved conflicts.`,
+      'Resolve them, and stage the result.',
+    );
+  const reader = await context.openReader(entry.commonDir);
+  const [base, tips, oldTree] = await Promise.all([
+    reader.mergeBase(tip, onto.commit),
+    readTips(context, entry.commonDir),
+    treeOf(gitOf(context, entry), tip),
+  ]);
+  if (!base) {
+    const hint = 'In a shallow clone, run "git fetch --unshallow" first.';
+    throw new CoppiceError('refused', `"${name}" and ${onto.name} have no commit in common.`, hint);
+  }
+  if (base === onto.commit && onto.offline) throw onto.offline;
+  if (base === onto.commit) return { outcome: 'up-to-date', onto: onto.name };
+  if (onto.offline) context.notify('warning', `${onto.offline.message} There may be newer commits on it.`);
+
+  const moved = await syncCommits(context, entry, { branch, tip, onto, base, rules, tips, by });
+  if ('conflicts' in moved) return { outcome: 'conflicts', onto: onto.name, ...moved };
+  const carried = await carryWork(context, entry, from, { tip, oldTree, newTree: moved.tree });
+  if ('conflicts' in carried) return { outcome: 'conflicts', onto: onto.name, ...carried };
+  // Noted first: it does no harm if nothing follows, and without it the target's commits would pass for merged work.
+  const synced = [...(entry.synced ?? []), onto.commit].slice(-MAX_REMEMBERED);
+  await context.registry.update((change) => change.patch('worktrees', entry.id, { synced }));
+  const to = { ...from, ...carried.state, head: moved.commit };
+  await changeCheckouts(context, entry, { act: 'sync', changes: [{ side: 'worktree', from, to }] });
+  nameMovedSubmodules(context, carried.changes);
+  return { outcome: 'updated', onto: onto.name, by: moved.by };
+}
+
+/** What is staged goes on top of the new commit, and the rest on top of that. */
+async function carryWork(
+  context: Context,
+  entry: Entry,
+  from: CheckoutState,
+  { tip, oldTree, newTree }: { tip: string; oldTree: string; newTree: string },
+): Promise<{ state: Partial<CheckoutState>; changes: TreeChange[] } | { conflicts: string[] }> {
+  const git = gitForMerging(context, entry);
+  const index = await mergeThreeTrees(git, tip, { base: oldTree, ours: newTree, theirs: from.index });
+  const over =
+    index.conflicts.length > 0 ? { base: oldTree, ours: newTree } : { base: from.index, ours: index.tree };
+  const files = await mergeThreeTrees(git, tip, { ...over, theirs: from.files });
+  const changes = await diffTrees(git, from.files, files.tree);
+  const blocked = findBlocked(entry.path, from, changes).map(({ path }) => fromRaw(path));
+  const conflicts = new Set([...index.conflicts, ...files.conflicts, ...blocked]);
+  if (conflicts.size > 0) return { conflicts: [...conflicts].sort() };
+  return { state: { index: index.tree, files: files.tree, exact: exactAfter(from, changes) }, changes };
+}
+
+function nameMovedSubmodules(context: Context, changes: readonly TreeChange[]): void {
+  const moved = changes.filter(({ mode }) => mode === MODE.submodule);
+  if (moved.length === 0) return;
+  const names = someOf(moved.map(({ path }) => fromRaw(path)));
+  context.notify(
+    'warning',
+    `Run "git submodule update --init" in the worktree to bring ${names} up to date too.`,
+  );
+}
