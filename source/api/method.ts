@@ -16,6 +16,8 @@ export type Caller = {
   onNotice?(notice: Notice): void;
   /** For its agents, scripts and git, in place of the service's own. */
   env?: Environment;
+  /** It has only the little that an automatic gateway inherits, so a forge may refuse it and not the user. */
+  isBare?: boolean;
   asking?: Asking;
   trustPrompt?: TrustPrompt;
   /** The descriptor for a run's command to read. */

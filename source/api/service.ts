@@ -14,6 +14,7 @@ import { Registry } from '../store/registry.ts';
 import { BoundedLog } from '../system/bounded-log.ts';
 import type { Environment } from '../system/process.ts';
 import { findMethod } from './find-method.ts';
+import { ForgeFollower, type UiEnvironment } from './forge-follower.ts';
 import type { Caller } from './method.ts';
 import type { MethodName, Result } from './methods.ts';
 import { type Surroundings, surroundingsOf } from './surroundings.ts';
@@ -23,10 +24,6 @@ const EVENT_LOG_BYTES = 1024 * 1024;
 const HOUR_MS = 3_600_000;
 /** Lets a UI draw, and a gateway answer, before the first cleanup. */
 const FIRST_CLEANUP_MS = 60_000;
-
-/** Lets a UI draw before the forges are first asked. */
-const FIRST_FORGE_MS = 3000;
-const FORGE_MS = 60_000;
 
 const UNLOGGED = new Set(['interrupted', 'untrusted', 'forbidden', 'unknown-method', 'invalid-params']);
 
@@ -40,11 +37,10 @@ export class Service {
   readonly #listeners = new Set<(broadcast: Broadcast) => void>();
   readonly #calls = new Set<Promise<unknown>>();
   readonly #closing = new AbortController();
+  readonly #forges = new ForgeFollower();
   #unwatch: (() => void) | undefined;
   #closeInbox: (() => void) | undefined;
   #cleanup: NodeJS.Timeout | undefined;
-  #forgeTimer: NodeJS.Timeout | undefined;
-  #forgeCall: Promise<unknown> | undefined;
 
   constructor(host: Host, options = { longLived: false }) {
     setMaxListeners(0, this.#closing.signal);
@@ -111,13 +107,15 @@ export class Service {
   }
 
   /** Counts a UI that can answer suggestions and permission requests, until the result is called. */
-  attachUi(): () => void {
+  attachUi(environment: UiEnvironment = () => undefined): () => void {
     const serve = ({ method, params, trusted }: InboxCall) =>
       this.invoke(method, params, { scopes: [trusted ? 'operator.admin' : 'operator.write'] });
     this.#closeInbox ??= openInbox(this.layout, serve);
     const detach = this.#live.attach();
+    const giveBack = this.#forges.borrow(environment);
     return () => {
       detach();
+      giveBack();
       if (this.#live.isAttended) return;
       this.#closeInbox?.();
       this.#closeInbox = undefined;
@@ -135,25 +133,22 @@ export class Service {
   }
 
   /** It is not among the calls, so that it never keeps an unneeded gateway alive. */
-  followPullRequests(delay = FIRST_FORGE_MS): void {
-    const ask = async () => {
-      const caller = { scopes: ['operator.admin'], signal: this.#closing.signal } as const;
-      this.#forgeCall = this.#run('pullRequests.status', {}, caller).catch(() => {});
-      await this.#forgeCall;
-      if (!this.#closing.signal.aborted) this.followPullRequests(FORGE_MS);
+  followPullRequests({ isAutomatic = false } = {}): void {
+    const ask = async (caller: Caller) => {
+      await this.#run('pullRequests.status', {}, caller);
+      const { untilNextQuestion } = await import('../engine/team/pull-requests/schedule.ts');
+      return untilNextQuestion(this.#state, this.#own.host.now());
     };
-    clearTimeout(this.#forgeTimer);
-    this.#forgeTimer = setTimeout(ask, delay).unref();
+    this.#forges.start(ask, this.#closing.signal, isAutomatic);
   }
 
   /** Stops every turn and call, and waits until each has left its work whole. */
   async close(): Promise<void> {
     clearTimeout(this.#cleanup);
-    clearTimeout(this.#forgeTimer);
     this.#closeInbox?.();
     this.#closing.abort();
     await this.#live.stop();
-    await Promise.allSettled([...this.#calls, this.#forgeCall]);
+    await Promise.allSettled([...this.#calls, this.#forges.stopped]);
     await this.#live.close();
     this.#unwatch?.();
   }

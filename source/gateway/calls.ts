@@ -45,6 +45,10 @@ export class Calls {
     setMaxListeners(0, this.#gone.signal);
   }
 
+  get env(): Caller['env'] {
+    return this.#introduced.env;
+  }
+
   /** For how long there has been no call to answer, but those that only watch. */
   get quietMs(): number {
     return [...this.#unanswered.values()].some(isWork) ? 0 : performance.now() - this.#lastActiveAt;

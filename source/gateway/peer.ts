@@ -129,10 +129,11 @@ export class Peer {
     clearTimeout(this.#handshakeTimer);
     raiseFrameLimit(this.#socket, this.#served.limits.frameBytes);
     const isUi = grant.suggestions && allows(grant.scopes, 'operator.admin');
+    const calls = new Calls(this.#served, grant, this.#outbox);
     this.#admitted = {
       grant,
-      calls: new Calls(this.#served, grant, this.#outbox),
-      detachUi: isUi ? this.#served.service.attachUi() : undefined,
+      calls,
+      detachUi: isUi ? this.#served.service.attachUi(() => calls.env) : undefined,
     };
     this.#outbox.answer(request.id, helloOk(grant, this.#served.limits));
   }

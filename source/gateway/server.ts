@@ -74,7 +74,7 @@ export async function startGateway(host: Host, options: GatewayOptions = {}): Pr
       startedAt: host.now(),
     });
     service.cleanUpHourly();
-    service.followPullRequests();
+    service.followPullRequests({ isAutomatic: automatic });
     const life = { service, connections: all, signal: closing.signal };
     if (automatic) void untilUnneeded(life, limits.idleMs).then(close);
     const retire = () => {

@@ -13,6 +13,8 @@ export type ForgeNotes = {
   pulls: Record<string, Found & { at: number }>;
   /** When all the repository's pull requests were last asked for. */
   askedAt?: number;
+  /** When an automatic gateway last failed to ask, with no UI's environment to use. */
+  bareFailedAt?: number;
   /** Why the last question failed. */
   problem?: ErrorReport;
   /** How many rate limits came in a row, and when to ask again. */

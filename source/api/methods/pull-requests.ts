@@ -30,11 +30,11 @@ export const pullRequestMethods = {
     scope: 'operator.read',
     input: z.strictObject({ id: z.optional(word), repoRoot: z.optional(absolutePath) }),
     output: pullRequestList,
-    async handler(context, { id, repoRoot }) {
+    async handler(context, { id, repoRoot }, { isBare }) {
       const { listPullRequests } = await import('../../engine/team/pull-requests/list.ts');
       const entries =
         id === undefined ? await selectEntries(context, { repoRoot }) : [findForReader(context, id)];
-      return listPullRequests(context, entries);
+      return listPullRequests(context, entries, isBare);
     },
   }),
   'pullRequests.propose': method({

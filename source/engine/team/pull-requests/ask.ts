@@ -1,12 +1,10 @@
 import { RateLimit } from '../../../forge/failure.ts';
 import { CoppiceError, describeError, hasCode } from '../../../model/errors.ts';
 import { count } from '../../../model/text.ts';
-import { changeForgeNotes, type ForgeNotes, readForgeNotes } from '../../../store/forge-notes.ts';
+import { changeForgeNotes, readForgeNotes } from '../../../store/forge-notes.ts';
 import type { Context } from '../../core/context.ts';
+import { LONGEST_PAUSE_MS, MINUTE_MS, pauseLeft } from './schedule.ts';
 import type { ForgeSite } from './site.ts';
-
-export const MINUTE_MS = 60_000;
-const LONGEST_PAUSE_MS = 60 * MINUTE_MS;
 
 /** Every use of a forge passes here, so that all processes keep one pause after a rate limit. */
 export async function askForge<Answer>(context: Context, site: ForgeSite, question: () => Promise<Answer>) {
@@ -29,12 +27,6 @@ export async function askForge<Answer>(context: Context, site: ForgeSite, questi
       ? limited(site, pauseLeft(readForgeNotes(layout, site.commonDir), host.now()))
       : error;
   }
-}
-
-/** A pause that is longer than any was set before the clock was put back. */
-export function pauseLeft({ limit }: ForgeNotes, now: number): number {
-  const left = (limit?.until ?? now) - now;
-  return left > LONGEST_PAUSE_MS ? 0 : left;
 }
 
 function limited({ project }: ForgeSite, pauseMs: number): CoppiceError {

@@ -7,13 +7,17 @@ import { refreshRepository } from './refresh.ts';
 import { expectForge } from './site.ts';
 
 /** Refreshes what is due, and gives the last answers. One repository's trouble never hides another's. */
-export async function listPullRequests(context: Context, wanted: Entry[]): Promise<PullRequestList> {
+export async function listPullRequests(
+  context: Context,
+  wanted: Entry[],
+  isBare = false,
+): Promise<PullRequestList> {
   const entries = wanted.filter(isLive);
   const repositories = new Map(entries.map(({ commonDir, repoRoot }) => [commonDir, repoRoot]));
   const problems = await Promise.all(
     [...repositories].map(async ([commonDir, repoRoot]) => {
       const problem = await expectForge(context, { commonDir })
-        .then((site) => refreshRepository(context, site))
+        .then((site) => refreshRepository(context, site, isBare))
         .catch(describeError);
       return problem ? { repoRoot, ...problem } : [];
     }),
