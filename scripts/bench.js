@@ -13,7 +13,19 @@ import { tasks } from './bench/tasks.js';
 import { terminals } from './bench/terminals.js';
 import { ui } from './bench/ui.js';
 
-const USUAL = { lifecycle, warm, sync, list, status, ui, tasks, terminals, attention, forge, gateway: gatewayLoad };
+const USUAL = {
+  lifecycle,
+  warm,
+  sync,
+  list,
+  status,
+  ui,
+  tasks,
+  terminals,
+  attention,
+  forge,
+  gateway: gatewayLoad,
+};
 const ALL = { ...USUAL, scale };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(USUAL);

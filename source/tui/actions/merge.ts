@@ -39,12 +39,13 @@ export function merge(
 export function handToAgent(
   store: Store,
   { id, name }: WorktreeRecord,
-  { into, conflicts = [] }: MergeResult,
+  { into, conflicts = [] }: Pick<MergeResult, 'into' | 'conflicts'>,
+  next = ` Merge ${name} again when it has finished.`,
 ): Promise<void> {
   const from = store.view.screen;
   return runJob(store, `Handing ${name} to its agent`, async (options) => {
     const { key } = await store.client.call('worktrees.handOver', { id, into, files: conflicts }, options);
     await arriveAtSession(store, key, from);
-    return `The agent is resolving the conflict. Merge ${name} again when it has finished.`;
+    return `The agent is resolving the conflict.${next}`;
   });
 }

@@ -31,7 +31,7 @@ test.each([
   [{ keys: { remov: 'Y' } }, 'keys.remov: no action has that name'],
   [{ keys: { remove: 'm' } }, 'keys.remove: "m" is also the key for "merge" on the Worktrees screen'],
   [{ keys: { merge: 'j' } }, 'keys.merge: "j" is also the key for "down"'],
-  [{ keys: { help: '<' } }, 'keys.help: "<" is also the key for "move-card-left" on the Board screen'],
+  [{ keys: { help: '<' } }, 'keys.help: "<" is also the key for "apply" on the Worktrees screen'],
   [{ keys: { remove: 'ctrl-m' } }, 'keys.remove: "ctrl-m" is not a key'],
   [{ keys: { quit: 'q', remove: 'ctrl-c' } }, 'keys.remove: ctrl-c always quits'],
   [{ actions: [action('lint', '#'), action('test', 'n')] }, 'actions.1.key: "n" is also the key for "new"'],

@@ -24,7 +24,13 @@ export function taskFields(store: Store) {
       multiline: true,
     }),
     name: new TextField('Name', { placeholder: 'if left empty, from the prompt or made up' }),
-    ...repositoryFields(store, { path: here?.repository || undefined, base: here?.base, mayBeGone: true }),
+    ...repositoryFields(store, {
+      extraBases: store.client.obstacle('worktrees.open') ? [] : [WITH_CHANGES],
+      path: here?.repository || undefined,
+      base: here?.base,
+      mayBeGone: true,
+    }),
+    branch: new TextField('Branch', { placeholder: 'if left empty, from the name' }),
     agent: agentField(store, 'the default', last?.agent),
     mode: new Picker('Mode', () => MODES, { value: last?.mode ?? 'terminal' }),
   };
@@ -32,9 +38,21 @@ export function taskFields(store: Store) {
     saveLastChoice(layout.lastChoices, {
       folder,
       repository: fields.repository.value && fullPath(fields.repository.value, host),
-      base: fields.base.value,
+      base: startOf(fields).baseRef ?? '',
       agent: fields.agent.value,
       mode: fields.mode.value,
     });
   return { ...fields, remember };
+}
+
+/** No ref has a space in its name. */
+const WITH_CHANGES = { value: 'with changes', label: 'HEAD, moving my uncommitted changes along' };
+
+export function startOf({ base, branch }: { base: Picker; branch: TextField }) {
+  const takeChanges = base.value === WITH_CHANGES.value || undefined;
+  return {
+    baseRef: (!takeChanges && base.value) || undefined,
+    branch: branch.value || undefined,
+    takeChanges,
+  };
 }

@@ -6,13 +6,13 @@ import { arriveAt, arriveAtSession } from '../../actions/jump.ts';
 import type { Store } from '../../store/store.ts';
 import { fullPath } from '../../text/path.ts';
 import { Form } from '../form/index.tsx';
-import { type TaskFields, taskFields } from './fields.ts';
+import { startOf, type TaskFields, taskFields } from './fields.ts';
 
 /** One form for a task. A prompt, or choosing an agent, gives it a session; else it is only a worktree. */
 export function askToCreate(store: Store): void {
   const { client, lists } = store;
   const fields = taskFields(store);
-  const { prompt, name, base, repository, agent, mode } = fields;
+  const { prompt, name, base, repository, agent, mode, branch } = fields;
   const offersSessions = !lists.obstacle('sessions') && !client.obstacle('sessions.create');
   // Naming a session's folder takes admin scope, as removing does. Without it, it is the agent's workspace.
   const choosesFolder = !offersSessions || !client.obstacle('worktrees.remove');
@@ -30,6 +30,7 @@ export function askToCreate(store: Store): void {
       ...(choosesFolder ? [repository] : []),
       ...(offersSessions ? [agent] : []),
       ...(client.obstacle('sessions.open') ? [] : [mode]),
+      ...(client.obstacle('worktrees.open') ? [] : [branch]),
     ],
     verb: 'create',
     check() {
@@ -49,15 +50,10 @@ export function askToCreate(store: Store): void {
   store.dialogs.open(form);
 }
 
-async function createWorktree(
-  store: Store,
-  repoRoot: string,
-  { name, base }: TaskFields,
-  options: CallOptions,
-) {
+async function createWorktree(store: Store, repoRoot: string, fields: TaskFields, options: CallOptions) {
   const from = store.view.screen;
   const existing = new Set(store.lists.worktrees.map(({ id }) => id));
-  const params = { repoRoot, name: name.value || undefined, baseRef: base.value || undefined };
+  const params = { repoRoot, name: fields.name.value || undefined, ...startOf(fields) };
   const created = await store.client.call('worktrees.create', params, options);
   await arriveAt(store, created.id, from);
   return existing.has(created.id) ? `${created.name} was there already.` : `Created ${created.name}.`;
@@ -72,11 +68,14 @@ async function createSession(
   const { client, view, keymap } = store;
   const from = view.screen;
   const isLive = fields.mode.value === 'terminal' && !client.obstacle('sessions.open');
+  const { baseRef, branch, takeChanges } = startOf(fields);
   const params = {
     worktree: true,
     cwd,
     worktreeName: fields.name.value || undefined,
-    worktreeBaseRef: fields.base.value || undefined,
+    worktreeBaseRef: baseRef,
+    worktreeBranch: branch,
+    takeChanges,
     agentId: fields.agent.value || undefined,
     message: fields.prompt.value || undefined,
     ...(isLive && { mode: 'terminal' as const, ...terminalSize(store) }),

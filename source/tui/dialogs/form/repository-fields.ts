@@ -9,7 +9,7 @@ import { type Option, Picker } from './fields.ts';
 /** A repository, and a base among its branches. It starts at the current folder, if that is in a repository. */
 export function repositoryFields(
   store: Store,
-  given: { path?: string; base?: string; mayBeGone?: boolean } = {},
+  given: { path?: string; base?: string; mayBeGone?: boolean; extraBases?: Option[] } = {},
 ) {
   const { host, client, lists } = store;
   const known = [
@@ -24,12 +24,15 @@ export function repositoryFields(
     free: true,
   });
   let found: Partial<BranchList> & { problem?: string } = {};
-  const bases = (): Option[] => [
-    { value: '', label: 'the default', note: found.problem ?? found.defaultBranch ?? found.headBranch },
-    ...(found.branches ?? []).map(({ name, kind }) => ({
+  const branches = (): Option[] =>
+    (found.branches ?? []).map(({ name, kind }) => ({
       value: name,
       note: name === found.headBranch ? 'checked out' : kind,
-    })),
+    }));
+  const bases = (): Option[] => [
+    { value: '', label: 'the default', note: found.problem ?? found.defaultBranch ?? found.headBranch },
+    ...(given.extraBases ?? []),
+    ...branches(),
   ];
   const base = new Picker('Base', bases, { value: given.base, free: true });
 
@@ -53,7 +56,7 @@ export function repositoryFields(
     void listBranches();
   };
   void listBranches(given.path && !given.mayBeGone ? undefined : folders[1]);
-  return { repository, base };
+  return { repository, base, branches };
 }
 
 /** `blank` is what leaving it empty means. */

@@ -13,6 +13,7 @@ import type { Action } from '../../keymap/action.ts';
 import type { Store } from '../../store/store.ts';
 import { sessionRows, taskRows, worktreeRows } from '../../store/task-rows.ts';
 import { AGENT_ACTIONS, TALKING } from './agent-actions.ts';
+import { BRANCH_ACTIONS } from './branch-actions.ts';
 import { tabsOf } from './tabs/index.ts';
 
 export const WORKTREE_ACTIONS: Action[] = [
@@ -37,6 +38,7 @@ export const WORKTREE_ACTIONS: Action[] = [
   removeAction(),
   UNDO,
   ...AGENT_ACTIONS,
+  ...BRANCH_ACTIONS,
   taskRows.action({
     name: 'next-tab',
     keys: ['tab'],

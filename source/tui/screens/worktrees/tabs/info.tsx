@@ -42,6 +42,7 @@ function statusFacts(status: WorktreeDetails, now: number): Fact[] {
   );
   return [
     ['State', [stateWord(status), ...files].join(', ')],
+    ['Trust', status.untrusted && "none: a stranger's code, with no secrets, scripts or hooks"],
     ['Problem', problem],
     ['Next step', status.remedy],
     ['Target', target && `${target}: ${count(ahead, 'commit')} ahead, ${behind} behind`],
