@@ -6,6 +6,7 @@ import { forge } from './bench/forge.js';
 import { gatewayLoad } from './bench/gateway.js';
 import { lifecycle, warm } from './bench/lifecycle.js';
 import { list, status } from './bench/listing.js';
+import { review } from './bench/review.js';
 import { scale } from './bench/scale.js';
 import { Site } from './bench/site.js';
 import { sync } from './bench/sync.js';
@@ -23,6 +24,7 @@ const USUAL = {
   tasks,
   terminals,
   attention,
+  review,
   forge,
   gateway: gatewayLoad,
 };

@@ -4,10 +4,12 @@ import { branchMethods } from './methods/branches.ts';
 import { cardMethods } from './methods/cards.ts';
 import { checkpointMethods } from './methods/checkpoints.ts';
 import { commandMethods } from './methods/commands.ts';
+import { commentMethods } from './methods/comments.ts';
 import { mergeMethods } from './methods/merges.ts';
 import { projectMethods } from './methods/project.ts';
 import { pullRequestMethods } from './methods/pull-requests.ts';
 import { recordMethods } from './methods/records.ts';
+import { reviewMethods } from './methods/reviews.ts';
 import { scriptMethods } from './methods/scripts.ts';
 import { sessionMethods } from './methods/sessions.ts';
 import { stateMethods } from './methods/state.ts';
@@ -26,6 +28,8 @@ export const METHODS = {
   ...scriptMethods,
   ...commandMethods,
   ...projectMethods,
+  ...reviewMethods,
+  ...commentMethods,
   ...mergeMethods,
   ...checkpointMethods,
   ...branchMethods,

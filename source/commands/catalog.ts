@@ -5,6 +5,7 @@ import { GATEWAY } from './catalog/gateway.ts';
 import { MERGING } from './catalog/merging.ts';
 import { PULL_REQUESTS } from './catalog/pull-requests.ts';
 import { READY } from './catalog/ready.ts';
+import { REVIEW } from './catalog/review.ts';
 import { SCREEN } from './catalog/screen.ts';
 import { TERMINALS } from './catalog/terminals.ts';
 import { TOOLS } from './catalog/tools.ts';
@@ -19,6 +20,7 @@ export const SECTIONS: Record<string, Command[]> = {
   'Ready to run': READY,
   Branches: BRANCHES,
   Turns: CHECKPOINTS,
+  Review: REVIEW,
   Merging: MERGING,
   'Pull requests': PULL_REQUESTS,
   Agents: AGENTS,

@@ -25,7 +25,7 @@ import {
 } from './arguments.ts';
 import { columns } from './columns.ts';
 import type { Handler } from './command.ts';
-import { printBytes, printsToTerminal } from './output.ts';
+import { printsToTerminal } from './output.ts';
 
 export const list: Handler = async ({ flags, call, host }) => {
   const filter = {
@@ -120,21 +120,6 @@ function describeDetails({ status, ...record }: RecordWithDetails, now: number):
   ];
   return rows.filter(([, value]) => value).map(([label, value]) => [label, String(value)]);
 }
-
-export const diff: Handler = async ({ args, flags, call, notify }) => {
-  const id = worktreeReference(args[0]);
-  if (!flags.json && !printsToTerminal()) {
-    printBytes(Buffer.from((await call('worktrees.patch', { id })).base64, 'base64'));
-    return undefined;
-  }
-  const json = await call('worktrees.diff', { id });
-  if (json.truncated)
-    notify({
-      kind: 'warning',
-      text: 'The patch is cut off at 8 MiB. Into a pipe or a file, and without --json, it is whole.',
-    });
-  return { json, text: () => printable(json.patch) };
-};
 
 export const path: Handler = async ({ args, call, host }) => {
   const { id, path } =

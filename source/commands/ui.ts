@@ -1,11 +1,19 @@
 import { currentFolder } from './arguments.ts';
-import type { Handler } from './command.ts';
+import type { Handler, Invocation } from './command.ts';
 import { connect } from './connect.ts';
+import type { Flags } from './flags.ts';
 
-export const ui: Handler = async (invocation) => {
+export const ui: Handler = async (invocation) =>
+  canShowUi(invocation.flags) ? showUi(invocation) : (await import('./inspect.ts')).list(invocation);
+
+export const canShowUi = ({ json }: Flags) => !json && process.stdin.isTTY && process.stdout.isTTY;
+
+/** With `review`, it opens on the review of that worktree. */
+export async function showUi(
+  invocation: Invocation,
+  { review }: { review?: string } = {},
+): Promise<undefined> {
   const { flags, host, signal } = invocation;
-  if (flags.json || !process.stdin.isTTY || !process.stdout.isTTY)
-    return (await import('./inspect.ts')).list(invocation);
   // The gateway starts while the UI's code loads.
   const connecting = connect(host, {
     flags,
@@ -17,13 +25,14 @@ export const ui: Handler = async (invocation) => {
   });
   const [client, { runUi }] = await Promise.all([connecting, loadUi()]);
   try {
+    const reviewing = review === undefined ? undefined : await client.call('worktrees.get', { id: review });
     if (!signal.aborted)
-      await invocation.withOwnSignals(() => runUi(client, { ...host, cwd: currentFolder() }));
+      await invocation.withOwnSignals(() => runUi(client, { ...host, cwd: currentFolder() }, reviewing));
   } finally {
     await client.close();
   }
   return undefined;
-};
+}
 
 /** As under `--no-experimental-fetch`. Given a `fetch`, Ink's layout engine loads an HTTP client to read its own inline code. */
 function loadUi() {

@@ -4,10 +4,10 @@ import { formatSize } from '../model/text.ts';
 import { type Git, gitFailure } from './git.ts';
 
 const MAX_PATCH_BYTES = 8 * 1024 * 1024;
-const MAX_EXACT_BYTES = 128 * 1024 * 1024;
+export const MAX_EXACT_BYTES = 128 * 1024 * 1024;
 
 /** Plumbing, so that no setting changes the format and no external program runs. */
-const compare = (from: string, to: string | undefined, ...format: string[]) =>
+export const compare = (from: string, to: string | undefined, ...format: string[]) =>
   to === undefined
     ? ['diff-index', '--ignore-submodules=dirty', ...format, from, '--']
     : ['diff-tree', '-r', ...format, from, to];
@@ -48,7 +48,7 @@ export async function readExactPatch(git: Git, from: string, to?: string, maxByt
   );
 }
 
-async function printPatch(git: Git, args: string[], maxBytes: number) {
+export async function printPatch(git: Git, args: string[], maxBytes: number) {
   // These two reach even plumbing. The variable can take away the context that `git apply` needs.
   const result = await git
     .withConfig({ 'core.quotePath': 'false', 'diff.suppressBlankEmpty': 'false' })

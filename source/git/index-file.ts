@@ -135,6 +135,12 @@ export async function clearSkipWorktree(git: Git, paths: readonly RawPath[]): Pr
   await git.bytes(['update-index', '--no-skip-worktree', '-z', '--stdin'], { input: joinWithNul(paths) });
 }
 
+/** Git then takes these files to be as the index has them, and does not read them. */
+export async function assumeUnchanged(git: Git, paths: readonly RawPath[]): Promise<void> {
+  if (paths.length === 0) return;
+  await git.bytes(['update-index', '--assume-unchanged', '-z', '--stdin'], { input: joinWithNul(paths) });
+}
+
 /** Stages files as `git add` would, but never looks inside a submodule. */
 export async function stageFiles(git: Git, paths: readonly RawPath[], signal?: AbortSignal): Promise<void> {
   if (paths.length === 0) return;

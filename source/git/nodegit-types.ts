@@ -8,7 +8,6 @@ type Commit = {
   summary(): string | null;
   author(): { name(): string };
   time(): number;
-  getTree(): Promise<Tree>;
 };
 
 type Reference = { symbolicTarget(): string | null; isSymbolic(): boolean };
@@ -25,7 +24,11 @@ type Diff = {
   getDelta(index: number): { status(): number; newFile(): { path(): string } };
 };
 
-export type NativeRepository = { createRevWalk(): Revwalk; getCommit(id: string): Promise<Commit> };
+export type NativeRepository = {
+  createRevWalk(): Revwalk;
+  getTree(id: Oid): Promise<Tree>;
+  getBlob(id: Oid): Promise<{ rawsize(): number; content(): Buffer }>;
+};
 
 export type Nodegit = {
   Repository: { openBare(path: string): Promise<NativeRepository> };
@@ -43,6 +46,7 @@ export type Nodegit = {
     ): Promise<{ ahead: number; behind: number }>;
   };
   Merge: { base(repository: NativeRepository, one: string, other: string): Promise<Oid> };
+  Revparse: { single(repository: NativeRepository, name: string): Promise<{ id(): Oid }> };
   Revwalk: { SORT: { TOPOLOGICAL: number; TIME: number } };
   Diff: {
     DELTA: { ADDED: number; DELETED: number };

@@ -32,6 +32,17 @@ export async function findObjects(git: Git, names: Iterable<string>): Promise<Gi
   return [...new Map(found.map(([id = '', type = '']) => [id, { id, type }])).values()];
 }
 
+/** By id, of those that exist. */
+export async function sizesOfBlobs(git: Git, ids: readonly string[]): Promise<Map<string, number>> {
+  if (ids.length === 0) return new Map();
+  const input = `${ids.join('\n')}\n`;
+  const rows = await git.lines(['cat-file', '--buffer', '--batch-check=%(objectname) %(objectsize)'], {
+    input,
+  });
+  const pairs = rows.map((row) => row.split(' ')).filter(([, size]) => size !== 'missing');
+  return new Map(pairs.map(([id = '', size]) => [id, Number(size)]));
+}
+
 /** The LFS objects that `revision` points to, and that no remote, tag or branch but `branch` does. */
 export async function unsharedLfsObjects(git: Git, revision: string, branch: string): Promise<string[]> {
   const smallBlobs = ['--filter=blob:limit=1024', '--filter=object:type=blob', '--filter-provided-objects'];

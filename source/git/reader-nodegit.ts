@@ -38,7 +38,7 @@ export async function nodegitReader(commonDir: string): Promise<Reader | undefin
 }
 
 function readerOn(nodegit: Nodegit, repository: NativeRepository): Reader {
-  const { Diff, Graph, Merge, Oid, Reference, Revwalk } = nodegit;
+  const { Diff, Graph, Merge, Oid, Reference, Revparse, Revwalk } = nodegit;
   const { ENOTFOUND, EINVALIDSPEC } = nodegit.Error.CODE;
   const orNone = (error: { errno?: number }) => {
     if (error.errno === ENOTFOUND || error.errno === EINVALIDSPEC) return undefined;
@@ -49,7 +49,8 @@ function readerOn(nodegit: Nodegit, repository: NativeRepository): Reader {
     const reference = await Reference.lookup(repository, ref).catch(orNone);
     return (reference?.isSymbolic() && reference.symbolicTarget()) || undefined;
   };
-  const treeOf = async (commit: string) => (await repository.getCommit(commit)).getTree();
+  const idOf = async (name: string) => (await Revparse.single(repository, name)).id();
+  const treeOf = async (commitOrTree: string) => repository.getTree(await idOf(`${commitOrTree}^{tree}`));
   const changes: Record<number, ChangedFile['change']> = {
     [Diff.DELTA.ADDED]: 'added',
     [Diff.DELTA.DELETED]: 'deleted',
@@ -87,6 +88,13 @@ function readerOn(nodegit: Nodegit, repository: NativeRepository): Reader {
         author: commit.author().name(),
         at: commit.time() * 1000,
       }));
+    },
+
+    async blob(name, maxBytes) {
+      const blob = await idOf(name)
+        .then((id) => repository.getBlob(id))
+        .catch(orNone);
+      return blob && blob.rawsize() <= maxBytes ? Buffer.from(blob.content()) : undefined;
     },
 
     async changedFiles(from, to) {

@@ -11,6 +11,11 @@ export function programReader(git: Git): Reader {
     mergeBase: (one, other) => git.optional(['merge-base', one, other]),
     changedFiles: (from, to) => listChangedFiles(git, from, to),
 
+    async blob(name, maxBytes) {
+      const { code, stdout, truncated } = await git.attempt(['cat-file', 'blob', name], { maxBytes });
+      return code === 0 && !truncated ? stdout : undefined;
+    },
+
     async aheadBehind(commit, other) {
       const counts = await git.text(['rev-list', '--left-right', '--count', `${commit}...${other}`, '--']);
       const [ahead = 0, behind = 0] = counts.split('\t').map(Number);

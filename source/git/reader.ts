@@ -15,6 +15,8 @@ export interface Reader {
   /** What `tip` has and `exclude` lacks, newest first. */
   commits(tip: string, exclude: string, limit: number): Promise<CommitSummary[]>;
   changedFiles(from: string, to: string): Promise<ChangedFile[]>;
+  /** By its id or as `TREE:PATH`. Nothing if there is none, or it is over `maxBytes`. */
+  blob(name: string, maxBytes: number): Promise<Buffer | undefined>;
 }
 
 export type OpenReader = (commonDir: string) => Promise<Reader>;

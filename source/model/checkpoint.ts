@@ -6,7 +6,7 @@ import { worktreeRecord } from './worktree.ts';
 const leftOutReason = z.enum(['provisioned', 'filtered', 'too-large', 'repository', 'unreadable']);
 export type LeftOutReason = z.infer<typeof leftOutReason>;
 
-const leftOutFile = z.object({ path: z.string(), reason: leftOutReason });
+export const leftOutFile = z.object({ path: z.string(), reason: leftOutReason });
 export type LeftOutFile = z.infer<typeof leftOutFile>;
 
 export const turnRow = z.object({

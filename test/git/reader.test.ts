@@ -41,6 +41,18 @@ describe.each([
     expect(await reader.aheadBehind(later, main)).toEqual({ ahead: 1, behind: 0 });
   });
 
+  it('reads a blob by id or by path, within a limit', async () => {
+    const { world, reader, base, side } = await diverged();
+    const read = async (name, most = 100) => (await reader.blob(name, most))?.toString();
+    expect([await read(`${side}:src/ü.txt`), await read(world.sh('git rev-parse HEAD:b.txt'))]).toEqual([
+      's\n',
+      'b\n',
+    ]);
+    for (const name of [`${side}:b.txt`, `${side}:src`, base, '1'.repeat(40)])
+      expect(await read(name)).toBeUndefined();
+    expect(await read(`${base}:a.txt`, 3)).toBeUndefined();
+  });
+
   it('reads HEAD', async () => {
     const { world, reader } = await diverged();
     expect(await reader.headBranch()).toBe('main');

@@ -4,7 +4,7 @@ import { withStatus } from '../../engine/status/status.ts';
 import { listUnmanaged } from '../../engine/status/unmanaged.ts';
 import { recordWithStatus, unmanagedWorktree } from '../../model/worktree.ts';
 import { absolutePath, method, word } from '../method.ts';
-import { byId, filter, findForReader } from './records.ts';
+import { filter } from './records.ts';
 
 export const statusMethods = {
   'worktrees.status': method({
@@ -18,17 +18,6 @@ export const statusMethods = {
         listUnmanaged(context, entries, params.repoRoot ?? params.nearby),
       ]);
       return { worktrees, unmanaged };
-    },
-  }),
-  'worktrees.patch': method({
-    scope: 'operator.read',
-    input: byId,
-    output: z.object({ base64: z.string() }),
-    async handler(context, { id }) {
-      // Loaded only now, so that a listing does not wait for it.
-      const { patchOf } = await import('../../engine/status/diff.ts');
-      const patch = await patchOf(context, findForReader(context, id));
-      return { base64: patch.toString('base64') };
     },
   }),
 };

@@ -9,14 +9,16 @@ import { adoptWorktree } from '../../engine/lifecycle/adopt.ts';
 import { purgeSnapshot } from '../../engine/lifecycle/purge/purge.ts';
 import { removeWorktree } from '../../engine/lifecycle/remove/remove.ts';
 import { restoreWorktree } from '../../engine/lifecycle/restore/restore.ts';
+import { diffOf } from '../../engine/review/patch.ts';
 import { enterWorktree, leaveWorktree } from '../../engine/sessions/enter.ts';
 import { warm } from '../../engine/spares/warm.ts';
+import { commitsOf } from '../../engine/status/commits.ts';
 import { showWorktree } from '../../engine/status/details.ts';
-import { commitsOf, diffOf } from '../../engine/status/diff.ts';
 import { startWorktree } from '../../engine/team/start.ts';
 import { isLive, toRecord } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
 import { branchList, commitSummary, diff } from '../../model/history.ts';
+import { diffScope } from '../../model/review.ts';
 import { cleanup, recordWithDetails, removal, worktreeRecord } from '../../model/worktree.ts';
 import { realPath } from '../../system/files.ts';
 import { absolutePath, flag, method, word } from '../method.ts';
@@ -33,9 +35,9 @@ export const worktreeMethods = {
   }),
   'worktrees.diff': method({
     scope: 'operator.read',
-    input: byId,
+    input: z.extend(byId, { scope: z.optional(diffScope) }),
     output: diff,
-    handler: (context, { id }) => diffOf(context, findForReader(context, id)),
+    handler: (context, { id, scope }) => diffOf(context, findForReader(context, id), scope),
   }),
   'worktrees.commits': method({
     scope: 'operator.read',

@@ -28,13 +28,6 @@ export const WORKTREES: Command[] = [
     load: inspect('show'),
   },
   {
-    name: 'diff',
-    args: ['ID'],
-    summary: "Print a worktree's work since its base, committed or not",
-    example: 'coppice diff fix-login',
-    load: inspect('diff'),
-  },
-  {
     name: 'path',
     args: ['ID'],
     summary: "Print a worktree's folder, or with - the source checkout's",

@@ -35,7 +35,12 @@ export function undo(store: Store): Promise<void> | undefined {
       if (from === 'Worktrees') await arriveAt(store, id, from);
       return true;
     };
-    return actOnEach(last.worktrees, options, undoOne, (undone) => `Undid the ${last.what} of ${namesOf(undone)}.`);
+    return actOnEach(
+      last.worktrees,
+      options,
+      undoOne,
+      (undone) => `Undid the ${last.what} of ${namesOf(undone)}.`,
+    );
   });
 }
 

@@ -12,6 +12,7 @@ import { askToRemove } from '../../dialogs/remove/index.tsx';
 import type { Action } from '../../keymap/action.ts';
 import type { Store } from '../../store/store.ts';
 import { sessionRows, taskRows, worktreeRows } from '../../store/task-rows.ts';
+import { openReview } from '../review/load.ts';
 import { AGENT_ACTIONS, TALKING } from './agent-actions.ts';
 import { BRANCH_ACTIONS } from './branch-actions.ts';
 import { tabsOf } from './tabs/index.ts';
@@ -27,6 +28,14 @@ export const WORKTREE_ACTIONS: Action[] = [
   },
   ...TALKING,
   onOne(worktreeRows, PULL_REQUEST),
+  onOne(worktreeRows, {
+    name: 'review',
+    keys: ['r'],
+    label: 'review',
+    help: 'Review its work',
+    needs: 'review.diff',
+    run: (store, row) => openReview(store, row),
+  }),
   onOne(worktreeRows, {
     name: 'merge',
     keys: ['m'],
