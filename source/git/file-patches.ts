@@ -55,7 +55,11 @@ export async function countLinesByFile(git: Git, request: PatchRequest) {
 
 function asked(git: Git, { from, to, paths = [], maxFileBytes }: PatchRequest, format: string[]) {
   const patterns = paths.map((path) => `:(top)${path.replace(/[\\*?[]/g, '\\$&').replace(/\ufffd+/g, '*')}`);
-  const reader = git.withConfig({ 'core.bigFileThreshold': String(maxFileBytes) });
+  const reader = git.withConfig({
+    'core.bigFileThreshold': String(maxFileBytes),
+    // Both readers must find the same hunks.
+    'diff.indentHeuristic': 'true',
+  });
   return [reader, [...compare(from, to, ...format, '-M'), ...patterns]] satisfies [Git, string[]];
 }
 
@@ -63,12 +67,10 @@ function withPatches(output: string, end: number, isCutOff: boolean): FilePatch[
   if (end < 0) return [];
   const patches = new Map<string, string>();
   let header = '';
-  for (let start = end + 2; start < output.length; ) {
-    const next = output.indexOf(`\n${FILE_START}`, start) + 1 || output.length;
-    header = output.slice(start, output.indexOf('\n', start));
+  for (const patch of splitIntoFiles(output.slice(end + 2))) {
+    header = patch.slice(0, patch.indexOf('\n'));
     // A file that became a link, or the reverse, has two patches under one header.
-    patches.set(header, (patches.get(header) ?? '') + output.slice(start, next));
-    start = next;
+    patches.set(header, (patches.get(header) ?? '') + patch);
   }
   if (isCutOff) patches.delete(header);
   return parseListing(output.slice(0, end + 1)).map((file) => {
@@ -77,6 +79,16 @@ function withPatches(output: string, end: number, isCutOff: boolean): FilePatch[
     const blob = file.blob ?? (patch === undefined || !file.mode ? undefined : hashed || file.oldBlob);
     return { ...file, blob, patch };
   });
+}
+
+export function splitIntoFiles(patch: string): string[] {
+  const parts: string[] = [];
+  for (let start = 0; start < patch.length; ) {
+    const next = patch.indexOf(`\n${FILE_START}`, start) + 1 || patch.length;
+    parts.push(patch.slice(start, next));
+    start = next;
+  }
+  return parts;
 }
 
 function parseListing(listing: string): FilePatch[] {

@@ -1,7 +1,7 @@
 // The part of nodegit that we call. The package ships no types, and may not be installed.
 
 type Oid = { tostrS(): string };
-type Tree = object;
+export type Tree = object;
 
 type Commit = {
   sha(): string;
@@ -19,10 +19,18 @@ type Revwalk = {
   getCommits(limit: number): Promise<Commit[]>;
 };
 
+/** A side that does not exist has the mode 0. */
+export type DiffFile = { path(): string; mode(): number; id(): Oid; size(): number };
+
 type Diff = {
   numDeltas(): number;
-  getDelta(index: number): { status(): number; newFile(): { path(): string } };
+  getDelta(index: number): { status(): number; oldFile(): DiffFile; newFile(): DiffFile };
+  findSimilar(options: { flags: number }): Promise<unknown>;
+  getStats(): Promise<unknown>;
+  toBuf(format: number): Promise<string>;
 };
+
+type DiffOptions = { flags: number; maxSize?: number; pathspec?: string[] };
 
 export type NativeRepository = {
   createRevWalk(): Revwalk;
@@ -50,8 +58,10 @@ export type Nodegit = {
   Revwalk: { SORT: { TOPOLOGICAL: number; TIME: number } };
   Diff: {
     DELTA: { ADDED: number; DELETED: number };
-    OPTION: { INCLUDE_TYPECHANGE: number };
-    treeToTree(repository: NativeRepository, from: Tree, to: Tree, options: { flags: number }): Promise<Diff>;
+    OPTION: { INCLUDE_TYPECHANGE: number; INDENT_HEURISTIC: number; DISABLE_PATHSPEC_MATCH: number };
+    FIND: { RENAMES: number };
+    FORMAT: { PATCH: number };
+    treeToTree(repository: NativeRepository, from: Tree, to: Tree, options: DiffOptions): Promise<Diff>;
   };
   Error: { CODE: { ENOTFOUND: number; EINVALIDSPEC: number } };
 };

@@ -2,10 +2,17 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import type { ChangedFile } from '../model/history.ts';
 import { exists, lstat } from '../system/files.ts';
+import type { FilePatch } from './file-patches.ts';
+import { patchesBetween } from './nodegit-patches.ts';
 import type { NativeRepository, Nodegit } from './nodegit-types.ts';
 import type { Reader } from './reader.ts';
 import { usesReftable } from './reflog.ts';
 import { HEADS, REMOTES } from './refs.ts';
+
+/** It leaves to the git program the patches that it cannot give exactly. */
+type QuickReader = Omit<Reader, 'filePatches'> & {
+  filePatches(...request: Parameters<Reader['filePatches']>): Promise<FilePatch[] | undefined>;
+};
 
 let loaded: { nodegit?: Nodegit } | undefined;
 
@@ -19,10 +26,10 @@ export function loadNodegit(): Nodegit | undefined {
   return loaded.nodegit;
 }
 
-const opened = new Map<string, { inode: number | undefined; reader: Promise<Reader | undefined> }>();
+const opened = new Map<string, { inode: number | undefined; reader: Promise<QuickReader | undefined> }>();
 
 /** Gives nothing for a repository that libgit2 cannot open (reftable, SHA-256) or might misread. */
-export async function nodegitReader(commonDir: string): Promise<Reader | undefined> {
+export async function nodegitReader(commonDir: string): Promise<QuickReader | undefined> {
   const nodegit = loadNodegit();
   // libgit2 reads the shallow boundary and the format of refs once, and would miss a deepening or a migration.
   if (!nodegit || exists(join(commonDir, 'shallow')) || usesReftable(commonDir)) return undefined;
@@ -37,7 +44,7 @@ export async function nodegitReader(commonDir: string): Promise<Reader | undefin
   return opened.get(commonDir)?.reader;
 }
 
-function readerOn(nodegit: Nodegit, repository: NativeRepository): Reader {
+function readerOn(nodegit: Nodegit, repository: NativeRepository): QuickReader {
   const { Diff, Graph, Merge, Oid, Reference, Revparse, Revwalk } = nodegit;
   const { ENOTFOUND, EINVALIDSPEC } = nodegit.Error.CODE;
   const orNone = (error: { errno?: number }) => {
@@ -95,6 +102,11 @@ function readerOn(nodegit: Nodegit, repository: NativeRepository): Reader {
         .then((id) => repository.getBlob(id))
         .catch(orNone);
       return blob && blob.rawsize() <= maxBytes ? Buffer.from(blob.content()) : undefined;
+    },
+
+    async filePatches(request) {
+      const trees = await Promise.all([treeOf(request.from), treeOf(request.to)]);
+      return patchesBetween(nodegit, repository, trees, request);
     },
 
     async changedFiles(from, to) {

@@ -1,4 +1,5 @@
 import { listChangedFiles } from './diff.ts';
+import { readFilePatches } from './file-patches.ts';
 import type { Git } from './git.ts';
 import type { Reader } from './reader.ts';
 import { currentBranch, HEADS, listRefs, REMOTES } from './refs.ts';
@@ -10,6 +11,7 @@ export function programReader(git: Git): Reader {
     headBranch: () => currentBranch(git),
     mergeBase: (one, other) => git.optional(['merge-base', one, other]),
     changedFiles: (from, to) => listChangedFiles(git, from, to),
+    filePatches: (request) => readFilePatches(git, request),
 
     async blob(name, maxBytes) {
       const { code, stdout, truncated } = await git.attempt(['cat-file', 'blob', name], { maxBytes });

@@ -53,6 +53,35 @@ describe.each([
     expect(await read(`${base}:a.txt`, 3)).toBeUndefined();
   });
 
+  it('gives the patches between two trees, byte for byte', async () => {
+    const { world, reader, base } = await diverged();
+    const commit = (edits) => world.sh(`${edits}; git add -A; git commit -qm x; git rev-parse HEAD`);
+    const plain = commit(String.raw`git mv b.txt 'b [ü].txt'; chmod +x a.txt; echo é >>a.txt; touch empty
+      ln -sf nowhere src/c.txt; printf 'a\0' >binary; seq 1000 >large`);
+    const read = async (from, to, more) =>
+      (await reader.filePatches({ from, to, maxFileBytes: 1000, maxBytes: 10_000, ...more })).map(
+        ({ oldPath, path, oldMode = '-', mode = '-', patch }) =>
+          [oldPath, path, oldMode, mode, ...(patch?.match(/^(@@|Binary|[+-][^+-].*)/gm) ?? [])].join(' '),
+      );
+    const renamed = 'b.txt b [Ã¼].txt 100644 100644';
+    expect((await read(base, plain)).sort()).toEqual([
+      'a.txt a.txt 100644 100755 @@ +Ã©',
+      renamed,
+      'binary binary - 100644 Binary',
+      'empty empty - 100644',
+      'large large - 100644 Binary',
+      'src/c.txt src/c.txt 100644 120000 @@ -c @@ +nowhere',
+    ]);
+    expect(await read(base, plain, { paths: ['b [ü].txt', 'b.txt'] })).toEqual([renamed]);
+    expect(await read(base, base)).toEqual([]);
+    expect(await read(base, plain, { paths: ['a.txt'], maxBytes: 10 })).toEqual([
+      'a.txt a.txt 100644 100755',
+    ]);
+    expect(await read(plain, commit(String.raw`printf 'caf\xe9\n' >empty`))).toEqual([
+      'empty empty 100644 100644 @@ +caf\xe9',
+    ]);
+  });
+
   it('reads HEAD', async () => {
     const { world, reader } = await diverged();
     expect(await reader.headBranch()).toBe('main');

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { type FilePatch, type PatchRequest, readFilePatches } from '../../git/file-patches.ts';
 import type { Git } from '../../git/git.ts';
 import { assumeUnchanged, editIndex, MODE, refreshIndex } from '../../git/index-file.ts';
 import type { Status } from '../../git/status.ts';
@@ -45,6 +46,17 @@ export async function withComparison<Result>(
     await editIndex(git, { set: newFiles.map((path) => ({ path, mode: MODE.file, id })) });
     return read({ ...sides, git, stamp, leftOut, conflicted: status.conflicted });
   });
+}
+
+/** Trees are the reader's to compare, and files on disk git's. */
+export async function patchesIn(
+  context: Context,
+  entry: Entry,
+  { git, from, to }: Comparison,
+  wanted: Omit<PatchRequest, 'from' | 'to'>,
+): Promise<FilePatch[]> {
+  if (!to) return readFilePatches(git, { ...wanted, from });
+  return (await context.openReader(entry.commonDir)).filePatches({ ...wanted, from, to });
 }
 
 /** It differs whenever the scope's diff may, and costs no more than a status. */

@@ -1,4 +1,4 @@
-import { type FilePatch, patchOfHunks, readFilePatches } from '../../git/file-patches.ts';
+import { type FilePatch, patchOfHunks } from '../../git/file-patches.ts';
 import type { Git } from '../../git/git.ts';
 import { splitIntoHunks, withoutHunks } from '../../git/hunks.ts';
 import { MODE } from '../../git/index-file.ts';
@@ -15,7 +15,7 @@ import { expectNoTurn } from '../checkpoints/during-turn.ts';
 import { gitOf } from '../core/checkout.ts';
 import type { Context } from '../core/context.ts';
 import { withPathsLocked } from '../core/operation.ts';
-import { withComparison } from './comparison.ts';
+import { patchesIn, withComparison } from './comparison.ts';
 import { hasVersion, LIMITS, MAX_FILE_BYTES } from './file-diffs.ts';
 
 /** `version` is that of the file's diff as it was shown. With no `hunks`, the file's whole change goes. */
@@ -54,11 +54,7 @@ function findShown(context: Context, entry: Entry, request: DiscardRequest): Pro
     const isIt = (raw: string) => fromRaw(raw) === path;
     if (comparison.conflicted.some(isIt)) return 'is in conflict';
     if (comparison.leftOut.some((file) => isIt(file.path))) return 'is more than a checkpoint can hold';
-    const patches = await readFilePatches(comparison.git, {
-      ...comparison,
-      ...LIMITS.file,
-      paths: [path, oldPath],
-    });
+    const patches = await patchesIn(context, entry, comparison, { ...LIMITS.file, paths: [path, oldPath] });
     const file = patches.find((patch) => hasVersion(entry, patch, version));
     if (file?.mode === MODE.submodule || file?.oldMode === MODE.submodule) return 'is a submodule';
     return file ?? 'has changed since this diff was read';

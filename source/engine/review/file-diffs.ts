@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { countLinesByFile, type FilePatch, readFilePatches } from '../../git/file-patches.ts';
+import { countLinesByFile, type FilePatch } from '../../git/file-patches.ts';
 import { parseHunks } from '../../git/hunks.ts';
 import { MODE } from '../../git/index-file.ts';
 import { sizesOfBlobs } from '../../git/objects.ts';
@@ -8,7 +8,7 @@ import type { DiffScope, FileDiff, ReviewDiff } from '../../model/review.ts';
 import { readReview } from '../../store/reviews.ts';
 import { fromRaw } from '../../system/raw-path.ts';
 import type { Context } from '../core/context.ts';
-import { type Comparison, digestOf, type LeftOut, lookAt, withComparison } from './comparison.ts';
+import { type Comparison, digestOf, type LeftOut, lookAt, patchesIn, withComparison } from './comparison.ts';
 import { findGenerated } from './generated.ts';
 
 const MIB = 1024 * 1024;
@@ -31,7 +31,9 @@ export function fileDiffsOf(context: Context, entry: Entry, request: DiffRequest
     const { git, leftOut, conflicted, stamp, unrecorded } = comparison;
     const asked = { ...comparison, ...limits, paths };
     const unread = new Set(leftOut.map(({ path }) => path));
-    const patches = (await readFilePatches(git, asked)).filter(({ path }) => !unread.has(path));
+    const patches = (await patchesIn(context, entry, comparison, asked)).filter(
+      ({ path }) => !unread.has(path),
+    );
     const [generated, sizes, counts] = await Promise.all([
       findGenerated(context, entry, patches),
       sizesOfBinaries(entry, comparison, patches),

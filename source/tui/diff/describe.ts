@@ -52,7 +52,8 @@ export function factsOf(file: FileDiff): string[] {
     oldMode && mode && oldMode !== mode
       ? `Was ${KINDS[oldMode]}, and is now ${KINDS[mode]}`
       : special && special !== '100644' && `It ${mode ? 'is' : 'was'} ${KINDS[special]}`,
-    isEmpty && (!oldMode || !mode) && `It ${mode ? 'is' : 'was'} empty`,
+    isEmpty && !oldMode !== !mode && `It ${mode ? 'is' : 'was'} empty`,
+    isEmpty && !oldMode && !mode && 'It has no change here, but a comment that is not sent',
     withheld === 'binary' && `A binary file${size}`,
     withheld === 'too-large' && (hunks.length > 0 ? 'Too long to show whole' : `Too large to show${size}`),
     withheld === 'unloaded' && size && `A large file${size}`,

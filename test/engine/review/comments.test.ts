@@ -75,7 +75,25 @@ test('comments go once, as one prompt, to a new session that does not own the wo
   world.addAgent('main', `[agent]\ncommand = ["sh", "-c", 'cat >>"$ROOT/prompts"']\n`);
   const both = await Promise.allSettled([1, 2].map(() => world.call('comments.send', { id, wait: true })));
   expect(both.map(({ value, reason }) => value?.sent ?? reason.code).sort()).toEqual([3, 'refused']);
-  expect(world.sh('cat "$ROOT/prompts"')).toMatchInlineSnapshot();
+  expect(world.sh('cat "$ROOT/prompts"')).toMatchInlineSnapshot(`
+    "Here are comments from a review of the work in this checkout. Address each one.
+
+    a.txt:1-2
+    > one
+    > two
+
+    Why? $(touch pwned)
+
+    b.txt:7 (lines that were deleted, by their old numbers)
+    > gone
+
+    Why?
+
+    odd:1
+    > x␛[201~
+
+    Why?"
+  `);
   expect((await list()).every(({ sentAt }) => sentAt)).toBe(true);
   expect((await world.records())[0].ownerKind).toBe('manual');
 });

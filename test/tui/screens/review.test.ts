@@ -56,7 +56,7 @@ const TOUR = [
   ['', `${ENTER}s`, /uncommitted · 6 files/],
   ['One turn', 's', /turn 1 of 1 · 4 files/],
   ['', 's', /since review · 6 files/],
-  ['Nothing since the review', 'f', /^(?!.*Finishing).*Nothing has changed.*reviewed up to here/s],
+  ['Nothing since the review', 'f', /^(?!.*Finishing).*no change here.*reviewed up to here/s],
 ];
 
 describe.each([

@@ -12,7 +12,8 @@ export const selectedHunks = ({ selection }: Review) => [
 ];
 
 /** With no `hunks`, the whole of the file's change. */
-export function askToDiscard(store: Store, review: Review, { file: { diff } }: Row, hunks?: number[]): void {
+export function askToDiscard(store: Store, review: Review, row: Row, hunks?: number[]): void {
+  const { diff } = row.file;
   const { path, oldPath, version } = diff;
   const { worktree, scope } = review;
   const lines = hunks?.flatMap((number) => diff.hunks[number]?.lines ?? []);
@@ -34,6 +35,7 @@ export function askToDiscard(store: Store, review: Review, { file: { diff } }: R
       options,
     );
     store.jobs.undoable = { what: 'discard', worktrees: [worktree] };
+    review.discarded = row;
     await load(store, review);
     const stays = typeof scope === 'number' ? ' The turn still shows it.' : '';
     return `Discarded ${what}; ${store.keymap.keyOf('undo')} to undo.${stays}`;

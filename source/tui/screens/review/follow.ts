@@ -1,9 +1,11 @@
 import { isLive } from '../../../model/entry.ts';
+import type { Row } from '../../diff/file-view.ts';
+import type { Undoable } from '../../store/jobs.ts';
 import type { Store } from '../../store/store.ts';
 import { load } from './load.ts';
 import { type Review, SCREEN } from './review.ts';
 
-const lastAct = (): { act?: unknown } => ({});
+const lastAct = (): { act?: Undoable } => ({});
 
 export const leave = ({ view }: Store, { worktree }: Review) =>
   view.show(isLive(worktree) ? 'Worktrees' : 'Snapshots', worktree.id);
@@ -20,6 +22,14 @@ export function followWorktree(store: Store, review: Review): void {
   }
   const seen = store.stateOf(lastAct);
   if (seen.act === jobs.undoable || jobs.running.length > 0) return;
+  const undone = seen.act?.what === 'discard' && !jobs.undoable && review.discarded;
   seen.act = jobs.undoable;
-  if (review.diff) void load(store, review);
+  if (review.diff) void reload(store, review, undone || undefined);
+}
+
+async function reload(store: Store, review: Review, backTo: Row | undefined): Promise<void> {
+  await load(store, review);
+  if (!backTo) return;
+  review.goToRowLike(backTo);
+  store.redraw.now();
 }

@@ -40,6 +40,8 @@ export class Review {
   anchor: number | undefined;
   /** How many rows make a page, as last drawn. */
   page = { down: 1, up: 1 };
+  /** Where the last discard was, which its undo goes back to. */
+  discarded: Row | undefined;
   search: RegExp | undefined;
   isInFileList = false;
   hidesFileList = false;
@@ -120,6 +122,11 @@ export class Review {
 
   jumpTo(index: number): void {
     this.goTo(index, this.rows[index]?.kind === 'header' ? 0 : LEAD);
+  }
+
+  goToRowLike(row: Row): void {
+    const index = findAgain(this.rows, row);
+    if (index !== undefined) this.jumpTo(index);
   }
 
   goToFile(file: FileView | undefined): void {
