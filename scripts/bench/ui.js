@@ -5,7 +5,9 @@ import { bareNode, busyWorktrees } from './listing.js';
 import { ms, paired, pairRow, percentile, time, usageOf } from './measure.js';
 import { openUi } from './ui-terminal.js';
 
-const IDLE_SECONDS = 45;
+const IDLE_SECONDS = 30;
+const ROWS = 1000;
+const STEPS = 200;
 
 export async function* ui(site) {
   site.generate(1500);
@@ -23,7 +25,7 @@ export async function* ui(site) {
   yield pairRow(
     "The UI's first frame with rows, with a gateway running",
     await paired(15, firstFrame, () => bareNode(site)),
-    6,
+    8,
   );
 
   const idle = openUi(site);
@@ -39,26 +41,33 @@ export async function* ui(site) {
     '',
     '2%; 200 MB each',
   ];
+}
 
-  await addSmallWorktrees(site, gateway, 50, 1000);
-  const busy = openUi(site);
-  await busy.shows(/task-999/);
-  await sleep(2000);
-  const delays = [];
-  // Each step down brings a row into view whose status must be read.
-  for (let n = 998; n > 698; n--) {
-    const shown = busy.shows(new RegExp(`❯[^\\n]{0,40}task-${n}\\b`));
-    delays.push(await time(() => Promise.all([shown, busy.press('j')])));
-    await sleep(50);
+export async function* keys(site) {
+  site.generate(5);
+  const client = await (await site.startGateway()).connect();
+  for (let n = 0; n < ROWS; n++) {
+    const { path } = await client.call('worktrees.create', { repoRoot: site.repo, name: `task-${n}` });
+    fs.writeFileSync(join(path, `file-${n}`), 'work\n');
   }
-  await busy.close();
-  yield [
-    'Key to frame, 1,000 rows, while status refreshes, 95th percentile',
-    ms(percentile(delays, 0.95)),
-    '',
-    '',
-    '40 ms',
-  ];
+  const screen = openUi(site);
+  try {
+    await screen.shows(new RegExp(`task-${ROWS - 1}`));
+    await sleep(2000);
+    const before = usageOf(screen.pid);
+    const delays = [];
+    // Each step down brings a row into view whose status must be read.
+    for (let step = 1; step <= STEPS; step++) {
+      const shown = screen.shows(new RegExp(`❯[^\\n]{0,40}task-${ROWS - 1 - step}\\b`));
+      delays.push(await time(() => Promise.all([shown, screen.press('j')])));
+      await sleep(50);
+    }
+    const cpu = ms((usageOf(screen.pid).cpuMs - before.cpuMs) / STEPS);
+    const took = `${ms(percentile(delays, 0.95))}; ${cpu} of CPU a key, with the status that it brings`;
+    yield ['Key to frame, 1,000 rows, while status refreshes, 95th percentile', took, '', '', '40 ms'];
+  } finally {
+    await screen.close();
+  }
 }
 
 /** The usage of processes once they have been nearly still for two seconds, or after a minute. */
@@ -77,15 +86,4 @@ function usageOfAll(pids) {
     cpuMs: usages.reduce((sum, { cpuMs }) => sum + cpuMs, 0),
     megabytes: usages.map(({ megabytes }) => megabytes),
   };
-}
-
-async function addSmallWorktrees(site, gateway, from, to) {
-  site.git('switch', '-q', '--orphan', 'small');
-  fs.writeFileSync(join(site.repo, 'file'), 'small\n');
-  site.run('sh', '-c', 'git add file && git commit -qm small');
-  const client = await gateway.connect();
-  for (let n = from; n < to; n++) {
-    const { path } = await client.call('worktrees.create', { repoRoot: site.repo, name: `task-${n}` });
-    fs.writeFileSync(join(path, `file-${n}`), 'work\n');
-  }
 }

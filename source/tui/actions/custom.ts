@@ -15,23 +15,24 @@ export const customAction = ({ name, command, pause }: CustomAction): Action =>
     keys: [],
     help: `Run ${command}`,
     needs: 'worktrees.enter',
-    run: (store, worktree) =>
+    run: async (store, worktree) =>
       handOver(store, worktree, {
         name: `action "${name}"`,
         command: ['/bin/sh', '-c', command],
         pausesAfter: (code) => code !== null && code !== INTERRUPTED && (pause === true || code !== 0),
-        env: factsOf(store, worktree),
+        env: await factsOf(store, worktree),
       }),
   });
 
 /** They travel as variables and never in the command's text, so a name cannot be taken for code. */
-function factsOf({ statuses, lists }: Store, { id, name, branch, baseRef }: WorktreeRecord) {
+async function factsOf({ statuses, lists }: Store, { id, name, branch, baseRef }: WorktreeRecord) {
+  const status = statuses.of(id) ?? (await statuses.readNow(id));
   return {
     COPPICE_ID: id,
     COPPICE_NAME: name,
     COPPICE_BRANCH: branch,
     COPPICE_BASE: baseRef,
-    COPPICE_TARGET: statuses.of(id)?.target ?? '',
+    COPPICE_TARGET: status?.target ?? '',
     COPPICE_SESSION: lists.sessionIn(id)?.key ?? '',
   };
 }

@@ -12,6 +12,9 @@ import { bullet } from '../text/wrap.ts';
 import { TONES } from '../theme.ts';
 import { Lines, Row } from './lines.tsx';
 
+/** The first so many keys of a screen are worth shorter words. */
+const MAIN_KEYS = 8;
+
 const MARKS = {
   done: ['✓', 'good'],
   note: ['·', 'warning'],
@@ -50,22 +53,36 @@ function Progress({ job: { label, progress, startedAt }, width }: { job: Job; wi
   return <Row line={[accent(`${frame} ${label}…`), faint(`${time} ${progress}`)]} width={width} />;
 }
 
-/** As many keys as fit. The last two, which lead to help or out, are always there. */
 function KeyHints({ width }: { width: number }) {
   const choices = useStore(activeChoices);
   const isGuarded = useStore(({ dialogs }) => dialogs.isGuarded);
   if (isGuarded) return <Text {...TONES.faint}>…</Text>;
-  const shown = choices.filter(({ label }) => label).map((choice) => ({ ...choice }));
-  const last = shown.splice(-2);
-  const line = () => [...shown, ...last].flatMap(hint).slice(1);
-  // A key that does nothing just now makes room first; -1 is the last one.
-  while (shown.length > 0 && lineWidth(line()) > width)
-    shown.splice(
-      shown.findLastIndex(({ obstacle }) => obstacle),
-      1,
-    );
-  return <Row line={line()} width={width} />;
+  const labelled = choices.filter(({ label }) => label).map((choice) => ({ ...choice }));
+  const [own, last] = [labelled.slice(0, -2), labelled.slice(-2)];
+  const full = fitting(own, last, width);
+  const isCramped = own.slice(0, MAIN_KEYS).some((choice) => !choice.obstacle && !full.includes(choice));
+  return (
+    <Row line={hints(isCramped ? fitting(shortened(own), shortened(last), width) : full)} width={width} />
+  );
 }
+
+/** As many keys as fit. The `last`, which lead to help or out, are always there. */
+function fitting(own: Choice[], last: Choice[], width: number): Choice[] {
+  const shown = [...own];
+  while (shown.length > 0 && lineWidth(hints([...shown, ...last])) > width) {
+    // A key that does nothing just now makes room first; -1 is the last one.
+    const idle = shown.findLastIndex(({ obstacle }) => obstacle);
+    shown.splice(idle, 1);
+  }
+  return [...shown, ...last];
+}
+
+const shortened = (choices: Choice[]) =>
+  choices
+    .map((choice) => ({ ...choice, label: choice.shortLabel ?? choice.label }))
+    .filter(({ label }) => label);
+
+const hints = (choices: Choice[]) => choices.flatMap(hint).slice(1);
 
 const hint = ({ keys: [key = ''], label, obstacle }: Choice): Span[] =>
   obstacle ? ['  ', faint(`${key} ${label}`)] : ['  ', accent(key), ` ${label}`];

@@ -88,6 +88,11 @@ export class Statuses {
     this.#lookIn(40);
   }
 
+  async readNow(id: string): Promise<WorktreeStatus | undefined> {
+    await this.#read([id]);
+    return this.of(id);
+  }
+
   /** Looks for unmanaged worktrees in a folder's repository, which may have no managed one. */
   async survey(nearby: string | undefined): Promise<void> {
     if (nearby && !this.#client.obstacle('worktrees.status')) await this.#read([], nearby);

@@ -8,6 +8,8 @@ export type Action = {
   keys: string[];
   /** Its word in the footer. One without is only in the help. */
   label?: string;
+  /** Its word in a footer that is too narrow for the main keys. An empty one leaves it out. */
+  shortLabel?: string;
   help: string;
   needs?: MethodName;
   /** Why it does nothing just now, apart from `needs`. */

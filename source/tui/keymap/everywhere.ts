@@ -47,7 +47,7 @@ export const everywhere = (screens: readonly Screen[]): Action[] => [
   { name: 'suspend', keys: ['ctrl-z'], help: 'Suspend', run: ({ terminal }) => terminal.suspend() },
   { name: 'palette', keys: [':'], help: 'Find any action by name', run: showPalette },
   { name: 'help', keys: ['?'], label: 'help', help: 'Show the keys', run: showHelp },
-  { name: 'quit', keys: ['q', 'ctrl-c'], label: 'quit', help: 'Quit', run: quit },
+  { name: 'quit', keys: ['q', 'ctrl-c'], label: 'quit', shortLabel: '', help: 'Quit', run: quit },
 ];
 
 const showAction = ({ title }: Screen, index: number): Action => ({

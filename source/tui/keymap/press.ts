@@ -44,6 +44,7 @@ export function activeChoices(store: Store): Choice[] {
   return store.keymap.actionsOn(store.view.screen).map((action) => ({
     keys: action.keys,
     label: (action.keys.length > 0 && action.label) || '',
+    shortLabel: action.shortLabel,
     get obstacle() {
       return obstacleTo(store, action);
     },

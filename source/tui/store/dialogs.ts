@@ -3,7 +3,13 @@ import type { Key } from '../terminal/keys.ts';
 import { Scroll } from './scroll.ts';
 
 /** A key as the footer shows it. `obstacle` says why it does nothing just now. */
-export type Choice = { keys: string[]; label: string; obstacle?: string; run(): unknown };
+export type Choice = {
+  keys: string[];
+  label: string;
+  shortLabel?: string;
+  obstacle?: string;
+  run(): unknown;
+};
 
 export type Dialog = {
   /** Draws it, usually as a `<DialogBox>`. */

@@ -149,7 +149,7 @@ test('the layout follows the size of the window', async () => {
   const world = new World();
   await world.create('task');
   const terminal = new Terminal(world, 'coppice --embedded');
-  const footerRow = () => terminal.screen.split('\n').findIndex((line) => line.includes('q quit'));
+  const footerRow = () => terminal.screen.split('\n').findIndex((line) => line.includes('? help'));
   await terminal.sees('─'.repeat(80));
   terminal.resize(160, 45);
   await terminal.sees(/Manual +│ task/);
