@@ -12,6 +12,8 @@ import { columns } from './columns.ts';
 import { type Handler, usageError } from './command.ts';
 import { EXIT_CODES } from './session-arguments.ts';
 
+const ASKING = 'The forge is asked once a minute, about branches that have been pushed.';
+
 export const create: Handler = async ({ args: [id], flags: { title, body, draft, into, commit }, call }) => {
   const json = await call('pullRequests.create', {
     id: worktreeReference(id),
@@ -43,7 +45,7 @@ export const status: Handler = async ({ args: [reference], flags, call, notify, 
   if (first && rows.length === 0) throw new CoppiceError(first.code as ErrorCode, first.message, first.hint);
   for (const { repoRoot, message, hint = '' } of problems)
     notify({ kind: 'warning', text: `${repoRoot}: ${message} ${hint}`.trim() });
-  const none = one ? printable(`${one.name} has no pull request.`) : 'No worktree has a pull request.';
+  const none = printable(`No pull request is known${one ? ` for ${one.name}` : ''}. ${ASKING}`);
   return { json: one ? list.worktrees[0] : list, text: () => (rows.length > 0 ? columns(rows) : none) };
 };
 

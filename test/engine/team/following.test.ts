@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { untilNextQuestion } from '../../../source/engine/team/pull-requests/schedule.ts';
@@ -13,12 +14,69 @@ import { withCommit } from '../../tui/open.ts';
 
 const testWithGh = testWithRealForges();
 
+testWithGh(
+  'one request a minute serves every worktree and process, and what others merge is cleaned up',
+  async () => {
+    const world = new World();
+    const forge = await addForge(world, 'gh');
+    world.addShellAgent();
+    const { worktree: task } = await world.call('sessions.create', { worktree: true, worktreeName: 'task' });
+    world.sh('echo x >x; git add x; git commit -qm x', task.path);
+    const [rebased, dropped] = [await withCommit(world, 'rebased'), await withCommit(world, 'dropped')];
+    await forge.later(0);
+    expect(forge.requests()).toEqual([]);
+    for (const { id, branch } of [task, rebased, dropped]) {
+      await world.call('worktrees.push', { id });
+      forge.project.add({ branch });
+    }
+    const others = [1, 2].map(() =>
+      world.service().invoke('pullRequests.status', {}, { scopes: ['operator.read'] }),
+    );
+    await Promise.all([...others, world.cli(['pr', 'status'])]);
+    expect((await forge.later(0)).worktrees.map(({ pullRequest }) => pullRequest.number)).toEqual([3, 2, 1]);
+    expect(forge.requests()).toHaveLength(1);
+
+    // A maintainer adds to one, rebases another, and replaces the work of the third.
+    world.sh(`git clone -q "$ROOT/origin.git" "$ROOT/other"; cd "$ROOT/other"
+    touch moved; git add -A; git commit -qm moved; git push -q
+    git switch -q ${task.branch}; echo theirs >x; git commit -qam theirs; git push -q
+    git switch -q ${rebased.branch}; git rebase -q main; git push -qf
+    git switch -q ${dropped.branch}; echo other >dropped.txt; git commit -qa --amend -m other; git push -qf`);
+    for (const pull of forge.project.pulls) forge.project.merge(pull, 'squash');
+    world.sh(`git push -q origin --delete ${task.branch} ${rebased.branch} ${dropped.branch}`);
+    const merged = () =>
+      Promise.all(
+        [task, rebased, dropped].map(
+          async ({ id }) => (await world.call('worktrees.show', { id, size: false })).status.merged,
+        ),
+      );
+
+    // Telling needs a fetch, and with it a program that the repository names.
+    world.sh(`git config remote.origin.uploadpack 'touch "$ROOT/ran"; git-upload-pack'`);
+    world.daysLater += 0.001;
+    await world.service().invoke('pullRequests.status', {}, { scopes: ['operator.read'] });
+    expect([await merged(), fs.existsSync(join(world.root, 'ran'))]).toEqual([
+      [undefined, undefined, undefined],
+      false,
+    ]);
+    await forge.later();
+    expect(await merged()).toEqual(['merged', 'merged', undefined]);
+    expect(forge.requests().filter(({ body }) => !body.query.startsWith('query List'))).toEqual([]);
+
+    world.write(join(task.path, 'unsaved'), 'work');
+    expect((await world.call('worktrees.gc')).removed).toEqual([]);
+    fs.rmSync(join(task.path, 'unsaved'));
+    expect((await world.call('worktrees.gc')).removed).toEqual([task.id]);
+  },
+);
+
 testWithGh("an automatic gateway asks with its UI's environment, and blames nobody for its own", async () => {
   const world = new World();
   const forge = await addForge(world, 'gh');
   const { id, branch } = await withCommit(world, 'task');
   await world.call('worktrees.push', { id });
-  forge.project.add({ branch });
+  forge.project.add({ branch, checks: 'failing' });
+  world.configure(`[notify]\ndesktop = false\ncommand = ["sh", "-c", "cat >>\\"$ROOT/told\\""]\n`);
   const shown = async () => (await world.call('worktrees.status')).worktrees[0].status.pullRequest;
   // The mock is reached through a proxy, which such a gateway does not inherit.
   const host = { ...world.host, env: { ...world.env, HTTP_PROXY: undefined } };
@@ -28,6 +86,8 @@ testWithGh("an automatic gateway asks with its UI's environment, and blames nobo
   const ui = await connectGateway(await localAddress(layoutOf(world.state)), options);
   world.defer(() => ui.close());
   await expect.poll(shown, { interval: 500 }).toMatchObject({ number: 1 });
+  // It was opened by hand, and failed before it was first seen.
+  await expect.poll(() => world.sh('cat "$ROOT/told"')).toContain('checks-failed');
   await gateway.close();
 
   const askBare = (env) =>

@@ -44,7 +44,8 @@ describe.each(['gh', 'glab'])('%s', (program) => {
       branch,
       base: 'main',
     });
-    expect(await call('create')).toMatchObject({ outcome: 'exists', number: 1 });
+    expect(await call('create', { title: 'Other' })).toMatchObject({ outcome: 'exists', number: 1 });
+    expect(world.notices.join()).toContain('#1 is open already, and keeps its title.');
     expect(await failureOf(call('merge'))).toEqual(refusal('refused', /is a draft.*pr ready/));
     expect(await call('ready')).toMatchObject({ state: 'open' });
     expect(await failureOf(call('fix'))).toEqual(refusal('refused', /no failed check/));
@@ -217,57 +218,10 @@ describe.each(['gh', 'glab'])('%s', (program) => {
     expect(await failureOf(world.call('pullRequests.fix', { id: deleted.id }))).toEqual(
       refusal('refused', /--trust/),
     );
+    world.sh('git push -q origin HEAD:refs/heads/-x HEAD:refs/pull/9/head');
+    expect((await open(forge.project.add({ branch: '-x' }).number)).branch).toBe('pr/9');
     expect(await failureOf(open(99))).toEqual(refusal('not-found', /no pull request #99/));
   });
-});
-
-test('one request a minute serves every worktree and process, and what others merge is cleaned up', async () => {
-  const world = new World();
-  const forge = await addForge(world, 'gh');
-  world.addShellAgent();
-  const { worktree: task } = await world.call('sessions.create', { worktree: true, worktreeName: 'task' });
-  world.sh('echo x >x; git add x; git commit -qm x', task.path);
-  const [rebased, dropped] = [await withCommit(world, 'rebased'), await withCommit(world, 'dropped')];
-  await forge.later(0);
-  expect(forge.requests()).toEqual([]);
-  for (const { id, branch } of [task, rebased, dropped]) {
-    await world.call('worktrees.push', { id });
-    forge.project.add({ branch });
-  }
-  const others = [1, 2].map(() =>
-    world.service().invoke('pullRequests.status', {}, { scopes: ['operator.read'] }),
-  );
-  await Promise.all([...others, world.cli(['pr', 'status'])]);
-  expect((await forge.later(0)).worktrees.map(({ pullRequest }) => pullRequest.number)).toEqual([3, 2, 1]);
-  expect(forge.requests()).toHaveLength(1);
-
-  // A maintainer adds to one, rebases another, and replaces the work of the third.
-  world.sh(`git clone -q "$ROOT/origin.git" "$ROOT/other"; cd "$ROOT/other"
-    touch moved; git add -A; git commit -qm moved; git push -q
-    git switch -q ${task.branch}; echo theirs >x; git commit -qam theirs; git push -q
-    git switch -q ${rebased.branch}; git rebase -q main; git push -qf
-    git switch -q ${dropped.branch}; echo other >dropped.txt; git commit -qa --amend -m other; git push -qf`);
-  for (const pull of forge.project.pulls) forge.project.merge(pull, 'squash');
-  world.sh(`git push -q origin --delete ${task.branch} ${rebased.branch} ${dropped.branch}`);
-  const merged = () =>
-    Promise.all([task, rebased, dropped].map(async ({ id }) => (await statusOf(world, id)).merged));
-
-  // Telling needs a fetch, and with it a program that the repository names.
-  world.sh(`git config remote.origin.uploadpack 'touch "$ROOT/ran"; git-upload-pack'`);
-  world.daysLater += 0.001;
-  await world.service().invoke('pullRequests.status', {}, { scopes: ['operator.read'] });
-  expect([await merged(), fs.existsSync(join(world.root, 'ran'))]).toEqual([
-    [undefined, undefined, undefined],
-    false,
-  ]);
-  await forge.later();
-  expect(await merged()).toEqual(['merged', 'merged', undefined]);
-  expect(forge.requests().filter(({ body }) => !body.query.startsWith('query List'))).toEqual([]);
-
-  world.write(join(task.path, 'unsaved'), 'work');
-  expect((await world.call('worktrees.gc')).removed).toEqual([]);
-  fs.rmSync(join(task.path, 'unsaved'));
-  expect((await world.call('worktrees.gc')).removed).toEqual([task.id]);
 });
 
 test('merge refuses work that the pull request lacks, and commits that the worktree lacks', async () => {

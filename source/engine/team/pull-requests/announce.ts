@@ -12,11 +12,13 @@ export function announce(context: Context, { entry, before, pull, wasFailing }: 
   const [was, text] = [before, pull].map((one) => one && describePullRequest(one, context.host.now()));
   if (was !== text || before?.head !== pull.head || wasFailing)
     logEvent(context, 'pull-request', entry, { detail: text });
-  // What is there at first sight is not news.
-  if (before?.number !== pull.number || !isOpen(pull)) return;
+  const earlier = before?.number === pull.number ? before : undefined;
+  // What it had when its branch was opened here is not news.
+  const wasOpened = entry.foreignBranch || entry.pullRequestNumber === pull.number;
+  if (!isOpen(pull) || (wasOpened && !earlier)) return;
   const news = { name: entry.name, worktreeId: entry.id, text };
-  if (pull.checks === 'failing' && (before.checks !== 'failing' || before.head !== pull.head))
+  if (pull.checks === 'failing' && (earlier?.checks !== 'failing' || earlier.head !== pull.head))
     tell(context, { event: 'checks-failed', ...news });
-  if (pull.reviews.some((review) => !before.reviews.includes(review)))
+  if (pull.reviews.some((review) => !earlier?.reviews.includes(review)))
     tell(context, { event: 'review', ...news });
 }

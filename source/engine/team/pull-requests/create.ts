@@ -2,7 +2,7 @@ import { creationPage } from '../../../forge/address.ts';
 import { changedPaths } from '../../../git/status.ts';
 import type { Entry } from '../../../model/entry.ts';
 import { CoppiceError, describeError } from '../../../model/errors.ts';
-import { type Creation, isOpen, type Proposal } from '../../../model/pull-request.ts';
+import { type Creation, type Found, isOpen, type Proposal } from '../../../model/pull-request.ts';
 import { readChanges } from '../../checkout/changes.ts';
 import { expectSound } from '../../core/checkout.ts';
 import type { Context } from '../../core/context.ts';
@@ -45,6 +45,7 @@ export async function createPullRequest(
   const site = await findSite(context, entry);
   if (!site.remote) throw whyNoForge(site);
   const open = hasForge(site) ? await openAlready(context, site, entry, request) : undefined;
+  if (open) tellWhatIsUnused(context, open, request);
   if (open && !isFromBranch(site, entry, open)) {
     // A push would only make a new branch, and leave the pull request as it is.
     context.notify(
@@ -102,6 +103,21 @@ async function openAlready(context: Context, site: ForgeSite, entry: Entry, { on
     );
   context.notify('info', `Its earlier pull request, #${pull.number}, is ${pull.state}.`);
   return undefined;
+}
+
+function tellWhatIsUnused(context: Context, open: Found, { title, body, draft, into }: CreateRequest): void {
+  const unused = [
+    title !== undefined && title !== open.title && 'title',
+    body !== undefined && 'body',
+    into !== undefined && into !== open.base && 'base',
+    draft && open.state !== 'draft' && 'state',
+  ].flatMap((part) => part || []);
+  if (unused.length === 0) return;
+  const parts = new Intl.ListFormat('en-GB').format(unused);
+  context.notify(
+    'warning',
+    `#${open.number} is open already, and keeps its ${parts}. Edit it at ${open.url}`,
+  );
 }
 
 async function chooseBase(context: Context, site: Site, entry: Entry, { into }: CreateRequest) {

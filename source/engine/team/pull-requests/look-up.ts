@@ -1,5 +1,6 @@
 import { findRepository } from '../../../git/repository.ts';
 import { CoppiceError, describeError } from '../../../model/errors.ts';
+import { expectValidBranch } from '../../branches/naming.ts';
 import type { Context } from '../../core/context.ts';
 import { askForge } from './ask.ts';
 import { findSite, hasForge } from './site.ts';
@@ -30,5 +31,10 @@ export async function lookUpPullRequest(context: Context, folder: string, number
     context.notify('info', `#${number} is ${pull.state}.`);
   if (!pull.headProject)
     context.notify('info', `The fork of #${number} has been deleted; its commits remain.`);
-  return { number, remote, isOwn: pull.isOwn, headBranch: pull.branch, baseBranch: pull.base };
+  // A forge allows names, such as "-x", that git would take for something else. It then gets pr/NUMBER.
+  const headBranch = await expectValidBranch(context, pull.branch).then(
+    () => pull.branch,
+    () => undefined,
+  );
+  return { number, remote, isOwn: pull.isOwn, headBranch, baseBranch: pull.base };
 }
