@@ -12,7 +12,7 @@ import { Site } from './bench/site.js';
 import { sync } from './bench/sync.js';
 import { tasks } from './bench/tasks.js';
 import { terminals } from './bench/terminals.js';
-import { ui } from './bench/ui.js';
+import { keys, ui } from './bench/ui.js';
 
 const USUAL = {
   lifecycle,
@@ -21,6 +21,7 @@ const USUAL = {
   list,
   status,
   ui,
+  keys,
   tasks,
   terminals,
   attention,

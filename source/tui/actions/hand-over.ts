@@ -1,4 +1,5 @@
 import type { Client } from '../../api/client.ts';
+import { withoutGitLocation } from '../../git/environment.ts';
 import { CoppiceError } from '../../model/errors.ts';
 import { printableLine } from '../../model/text.ts';
 import type { WorktreeRecord } from '../../model/worktree.ts';
@@ -96,7 +97,12 @@ async function runLocked(store: Store, { id, path }: WorktreeRecord, guest: Gues
     const [program = '', ...args] = guest.command ?? visit.agentCommand ?? [];
     // It is our environment that the guest inherits, not the gateway's, so the ties are cut here.
     const untied = cutTies(host.env, visit.checkouts ?? { others: [], own: [] });
-    const env = withChanges(host.env, { ...untied, ...visit.env, ...guest.env, PWD: path });
+    const env = withChanges(withoutGitLocation(host.env), {
+      ...untied,
+      ...visit.env,
+      ...guest.env,
+      PWD: path,
+    });
     return await whileLent(store, () => terminal.handOver({ program, args, cwd: path, env }, guest));
   } finally {
     await leave(client, visit.visitId);
