@@ -45,7 +45,9 @@ try {
     ['README.md', 'package.json'],
   );
   fs.writeFileSync(join(root, 'package.json'), '{ "type": "module" }');
-  run('npm', ['install', '--omit=optional', '--ignore-scripts', '--prefer-offline', `./${filename}`]);
+  // Not --omit=optional, which would also leave out node-pty's program for this platform.
+  run('npm', ['install', '--ignore-scripts', '--prefer-offline', `./${filename}`]);
+  fs.rmSync(join(root, 'node_modules/nodegit'), { recursive: true, force: true });
 
   const restored =
     sh(`git init -q repo; cd repo; git -c user.name=check -c user.email=check@example.invalid commit -q --allow-empty -m first
@@ -58,6 +60,11 @@ try {
   const { url } = JSON.parse(sh('coppice gateway --detach --port 0 --json'));
   try {
     assert.equal(sh(`node program.js ${url}`), 'task');
+    const shown = sh(`mkdir -p state/agents/main
+      printf '[agent]\\ncommand = ["sh"]\\ninteractive = ["sh"]\\n' >state/agents/main/agent.toml
+      coppice new 'test -t 1 && echo terminal-$((1+1))' --repo repo --name live --detach >&2
+      coppice wait live --timeout 60 >&2; coppice screen live`);
+    assert.match(shown, /terminal-2/);
   } finally {
     sh('coppice gateway stop');
   }

@@ -8,19 +8,19 @@ import { CLI } from './site.js';
 const KEYS = 300;
 const FLOOD_BYTES = 50e6;
 const AGENTS = 20;
-const IDLE_SECONDS = 20;
+const IDLE_SECONDS = 15;
+const SHELL = ['env', 'PS1=ready> ', 'sh'];
 
 /** Both sides run the same shell, on a terminal that takes output as fast as it comes. */
 export async function* terminals(site) {
   site.generate(100);
-  site.env.PS1 = 'ready> ';
   fs.mkdirSync(join(site.state, 'agents/main'), { recursive: true, mode: 0o700 });
   fs.writeFileSync(
     join(site.state, 'agents/main/agent.toml'),
-    '[agent]\ncommand = ["sh"]\ninteractive = ["sh"]\n',
+    `[agent]\ncommand = ["sh"]\ninteractive = ${JSON.stringify(SHELL)}\n`,
   );
   const tmux = ['-S', join(site.root, 'tmux'), '-f', '/dev/null'];
-  site.run('tmux', ...tmux, 'new-session', '-d', 'sh');
+  site.run('tmux', ...tmux, 'new-session', '-d', ...SHELL);
   try {
     start(site, 0);
     const attach = (...flags) => attached(site, process.execPath, [CLI, 'attach', 'task-0', ...flags]);

@@ -1,5 +1,6 @@
 import type { Target } from '../api/viewer/line.ts';
 import { CoppiceError } from '../model/errors.ts';
+import { expectNotNested } from '../model/terminal/nesting.ts';
 import { describeTerminalEnding, type Size, terminalSize } from '../model/terminal/terminal.ts';
 import { printable, printableLine } from '../model/text.ts';
 import { loadConfig } from '../store/config.ts';
@@ -17,6 +18,7 @@ export const attach: Handler = async (invocation) => {
       'Attaching needs a terminal, and takes no --json. "coppice screen" prints the screen.',
       'attach',
     );
+  expectNotNested(invocation.host.env);
   const wanted = { id: worktreeReference(args[0]), terminal: flags.terminal };
   const target = await invocation.call('sessions.open', { ...wanted, ...sizeHere() });
   await (await invocation.connect()).close();

@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { hasCode } from '../model/errors.ts';
 import type { ChatEvent } from '../model/events.ts';
 import type { SessionRow } from '../model/session.ts';
+import { isNested } from '../model/terminal/nesting.ts';
 import { AGENT_TERMINAL } from '../model/terminal/terminal.ts';
 import { printable } from '../model/text.ts';
 import { whileAnswering } from './ask.ts';
@@ -41,7 +42,7 @@ export const startTask: Handler = async (invocation) => {
   const name = worktree ? basename(worktree.path) : key;
   const started = `Started ${name}${worktree ? ` in ${worktree.path}` : ''}`;
   if (mode === 'terminal') {
-    if (flags.detach || !invocation.isAtTerminal() || !process.stdout.isTTY)
+    if (flags.detach || !invocation.isAtTerminal() || !process.stdout.isTTY || isNested(invocation.host.env))
       return { json, text: () => printable(`${started}\n"coppice attach ${name}" shows it.`) };
     notify({ kind: 'info', text: started });
     await client.close();

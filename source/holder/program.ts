@@ -4,8 +4,10 @@ import type { IPty } from '@lydell/node-pty';
 import { CoppiceError, hasCode, messageOf } from '../model/errors.ts';
 import type { Launch } from '../model/terminal/protocol.ts';
 import type { Size, TerminalEnding } from '../model/terminal/terminal.ts';
+import { signalProcess } from '../system/process.ts';
 import { recordTree } from '../system/process-records.ts';
 import { endTrees, TREE_VARIABLE } from '../system/process-tree.ts';
+import { resumingAfterSuspend } from './suspension.ts';
 
 /** node-pty has these on Unix, though its types leave them out. */
 type Pty = IPty & { fd: number; ptsName: string };
@@ -22,6 +24,8 @@ export class Program {
   #wasClosed = false;
   #unread: Buffer[] = [];
   #unreadBytes = 0;
+  /** A shell's jobs are in other groups, and stay suspended. */
+  readonly #noteInput = resumingAfterSuspend(() => this.#pty && signalProcess(-this.#pty.pid, 'SIGCONT'));
 
   /** Resolves when it has exited, its output has been taken, and its tree has ended. */
   start({ command, size, agent }: Launch, records: string, take: (output: string) => void) {
@@ -65,6 +69,7 @@ export class Program {
   write(input: string | Buffer): boolean {
     const bytes = Buffer.from(input);
     if (this.#unreadBytes + bytes.length > MAX_UNREAD_BYTES) return false;
+    this.#noteInput(bytes);
     // A buffer costs more than a short answer's bytes.
     this.#unreadBytes += bytes.length + BUFFER_BYTES;
     if (this.#unread.push(bytes) === 1) this.#flush(1);

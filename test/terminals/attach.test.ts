@@ -6,7 +6,7 @@ import { serveInProcessOfItsOwn } from '../support/gateway.ts';
 import { testWith } from '../support/needs.ts';
 import { Terminal } from '../support/terminal.ts';
 import { answering, hold, inTmux, lookOf } from '../support/terminals.ts';
-import { World } from '../support/world.ts';
+import { CLI, World } from '../support/world.ts';
 
 const ATTACH = 'coppice attach task --terminal shell';
 const GREEDY = String.raw`printf '\e[?1049h\e[>1u\e[>4;2m\e[?1003;1006;2004;1h\e[?25l\e[2;9r\e[41mgreedy'; stty raw; cat -v`;
@@ -58,6 +58,12 @@ test('every way out leaves the terminal as it was, and the program running until
     state: 'stopped',
   });
   expect((await world.cli(['attach', 'task'])).code).toBe(2);
+});
+
+test('inside one of its own terminals, attach is refused', async () => {
+  const world = new World();
+  const held = await hold(world, `"${process.execPath}" "${CLI}" attach task; echo code $?; cat`);
+  await held.shows(/detach from it first.*code 1/s);
 });
 
 const SAMPLE = Array.from({ length: 200 }, (_, n) => `int value${n} = ${n}; /* 漢字 é */\n`).join('');

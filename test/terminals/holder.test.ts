@@ -6,7 +6,7 @@ import { terminalFile } from '../../source/store/terminals.ts';
 import { connectTo, jsonLine, readJsonLines } from '../../source/system/local-socket.ts';
 import { isAlive } from '../../source/system/process-tree.ts';
 import { hold, Seat } from '../support/terminals.ts';
-import { World } from '../support/world.ts';
+import { PROJECT, World } from '../support/world.ts';
 
 const pidsIn = (path) => fs.readFileSync(path, 'utf8').trim().split(/\s+/).map(Number);
 const FAMILY = `(set -m; sleep 600 & echo $! >>"$ROOT/pids"); echo $$ >>"$ROOT/pids"; echo ready; cat`;
@@ -47,6 +47,30 @@ test('a program that is missing is refused, and one that exits at once keeps its
   expect(scrollback).toHaveLength(2000);
   await expect(world.call('terminals.type', { ...held.target, text: 'x' })).rejects.toMatchObject({
     code: 'not-found',
+  });
+});
+
+test('a program that waits to be continued after Ctrl-Z is continued', async () => {
+  const world = new World();
+  const held = await hold(world, 'stty raw; echo ready; head -c1; kill -STOP 0; echo continued; cat');
+  await held.shows('ready');
+  await world.call('terminals.type', { ...held.target, text: '\x1a' });
+  await held.shows('continued');
+});
+
+test('the stored sample of an ended terminal opens', async () => {
+  const world = new World();
+  const { id } = await world.create();
+  for (const kind of ['json', 'screen']) {
+    const sample = fs.readFileSync(join(PROJECT, `fixtures/formats/v2/terminals/shell.${kind}`), 'utf8');
+    const path = terminalFile(layoutOf(world.state), { owner: id, name: 'shell' }, kind);
+    world.write(path, sample.replaceAll('{{ID}}', id));
+  }
+  expect(await world.call('terminals.screen', { id: 'task', styled: true, scrollback: true })).toMatchObject({
+    state: 'failed',
+    ending: { code: 7 },
+    scrollback: ['first words'],
+    styled: [[{ text: 'last words', fg: 1 }]],
   });
 });
 

@@ -2,6 +2,7 @@ import { Writable } from 'node:stream';
 import type { Client } from '../../api/client.ts';
 import type { Parting } from '../../api/viewer/attach.ts';
 import type { Target } from '../../api/viewer/line.ts';
+import { expectNotNested } from '../../model/terminal/nesting.ts';
 import type { Config } from '../../store/config.ts';
 import { runOnTerminal } from '../../system/hand-over.ts';
 import type { Command, Environment } from '../../system/process.ts';
@@ -137,6 +138,7 @@ export class Tty implements Terminal {
     return this.#lend(async (signal) => {
       // Keys typed before it listens must be neither echoed nor taken for signals.
       stdin.setRawMode(true);
+      expectNotNested(this.#env);
       const { attachTerminal } = await import('../../api/viewer/attach.ts');
       return attachTerminal(client, target, { stdin, stdout, signal, detachKey }).finally(() =>
         stdin.setRawMode(false),

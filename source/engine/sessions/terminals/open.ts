@@ -1,6 +1,7 @@
 import type { TrackerSpec } from '../../../model/agent-report.ts';
 import type { Entry } from '../../../model/entry.ts';
 import { CoppiceError, type ErrorReport } from '../../../model/errors.ts';
+import { TERM_PROGRAM } from '../../../model/terminal/nesting.ts';
 import type { Launch } from '../../../model/terminal/protocol.ts';
 import type { Size, TerminalRef } from '../../../model/terminal/terminal.ts';
 import { findTerminal, type Terminal, terminalFile } from '../../../store/terminals.ts';
@@ -76,5 +77,5 @@ async function launch(context: Context, { owner, name, command, size, worktree, 
 
 function environmentOf(env: Environment) {
   const kept = Object.entries(env).filter(([key, value]) => value !== undefined && !OUTER_TERMINAL.test(key));
-  return { ...Object.fromEntries(kept), TERM: 'xterm-256color', TERM_PROGRAM: 'coppice' };
+  return { ...Object.fromEntries(kept), TERM: 'xterm-256color', TERM_PROGRAM };
 }
