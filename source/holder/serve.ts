@@ -67,6 +67,7 @@ function handlersFor(socket: Socket, { program, emulator, viewers, colours, trac
     return viewer;
   };
   const send = (input: string | Buffer) => {
+    if (tracker?.input(Buffer.from(input))) return;
     if (!program.write(input)) throw new CoppiceError('limit', 'The program is not reading what is typed.');
   };
   socket.on('close', () => viewer && viewers.remove(viewer));
@@ -80,7 +81,6 @@ function handlersFor(socket: Socket, { program, emulator, viewers, colours, trac
       // An escape in the text could end the paste, and have the rest taken as keys.
       const pasted = () => text.replaceAll('\x1b', '');
       send(!paste ? text : emulator.isPasteBracketed ? `\x1b[200~${pasted()}\x1b[201~` : pasted());
-      tracker?.input(text);
     },
     attach(size) {
       viewer ??= viewers.add(size);
@@ -94,7 +94,6 @@ function handlersFor(socket: Socket, { program, emulator, viewers, colours, trac
       const text = bytes.toString();
       if (!ONLY_REPORTS.test(text)) viewers.lead(attached());
       send(bytes);
-      tracker?.input(text);
     },
   };
 }

@@ -2,7 +2,7 @@ import type { TerminalEnding } from '../model/terminal/terminal.ts';
 
 /** What a tracker may see and do. The program starts just after it has been made. */
 export type Tracked = {
-  write(text: string): void;
+  write(keys: string | Buffer): void;
   lines(): string[];
   isBracketedPaste(): boolean;
   /** The people who are attached. */
@@ -18,8 +18,8 @@ export type Tracker = {
   title(text: string): void;
   /** The screen has taken some output. */
   output(): void;
-  /** A viewer has sent keys, or a report of its mouse or focus. */
-  input(data: string): void;
+  /** A viewer has sent keys, or a report of its mouse or focus. True if the tracker will pass them on itself. */
+  input(keys: Buffer): boolean;
   resized(): void;
   viewersChanged(): void;
   exit(ending: TerminalEnding): void;

@@ -5,8 +5,11 @@ import type { SessionState } from './session.ts';
 /** The first rule that matches gives the state. `where` is the title, or so many of the last lines that are not blank. */
 export type ScreenRule = { state: 'waiting' | 'running' | 'idle'; pattern: string; where?: 'title' | number };
 
+/** A `submit` is a person's Enter, which waits for a checkpoint. With `isPrompt`, text may be added to their line. */
 export type AgentEvent = { number: number; at: number; runId?: string } & (
-  | { kind: 'begin'; prompt?: string }
+  | { kind: 'submit'; isPrompt: boolean }
+  /** `prompt` is one that Coppice sent. `submitted` says that a `submit` led to it, and what was typed if that is known. */
+  | { kind: 'begin'; prompt?: string; submitted?: { line?: string } }
   | { kind: 'end'; state: SessionState; reason?: string; screen?: string }
   | { kind: 'tell'; event: 'waiting' | 'finished' | 'failed'; text?: string }
 );
@@ -38,9 +41,14 @@ export type TrackerSpec = {
   /** Starts Coppice for this session, as the agent's caller would. */
   coppice: { words: readonly string[]; key: string; env: Record<string, string | undefined> };
   toolSocket?: string;
+  /** It works in a worktree. */
+  hasCheckpoints?: boolean;
 };
 
-/** `reserve` begins a turn if the agent can take a prompt now. `type` follows, once the turn has its checkpoint. */
-export type TrackerRequest = { type: 'reserve' | 'type'; runId: string; prompt: string };
+/**
+ * `reserve` begins a turn if the agent can take a prompt now. `type` follows, once the turn has its checkpoint.
+ * `append` adds to the line that a person has just submitted.
+ */
+export type TrackerRequest = { type: 'reserve' | 'type' | 'append'; runId: string; prompt: string };
 
 export const isBusy = (state: SessionState) => state === 'running' || state === 'waiting';

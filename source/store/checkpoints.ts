@@ -31,6 +31,8 @@ export type History = {
   acts: Act[];
   /** The last state that was kept, so that the same one is not kept twice. */
   last?: Kept & { digest: string };
+  /** Taken at a person's Enter, for the turn that it may begin. */
+  prepared?: Kept;
   /** The files at `review --done`, and the commit of the target that they stood on. */
   review?: { files: string; fork: string };
   /** What the agent is told with its next prompt. */

@@ -17,6 +17,7 @@ import { mayChangeUnseen, stampOf } from './cache.ts';
 import { captureState } from './capture.ts';
 import { ballastOf, settleChange } from './change-recovery.ts';
 import { changesBetween, findBlocked } from './differences.ts';
+import { expectNoSandbox } from './during-turn.ts';
 import { lockIndex, unlockIndex } from './index-lock.ts';
 import { keepState, withHistory } from './keep.ts';
 import { moveHead, planMoves, readHead } from './move-head.ts';
@@ -78,6 +79,7 @@ export async function changeCheckouts(context: Context, entry: Entry, { act, cha
         history.acts = [...history.acts, done].slice(-MAX_ACTS);
       }
       record?.(history, kept);
+      history.prepared = undefined;
       history.lastChange = intent.id;
     });
   } catch (error) {
@@ -95,6 +97,8 @@ export async function changeCheckouts(context: Context, entry: Entry, { act, cha
 async function plan(context: Context, entry: Entry, { side, from, to, moves }: Change): Promise<Planned> {
   const site = siteOf(context, entry, side);
   const { root, gitDir } = site;
+  if (side === 'worktree' && !(hasSameHead(from, to) && hasSameIndex(from, to)))
+    expectNoSandbox(context, entry);
   const files = await changesBetween(site.git, from, to);
   const blocked = findBlocked(root, from, files).map(({ path }) => fromRaw(path));
   if (blocked.length > 0) {

@@ -36,14 +36,49 @@ export function beginTurn(
   return withCheckpoint(context, entry, 'before', async (history, taken) => {
     const open = openTurn(history);
     if (open) await close(context, entry, history, open, taken);
-    history.turns.push({
-      n: history.turns.length + 1,
-      kind: 'turn',
-      prompt: prompt?.slice(0, MAX_PROMPT_CHARACTERS) || undefined,
-      startedAt: context.host.now(),
-      ...NO_WORK,
-      ...('error' in taken ? taken : { before: taken.kept }),
-    });
+    addTurn(context, history, prompt, 'error' in taken ? taken : { before: taken.kept });
+  });
+}
+
+/** Takes the checkpoint before a turn that may not come. It never throws. */
+export function prepareTurn(context: Context, entry: Entry): Promise<void> {
+  return withCheckpoint(context, entry, 'before', async (history, taken) => {
+    const open = openTurn(history);
+    if (open) await close(context, entry, history, open, taken);
+    history.prepared = 'error' in taken ? undefined : taken.kept;
+  });
+}
+
+/** Lists a turn whose work may have begun, from the prepared checkpoint or else the last. It never throws. */
+export async function joinTurn(
+  context: Context,
+  entry: Entry,
+  prompt: string | undefined,
+  from: 'prepared' | 'last',
+): Promise<void> {
+  const isListed = await withHistory(context, entry, (history) => {
+    const before = from === 'prepared' ? history.prepared : history.last;
+    if (!before || openTurn(history)) return false;
+    addTurn(context, history, prompt, { before: { commit: before.commit, files: before.files } });
+    return true;
+  }).catch(() => false);
+  if (!isListed) await beginTurn(context, entry, { prompt });
+}
+
+function addTurn(
+  { host }: Context,
+  history: History,
+  prompt: string | undefined,
+  start: Pick<StoredTurn, 'before' | 'error'>,
+): void {
+  history.prepared = undefined;
+  history.turns.push({
+    n: history.turns.length + 1,
+    kind: 'turn',
+    prompt: prompt?.slice(0, MAX_PROMPT_CHARACTERS) || undefined,
+    startedAt: host.now(),
+    ...NO_WORK,
+    ...start,
   });
 }
 

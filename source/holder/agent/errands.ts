@@ -24,14 +24,14 @@ export class Errands {
     if (spec.toolSocket) this.#serveTools(spec.toolSocket);
   }
 
-  catchUp({ isLast = false } = {}): void {
-    this.#isDue = this.#running >= MAX_AT_ONCE && !isLast;
+  /** Only an urgent one is sure to be over when this resolves. */
+  async catchUp({ isUrgent = false } = {}): Promise<void> {
+    this.#isDue = this.#running >= MAX_AT_ONCE && !isUrgent;
     if (this.#isDue) return;
     this.#running++;
-    void this.#start('agent-report').then(() => {
-      this.#running--;
-      if (this.#isDue) this.catchUp();
-    });
+    await this.#start('agent-report');
+    this.#running--;
+    if (this.#isDue) void this.catchUp();
   }
 
   close(): void {

@@ -18,6 +18,7 @@ export class Turns {
   /** The turn's prompt: `owed` until it has been typed, then `given` until the agent takes it. */
   #prompt: { stage: 'owed' | 'given'; isCommand?: boolean; idleSince?: number } | undefined;
   readonly #agentId: string;
+  #submitted: { line?: string; at: number } | undefined;
 
   constructor({ launch, agentId, first }: Pick<TrackerSpec, 'launch' | 'agentId' | 'first'>) {
     this.#agentId = agentId;
@@ -40,6 +41,17 @@ export class Turns {
   reserve(runId: string, prompt: string, now: number): void {
     this.#prompt = { stage: 'owed' };
     this.#begin(runId, now, prompt);
+  }
+
+  /** A person has pressed Enter at the idle agent, which may begin a turn. */
+  submit(isPrompt: boolean, now: number): void {
+    this.#set('running');
+    this.#add({ kind: 'submit', isPrompt }, now);
+  }
+
+  /** That Enter has reached the agent. */
+  submitted(line: string | undefined, now: number): void {
+    this.#submitted = { line, at: now };
   }
 
   typed(prompt: string): void {
@@ -99,7 +111,10 @@ export class Turns {
   #begin(runId: string, now: number, prompt?: string): void {
     Object.assign(this.report, { runId, turns: this.report.turns + 1, unseenAt: undefined });
     this.#set('running');
-    this.#add({ kind: 'begin', prompt }, now);
+    const { line, at = 0 } = this.#submitted ?? {};
+    const submitted = prompt === undefined && now - at < TAKE_MS ? { line } : undefined;
+    this.#submitted = undefined;
+    this.#add({ kind: 'begin', prompt, submitted }, now);
   }
 
   #wait(message: string | undefined, now: number): void {

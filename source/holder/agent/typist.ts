@@ -1,7 +1,7 @@
 /** The sender of a prompt takes the turn's checkpoint first, and may die over it. */
 const CHECKPOINT_MS = 120_000;
 /** An Enter that comes with a paste is taken for part of it. So it waits for the paste to be drawn, and a little more. */
-const ENTER_MS = 200;
+export const ENTER_MS = 200;
 const UNDRAWN_MS = 3000;
 
 type Keyboard = { write(text: string): void; isBracketedPaste(): boolean };
@@ -33,7 +33,7 @@ export class Typist {
     const job = this.#job;
     if (!job || now < job.at) return undefined;
     if (!job.isPasted && this.#keyboard.isBracketedPaste()) {
-      this.#keyboard.write(`\x1b[200~${asText(job.prompt)}\x1b[201~`);
+      this.#keyboard.write(asPaste(job.prompt, this.#keyboard));
       Object.assign(job, { isPasted: true, at: now + UNDRAWN_MS });
       return undefined;
     }
@@ -42,6 +42,9 @@ export class Typist {
     return job.prompt;
   }
 }
+
+export const asPaste = (text: string, keyboard: Keyboard): string =>
+  keyboard.isBracketedPaste() ? `\x1b[200~${asText(text)}\x1b[201~` : asText(text);
 
 /** A control character would be a key, or would end the paste. */
 const asText = (prompt: string) =>

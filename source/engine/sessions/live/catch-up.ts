@@ -8,9 +8,12 @@ import { findTerminal } from '../../../store/terminals.ts';
 import { Transcript } from '../../../store/transcript.ts';
 import { withLock } from '../../../system/locks.ts';
 import { recoverSandboxes, takeWorkSoFar } from '../../agents/sandbox/git.ts';
+import { tellOfRewind } from '../../checkpoints/notice.ts';
+import { beginTurn, endTurn, joinTurn, prepareTurn } from '../../checkpoints/turns.ts';
 import type { Context } from '../../core/context.ts';
 import { markActive, releaseLease } from '../../core/take-lease.ts';
 import { newsOf, tellOutside } from '../attention.ts';
+import { askTracker } from '../terminals/ask.ts';
 import { followReports, launchLock, reportOf } from './follow.ts';
 
 type Key = Pick<Session, 'id'>;
@@ -40,6 +43,13 @@ export async function catchUp(context: Context, key: Key): Promise<void> {
   });
 }
 
+/** So that a worktree's turns are all in its list. The caller holds no lock. */
+export async function catchUpIn(context: Context, entry: Entry): Promise<Entry> {
+  for (const session of context.registry.read().sessions)
+    if (session.terminal?.owner === entry.id) await catchUp(context, session);
+  return entry;
+}
+
 export async function catchUpLocked(caller: Context, { id }: Key): Promise<void> {
   const { registry } = caller;
   await followReports(caller, id);
@@ -53,16 +63,37 @@ export async function catchUpLocked(caller: Context, { id }: Key): Promise<void>
     });
   const known = registry.get('worktrees', launch.owner);
   const entry = known && isLive(known) ? known : undefined;
-  for (const event of eventsAfter(caller, launch, launch.recorded)) {
+  const events = eventsAfter(caller, launch, launch.recorded);
+  for (const event of events) {
     if (event.kind === 'tell') continue;
     const say = transcriber(caller, session, event);
     const notify: Context['notify'] = (kind, text) => kind === 'warning' && say('system', `${text}\n`);
-    await record({ ...caller, signal: undefined, notify }, entry, event, say);
+    const context = { ...caller, signal: undefined, notify };
+    await record(context, entry, event, say);
+    const isOver = events.some(({ kind, number }) => kind === 'end' && number > event.number);
+    if (entry) await checkpoint(context, entry, event, isOver);
     await note({ recorded: event.number });
   }
   if (launch.closedAt === undefined) return;
   await clearUp(caller, launch, entry);
+  // Its holder may have died during a turn, or never have started.
+  if (entry && ['interrupted', 'failed'].includes(session.state)) await endTurn(caller, entry);
   await note({ isOver: true });
+}
+
+/** Once its turn `isOver`, the present is no longer what an event saw. */
+async function checkpoint(context: Context, entry: Entry, event: AgentEvent, isOver: boolean): Promise<void> {
+  if (event.kind === 'end') return endTurn(context, entry);
+  if (event.kind === 'begin') {
+    const prompt = event.prompt ?? event.submitted?.line;
+    if (!event.submitted && !isOver) return beginTurn(context, entry, { prompt });
+    return joinTurn(context, entry, prompt, event.submitted ? 'prepared' : 'last');
+  }
+  if (event.kind !== 'submit' || isOver) return;
+  await prepareTurn(context, entry);
+  const append = (notice: string) =>
+    askTracker(context.layout, agentTerminal(entry.id), { type: 'append', runId: '', prompt: ` ${notice}` });
+  if (event.isPrompt) await tellOfRewind(context, entry, append);
 }
 
 async function record(
@@ -71,6 +102,7 @@ async function record(
   event: Exclude<AgentEvent, { kind: 'tell' }>,
   say: ReturnType<typeof transcriber>,
 ) {
+  if (event.kind === 'submit') return;
   if (event.kind === 'begin') {
     if (event.prompt === undefined) say('system', 'A turn was begun in its terminal.\n');
     else say('user', event.prompt);

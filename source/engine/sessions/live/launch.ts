@@ -14,6 +14,8 @@ import { agentCommand, type Confine } from '../../agents/launch.ts';
 import { screenRulesOf, terminalCommand } from '../../agents/terminal/command.ts';
 import { turnFiles } from '../../agents/tool-calls.ts';
 import { prepareTools } from '../../agents/tool-socket.ts';
+import { withRewindNotice } from '../../checkpoints/notice.ts';
+import { beginTurn } from '../../checkpoints/turns.ts';
 import type { Context } from '../../core/context.ts';
 import { nameOf } from '../attention.ts';
 import { agentOf } from '../pipeline.ts';
@@ -75,7 +77,11 @@ async function prepare(context: Context, session: Session, wishes: Wishes) {
 }
 
 async function start(context: Context, plan: Plan, confine: Confine) {
-  const { session, agent, entry, cwd, tools, owner, prompt, size } = plan;
+  const { session, agent, entry, cwd, tools, owner, size } = plan;
+  const prompt =
+    entry && plan.prompt
+      ? await withRewindNotice(context, entry, plan.prompt, { isTyped: true })
+      : plan.prompt;
   const { layout, host, registry } = context;
   const last = await lastConversation(context, session, agent);
   const {
@@ -122,6 +128,7 @@ async function start(context: Context, plan: Plan, confine: Confine) {
       env: outsideAnyTree({ ...host.env, COPPICE_STATE_DIR: layout.root }),
     },
     toolSocket: turnFiles(tools.configFile).socket,
+    hasCheckpoints: entry !== undefined,
   };
   const update = (changes: Partial<Session>) =>
     registry.update((change) => change.patch('sessions', session.id, { ...changes, updatedAt: host.now() }));
@@ -136,7 +143,9 @@ async function start(context: Context, plan: Plan, confine: Confine) {
     unseen: false,
   });
   try {
-    if (prompt !== undefined) transcriber(context, session, { at: host.now(), runId })('user', prompt);
+    if (plan.prompt !== undefined)
+      transcriber(context, session, { at: host.now(), runId })('user', plan.prompt);
+    if (entry && runId) await beginTurn(context, entry, { prompt: plan.prompt });
     await openTerminal(context, { ...agentTerminal(owner), command, size, worktree: entry, agent: spec });
   } catch (error) {
     await update({

@@ -3,6 +3,7 @@ import { isBusy, type TrackerRequest } from '../../../model/agent-report.ts';
 import { CoppiceError, hasCode } from '../../../model/errors.ts';
 import type { RunResult, Session, TerminalLaunch } from '../../../model/session.ts';
 import { agentTerminal } from '../../../store/agent-reports.ts';
+import { withRewindNotice } from '../../checkpoints/notice.ts';
 import type { Context } from '../../core/context.ts';
 import { nameOf } from '../attention.ts';
 import { askTracker } from '../terminals/ask.ts';
@@ -26,7 +27,9 @@ export async function sendToTerminal(
   // From here on the prompt is typed, whatever becomes of its sender.
   const own = { ...context, signal: undefined };
   await catchUp(own, session);
-  await ask(own, launch, { type: 'type', runId, prompt });
+  const entry = context.registry.get('worktrees', launch.owner);
+  const told = entry ? await withRewindNotice(own, entry, prompt, { isTyped: true }) : prompt;
+  await ask(own, launch, { type: 'type', runId, prompt: told });
   const result = await outcomeOf(context, session, launch, runId);
   await catchUp(context, session);
   return { ...result, outcome: 'kept', attempts: 1, sessionKey: session.id };
