@@ -78,6 +78,13 @@ const NPM = `echo '${npmLock('1')}' >package-lock.json; git add -A; git commit -
 const RECORD = (version) =>
   `echo '{"packages":{"node_modules/dep":{"version":"${version}"}}}' >node_modules/.package-lock.json`;
 const PNPM = `printf 'importers:\\n  .:\\n    specifier: 1\\n' >pnpm-lock.yaml; git add -A; git commit -qm pnpm; mkdir node_modules/.pnpm; cp pnpm-lock.yaml node_modules/.pnpm/lock.yaml`;
+const YARN = String.raw`printf 'dep@1:\n  version "1"\n  resolved "https://x/dep-1"\n' >yarn.lock`;
+const INTEGRITY = (version) =>
+  `echo '{"lockfileEntries":{"dep":"https://x/dep-${version}"}}' >node_modules/.yarn-integrity`;
+const BUN = `echo '    "dep": ["dep@1.0.0", ""],' >bun.lock`;
+const MANIFEST = (version, dependencies = {}) =>
+  `echo '${JSON.stringify({ name: 'dep', version, dependencies })}' >node_modules/dep/package.json`;
+const switchTo = (lock) => `git rm -qf *lock*; ${lock}; git add -A; git commit -qm switch`;
 
 test("a package manager's own record tells a half-done or stale install", async () => {
   const world = await installed('[dependencies]\nfolders = ["node_modules/"]\n');
@@ -89,7 +96,13 @@ test("a package manager's own record tells a half-done or stale install", async 
     ['rmdir node_modules/.dep-Ab3dEf7h; rm node_modules/dep/package.json', 'no'],
     [`git rm -q package-lock.json; ${PNPM}`, 'no'],
     ['touch node_modules/.modules.yaml', 'reused'],
-    ['echo "    version: 2" >>pnpm-lock.yaml; git commit -qam newer', 'no'],
+    [`echo '{"devDependencies":{"dep":"1"}}' >package.json`, 'no'],
+    [`${MANIFEST('1')}; echo "    version: 2" >>pnpm-lock.yaml; git commit -qam newer`, 'no'],
+    [`${switchTo(YARN)}; ${INTEGRITY('0')}`, 'no'],
+    [INTEGRITY('1'), 'reused'],
+    [`${switchTo(BUN)}; ${MANIFEST('0.9.0')}`, 'no'],
+    [MANIFEST('1.0.0', { unfetched: '1' }), 'no'],
+    [MANIFEST('1.0.0'), 'reused'],
   ];
   for (const [index, [change, wanted]] of steps.entries()) {
     world.sh(change);

@@ -12,7 +12,7 @@ import { askManager } from './managers.ts';
 import { isOwnFolder, isVirtualenv, itemsOf, keyFilesIn, keyOf, type Plan, toolCachesOf } from './plan.ts';
 
 /** An installer writes its lockfile this soon after its last package. */
-const LOCKFILE_LAG_MS = 10_000;
+const LOCKFILE_LAG_MS = 2000;
 
 /** The source checkout's folders as they are now, if they are a finished install of its key files; else why not. */
 export async function inspectSource(context: Context, plan: Plan, fingerprint: string) {
@@ -22,8 +22,9 @@ export async function inspectSource(context: Context, plan: Plan, fingerprint: s
   const verdicts = listed.map((folder) => ({ folder, ...askManager(sourceRoot, folder, keyFiles) }));
   const flawed = verdicts.find(({ flaw }) => flaw);
   if (flawed) return { flaw: `${flawed.folder} ${flawed.flaw}` };
-  const vouched = verdicts.flatMap(({ folder, alsoIn }) => (alsoIn ? [folder, ...alsoIn] : []));
-  const folders = copyableAmong(sourceRoot, [...new Set([...listed, ...vouched])]);
+  const vouched = verdicts.flatMap(({ folder, alsoIn, isPartial }) => (alsoIn && !isPartial ? [folder, ...alsoIn] : []));
+  const further = verdicts.flatMap(({ alsoIn = [] }) => alsoIn);
+  const folders = copyableAmong(sourceRoot, [...new Set([...listed, ...further])]);
   const sighting = { key: keyOf(sourceRoot, plan), listing: listingOf(sourceRoot, folders), at };
   const unvouched = folders.filter((folder) => !vouched.includes(folder));
   if (unvouched.length === 0) return { folders, listed, sighting };
