@@ -6,6 +6,7 @@ import { forge } from './bench/forge.js';
 import { gatewayLoad } from './bench/gateway.js';
 import { lifecycle, warm } from './bench/lifecycle.js';
 import { list, status } from './bench/listing.js';
+import { ready } from './bench/ready.js';
 import { review } from './bench/review.js';
 import { scale } from './bench/scale.js';
 import { Site } from './bench/site.js';
@@ -17,6 +18,7 @@ import { keys, ui } from './bench/ui.js';
 const USUAL = {
   lifecycle,
   warm,
+  ready,
   sync,
   list,
   status,

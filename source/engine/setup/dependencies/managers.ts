@@ -119,7 +119,11 @@ function askGraph(project: string, lockfile: string, members: string[], locked: 
   // What comes from git or a file has no version there.
   const isLocked = (name: string, version: string) => !names.has(name) || versions.has(`${name}@${version}`);
   const amiss = firstAmiss(project, members, isLocked);
-  return { flaw: amiss && `does not match ${lockfile} (at ${amiss})`, alsoIn: foldersOf(members), isPartial: true };
+  return {
+    flaw: amiss && `does not match ${lockfile} (at ${amiss})`,
+    alsoIn: foldersOf(members),
+    isPartial: true,
+  };
 }
 
 const isInside = (path: string) => !isAbsolute(path) && !path.split('/').includes('..');

@@ -22,7 +22,9 @@ export async function inspectSource(context: Context, plan: Plan, fingerprint: s
   const verdicts = listed.map((folder) => ({ folder, ...askManager(sourceRoot, folder, keyFiles) }));
   const flawed = verdicts.find(({ flaw }) => flaw);
   if (flawed) return { flaw: `${flawed.folder} ${flawed.flaw}` };
-  const vouched = verdicts.flatMap(({ folder, alsoIn, isPartial }) => (alsoIn && !isPartial ? [folder, ...alsoIn] : []));
+  const vouched = verdicts.flatMap(({ folder, alsoIn, isPartial }) =>
+    alsoIn && !isPartial ? [folder, ...alsoIn] : [],
+  );
   const further = verdicts.flatMap(({ alsoIn = [] }) => alsoIn);
   const folders = copyableAmong(sourceRoot, [...new Set([...listed, ...further])]);
   const sighting = { key: keyOf(sourceRoot, plan), listing: listingOf(sourceRoot, folders), at };
