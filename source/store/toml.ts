@@ -1,12 +1,15 @@
+import fs from 'node:fs';
 import { parse, TomlError } from 'smol-toml';
 import { CoppiceError, messageOf } from '../model/errors.ts';
-import { lstat, readText } from '../system/files.ts';
+import { readText, unlessMissing } from '../system/files.ts';
 
 const MAX_BYTES = 1024 * 1024;
 
 export function readToml(path: string): Record<string, unknown> | undefined {
   try {
-    if ((lstat(path)?.size ?? 0) > MAX_BYTES) throw new Error('it is larger than 1 MiB');
+    const stats = unlessMissing(() => fs.statSync(path));
+    if (stats && !stats.isFile()) throw new Error('it is not a regular file');
+    if (stats && stats.size > MAX_BYTES) throw new Error('it is larger than 1 MiB');
     const text = readText(path);
     if (text?.includes('\0')) throw new Error('it is not UTF-8 text; save it as UTF-8, not UTF-16');
     if (text && /\r[^\r\n]/.test(text))

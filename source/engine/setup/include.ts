@@ -1,9 +1,9 @@
-import type { Dirent } from 'node:fs';
+import fs, { type Dirent } from 'node:fs';
 import { join } from 'node:path';
 import { readConfig } from '../../git/config.ts';
 import { ignoredAmong } from '../../git/index-file.ts';
 import { CoppiceError, messageOf } from '../../model/errors.ts';
-import { lstat, readText } from '../../system/files.ts';
+import { readText, unlessMissing } from '../../system/files.ts';
 import { pace } from '../../system/pace.ts';
 import { childOf, fromRaw, parentOf, type RawPath, splitAtNul } from '../../system/raw-path.ts';
 import { readFolder } from '../../system/trees.ts';
@@ -82,8 +82,9 @@ function isPartOfFolder(patterns: IncludePatterns, sourceRoot: string, link: Raw
 
 function readIncludeFile(path: string): string | undefined {
   const refuse = (cause: string) => new CoppiceError('invalid-config', `${path} ${cause}.`);
-  const stats = lstat(path);
+  const stats = unlessMissing(() => fs.statSync(path));
   if (stats?.isDirectory()) throw refuse('is a folder, not a file of patterns');
+  if (stats && !stats.isFile()) throw refuse('is not a regular file');
   if (stats && stats.size > MAX_BYTES) throw refuse('is larger than 64 KiB');
   const text = readText(path);
   if (text?.includes('\0')) throw refuse('is not UTF-8 text; save it as UTF-8, not UTF-16');

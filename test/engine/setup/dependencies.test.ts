@@ -87,7 +87,7 @@ const MANIFEST = (version, dependencies = {}) =>
 const switchTo = (lock) => `git rm -qf *lock*; ${lock}; git add -A; git commit -qm switch`;
 
 test("a package manager's own record tells a half-done or stale install", async () => {
-  const world = await installed('[dependencies]\nfolders = ["node_modules/"]\n');
+  const world = await installed('[dependencies]\nfolders = ["node_modules/"]\nkey_files = ["mistyped"]\n');
   const steps = [
     [NPM, 'no'],
     [RECORD('0'), 'no'],

@@ -63,6 +63,34 @@ test('each ecosystem gets its own install and test commands, and a dry run write
   }
 });
 
+test('setup builds what the tests import from outside git, each package after those that it uses', async () => {
+  const world = new World();
+  const built = (name, more) => JSON.stringify({ name, main: 'dist/i.js', scripts: { build: 'x' }, ...more });
+  const builds = async (files) => {
+    for (const [path, text] of Object.entries(files)) world.write(join(world.repo, path), text);
+    const { contents } = await world.call('project.init', { repoRoot: world.repo, dryRun: true });
+    return contents[SETUP].split('\n').filter((line) => line.includes('run build'));
+  };
+  expect(await builds({ 'package.json': built('one'), 'test/a.js': 'import "../src/i.js"' })).toEqual([]);
+  expect(await builds({ 'test/b.js': 'require("../dist/i.js")' })).toEqual(['npm run build']);
+  expect(
+    await builds({
+      'package.json': '{"workspaces": ["*"]}',
+      'a/package.json': built('a', { dependencies: { b: '*' } }),
+      'b/package.json': built('b', { devDependencies: { a: '*' } }),
+      'site/package.json': built('site', { main: undefined }),
+    }),
+  ).toEqual(['(cd ./b && npm run build)', '(cd ./a && npm run build)']);
+});
+
+test('a link to a device in place of a settings file is refused, not read for ever', async () => {
+  const world = new World();
+  for (const name of ['.worktreeinclude', '.coppice.toml']) {
+    world.sh(`ln -s /dev/zero ${name}`);
+    await expect(world.create()).rejects.toThrow(new RegExp(`${name}:? (it )?is not a regular file`));
+  }
+});
+
 test('after init, a real npm workspace passes its tests in a new worktree, with its .env files', async () => {
   const world = new World();
   const off = () => world.call('worktrees.warm', { repoRoot: world.repo, mode: 'off' });

@@ -19,7 +19,10 @@ export async function readPlan(sourceRoot: string): Promise<Plan | undefined> {
   const outermost = all.filter((folder) => !all.some((other) => folder.startsWith(`${other}/`)));
   const places = outermost.flatMap((folder) => ['.', ...prefixesOf(folder).slice(0, -1)]);
   const lockfiles = places.flatMap((place) => LOCKFILES.map((name) => join(place, name)));
-  return { sourceRoot, folders: outermost, keyFiles: tidy(key_files ?? lockfiles) };
+  // A misspelt name is absent from every checkout, so by itself it would make them all look alike.
+  const isMisspelt = key_files?.some((path) => !exists(join(sourceRoot, path)));
+  const keyFiles = [...(key_files ?? []), ...(!key_files || isMisspelt ? lockfiles : [])];
+  return { sourceRoot, folders: outermost, keyFiles: tidy(keyFiles) };
 }
 
 const tidy = (paths: string[]) => [...new Set(paths.map((path) => normalize(path).replace(/\/$/, '')))];

@@ -1,15 +1,20 @@
-import { basename, dirname, join, normalize } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import ignore from 'ignore';
 import * as z from 'zod/mini';
+import { packagesToBuild } from './javascript-builds.ts';
 import { inFolder, type Recipe } from './recipe.ts';
 import type { Project } from './survey.ts';
 
 const patterns = z.array(z.string());
 const optional = <Schema extends z.ZodMiniType>(schema: Schema) => z.catch(z.optional(schema), undefined);
+const named = optional(z.record(z.string(), z.string()));
 const manifest = z.object({
+  name: optional(z.string()),
   main: optional(z.string()),
   exports: z.optional(z.unknown()),
-  scripts: optional(z.record(z.string(), z.string())),
+  scripts: named,
+  dependencies: named,
+  devDependencies: named,
   workspaces: optional(z.union([patterns, z.object({ packages: patterns })])),
 });
 
@@ -26,9 +31,7 @@ export function javascript(project: Project): Recipe {
   const run = ({ folder }: Package, script: string) => inFolder(folder, `${manager} run ${script}`);
   const has = (script: string) => (one: Package) =>
     !!one.scripts?.[script] && !/no test specified/.test(one.scripts[script]);
-  const rootElseMembers = (script: string) =>
-    (has(script)(root) ? [root] : members.filter(has(script))).map((one) => run(one, script));
-  const test = rootElseMembers('test');
+  const test = (has('test')(root) ? [root] : members.filter(has('test'))).map((one) => run(one, 'test'));
   const isPlugAndPlay =
     isModernYarn(project) && !/^nodeLinker: *['"]?(node-modules|pnpm)/m.test(project.read('.yarnrc.yml'));
   return {
@@ -37,7 +40,7 @@ export function javascript(project: Project): Recipe {
     whenReused: [...members, root].flatMap((one) =>
       ['postinstall', 'prepare'].filter((script) => has(script)(one)).map((script) => run(one, script)),
     ),
-    build: members.some((member) => needsBuild(member, files)) ? rootElseMembers('build') : [],
+    build: packagesToBuild(project, root, members).map((one) => run(one, 'build')),
     test:
       test.length === 0 && manager === 'bun' && files.some((file) => /\.(test|spec)\.[jt]sx?$/.test(file))
         ? ['bun test']
@@ -103,13 +106,4 @@ function membersOf(project: Project, { workspaces = [] }: Package): Package[] {
         matcher.ignores(file),
     )
     .map((file) => readPackage(project, dirname(file)));
-}
-
-/** The others import it from a folder that is not in git. */
-function needsBuild({ folder, main, exports }: Package, files: readonly string[]): boolean {
-  const outputs = [main, ...(JSON.stringify(exports ?? '').match(/(?<=")\.\/[^"]+/g) ?? [])];
-  return outputs.some((output) => {
-    const top = /^(dist|build|lib|out)\//.exec(normalize(output ?? '.'))?.[0];
-    return top !== undefined && !files.some((file) => file.startsWith(join(folder, top)));
-  });
 }
