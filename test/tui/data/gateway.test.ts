@@ -52,7 +52,7 @@ test("with only OpenClaw's methods, closed parameters and no events, the main jo
   };
   const screen = await open(world, { client });
   screen.press('ntask', ENTER);
-  await screen.sees(/❯ +task.*does not offer worktrees.diff.*Created/s);
+  await screen.sees(/❯ +task.*does not offer review.diff.*Created/s);
   screen.press('dy');
   await screen.sees('Removed task');
   screen.press('2', ENTER);

@@ -1,4 +1,5 @@
 import { onTestFinished } from 'vitest';
+import { parseHunks } from '../../../source/git/hunks.ts';
 import { CoppiceError } from '../../../source/model/errors.ts';
 import { open } from '../open.ts';
 
@@ -73,8 +74,16 @@ const CARDS = [
   card('c4', 'Drop the old API', 'blocked', { reason: 'The setup script failed.' }),
 ];
 const added = Array.from({ length: 50 }, (_, n) => `+\tline ${n} ${'of a long file '.repeat(n % 9)}`);
-const PATCH = `diff --git a/a.ts b/a.ts\n--- a/a.ts\n+++ b/a.ts\n@@ -1 +1 @@\n-old\n+new 日本語 \x1b[2J
-diff --git a/b.ts b/b.ts\n@@ -0,0 +1,50 @@\n${added.join('\n')}\n`;
+const changed = (path, change, patch) => ({
+  path,
+  change,
+  version: path,
+  ...parseHunks(patch, 100),
+});
+const FILES = [
+  changed('a.ts', 'modified', '@@ -1 +1 @@\n-old\n+new 日本語 \x1b[2J'),
+  changed('b.ts', 'added', `@@ -0,0 +1,50 @@\n${added.join('\n')}`),
+];
 
 const ANSWERS = {
   'worktrees.list': () => ({ worktrees: WORKTREES }),
@@ -102,13 +111,7 @@ const ANSWERS = {
     },
   }),
   'worktrees.conflicts': () => ({ pairs: [{ a: 'login', b: 'docs', files: ['a.ts'] }], withTarget: [] }),
-  'worktrees.diff': () => ({
-    files: [
-      { path: 'a.ts', change: 'modified' },
-      { path: 'b.ts', change: 'added' },
-    ],
-    patch: PATCH,
-  }),
+  'review.diff': () => ({ stamp: '', files: FILES }),
   'worktrees.commits': () => ({
     commits: [{ id: '0123456789ab', subject: 'Check the password', author: 'Tester', at: ago(30) }],
   }),

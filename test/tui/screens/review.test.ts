@@ -45,7 +45,7 @@ const TOUR = [
   ['The first screen', '', 'viewed'],
   ['Commenting on a range', 'nvjjcWhy throw?', 'Why throw?'],
   ['A comment', ENTER, /^(?!.*Adding).*i sends 1 comment/s],
-  ['More context', '+', 'limit10'],
+  ['More context', '+', 'limit5'],
   ['Searching', '/greet', '/ greet'],
   ['Discarding', `${ENTER}d`, 'Discard 1 hunk'],
   ['Sending', 'ni', 'Send 1 comment'],
