@@ -78,6 +78,7 @@ test('setup builds what the tests import from outside git, each package after th
       'package.json': '{"workspaces": ["*"]}',
       'a/package.json': built('a', { dependencies: { b: '*' } }),
       'b/package.json': built('b', { devDependencies: { a: '*' } }),
+      'c/package.json': built('c', { scripts: { build: 'x', prepare: 'npm run build' } }),
       'site/package.json': built('site', { main: undefined }),
     }),
   ).toEqual(['(cd ./b && npm run build)', '(cd ./a && npm run build)']);

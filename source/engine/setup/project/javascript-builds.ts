@@ -22,7 +22,8 @@ export function packagesToBuild(project: Project, root: Package, members: readon
     ordered.push(member);
   };
   unbuilt.forEach(visit);
-  return ordered.filter(({ scripts }) => scripts?.build);
+  // The install runs `prepare`, which often builds already.
+  return ordered.filter(({ scripts }) => scripts?.build && !/\bbuild\b/.test(scripts.prepare ?? ''));
 }
 
 /** The folder that it is imported from, if that is not in git. */
