@@ -15,7 +15,7 @@ const MAX_TITLE = 60;
 
 export const turns: Handler = async ({ args, call }) => {
   const json = await call('worktrees.turns', { id: worktreeReference(args[0]) });
-  const text = () => {
+  const text = async () => {
     if (json.turns.length === 0) return 'No turns yet. "coppice checkpoint" adds one by hand.';
     const rows = json.turns.map((turn) => {
       const title = [...titleOf(turn)];
@@ -27,7 +27,7 @@ export const turns: Handler = async ({ args, call }) => {
       ...json.turns.flatMap(({ n, error }) => (error ? `Turn ${n} lacks a checkpoint: ${error}` : [])),
       ...(leftOut ? [`Not in the last checkpoint: ${describeLeftOut(leftOut)}`] : []),
     ];
-    return [columns(rows), ...notes.map(printableLine)].join('\n');
+    return [await columns(rows), ...notes.map(printableLine)].join('\n');
   };
   return { json, text };
 };
