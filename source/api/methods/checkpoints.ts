@@ -24,7 +24,12 @@ export const checkpointMethods = {
   }),
   'worktrees.rewind': method({
     scope: 'operator.admin',
-    input: z.strictObject({ id: word, to: z.optional(z.int().check(z.gte(0))), dryRun: flag }),
+    input: z.strictObject({
+      id: word,
+      to: z.optional(z.int().check(z.gte(0))),
+      before: z.optional(z.int().check(z.gte(1))),
+      dryRun: flag,
+    }),
     output: rewindResult,
     handler: async (context, { id, ...options }) =>
       rewind(context, await catchUpIn(context, findEntry(context.registry, id, 'live')), options),

@@ -18,14 +18,14 @@ import { findTurn } from './scopes.ts';
 import { type CheckoutState, hasSameHead, hasSameIndex, hasSameOperation } from './state.ts';
 import { close, listState, openTurn } from './turns.ts';
 
-type Options = { to?: number; dryRun?: boolean };
+type Options = { to?: number; before?: number; dryRun?: boolean };
 
-/** Puts a worktree as it was at the end of turn `to`, or before the last turn. */
-export function rewind(context: Context, seen: Entry, { to, dryRun }: Options = {}): Promise<RewindResult> {
+/** Puts a worktree as it was at the end of turn `to`, or at the start of turn `before`, by default the last. */
+export function rewind(context: Context, seen: Entry, options: Options = {}): Promise<RewindResult> {
   return withPathsLocked(context, [seen.path], async () => {
     const entry = currentEntry(context.registry, seen, 'live');
     expectNoTurn(context, entry);
-    const { kept, ...point } = findPoint(entry, readHistory(context.layout, entry.id), to);
+    const { kept, ...point } = findPoint(entry, readHistory(context.layout, entry.id), options);
     const plan = await planRewind(context, entry, kept && (await readState(context, entry, kept)));
     const { from, to: goal } = plan;
     const isSame = hasSameHead(from, goal) && hasSameIndex(from, goal) && hasSameOperation(from, goal);
@@ -37,7 +37,7 @@ export function rewind(context: Context, seen: Entry, { to, dryRun }: Options = 
       ...(await droppedBy(context, entry, from, goal)),
       worktree: toRecord(entry),
     };
-    if (dryRun || !result.changed) return result;
+    if (options.dryRun || !result.changed) return result;
     const carryOut = async () => {
       await listPresent(context, entry, from);
       await changeCheckouts(context, entry, {
@@ -56,11 +56,14 @@ export function rewind(context: Context, seen: Entry, { to, dryRun }: Options = 
 }
 
 /** Without `kept`, it is the end of a turn whose process died: the present. */
-function findPoint(entry: Entry, history: History, to: number | undefined) {
+function findPoint(entry: Entry, history: History, { to, before }: Options) {
+  if (to !== undefined && before !== undefined)
+    throw new CoppiceError('usage', 'Give "to" or "before", not both.');
   const last = history.turns.findLast(({ kind }) => kind !== 'rewind');
-  const turn = findTurn(entry, history, to === undefined ? (last?.n ?? 1) : Math.max(to, 1));
+  const turn = findTurn(entry, history, to === undefined ? (before ?? last?.n ?? 1) : Math.max(to, 1));
   // A checkpoint made by hand is itself the place to come back to.
-  const edge = to === 0 || (to === undefined && turn.kind === 'turn') ? ('start' as const) : ('end' as const);
+  const edge =
+    to === 0 || before || (to === undefined && turn.kind === 'turn') ? ('start' as const) : ('end' as const);
   const kept = edge === 'start' ? turn.before : turn.after;
   if (kept || (edge === 'end' && turn.endedAt === undefined)) return { turn: turn.n, edge, kept };
   throw new CoppiceError(

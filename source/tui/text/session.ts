@@ -15,9 +15,9 @@ export function sessionAlert(session: SessionRow, answerKey: string, width: numb
 }
 
 /** " · 12.3k tokens in, 800 out · $0.41", as far as the agent has reported it. */
-export function usageText(session: SessionRow | undefined): string {
-  if (!session?.usage) return '';
-  const { inputTokens, outputTokens, costUsd } = session.usage;
+export function usageText(spender: Pick<SessionRow, 'usage'> | undefined): string {
+  if (!spender?.usage) return '';
+  const { inputTokens, outputTokens, costUsd } = spender.usage;
   const cost = costUsd === undefined ? '' : ` · $${costUsd.toFixed(costUsd > 0 && costUsd < 0.01 ? 4 : 2)}`;
   return ` · ${tokens(inputTokens)} tokens in, ${tokens(outputTokens)} out${cost}`;
 }

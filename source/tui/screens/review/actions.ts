@@ -3,6 +3,7 @@ import { runJob } from '../../actions/run-job.ts';
 import { UNDO } from '../../actions/shared.ts';
 import { previewMerge } from '../../dialogs/merge/index.tsx';
 import { PULL_REQUEST } from '../../dialogs/pull-request/action.ts';
+import { askToRewind, REWIND } from '../../dialogs/rewind/index.tsx';
 import type { Action } from '../../keymap/action.ts';
 import type { Store } from '../../store/store.ts';
 import {
@@ -95,6 +96,12 @@ export const REVIEW_ACTIONS: Action[] = [
         ? 'One turn is not all of the work. Change the scope first.'
         : unlessLive(review),
     run: finish,
+  }),
+  onReview({
+    ...REWIND,
+    obstacle: unlessLive,
+    run: (store, { worktree, scope }) =>
+      askToRewind(store, worktree, typeof scope === 'number' ? scope : undefined),
   }),
   onReview({
     name: 'merge',

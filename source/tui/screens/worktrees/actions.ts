@@ -16,6 +16,7 @@ import { openReview } from '../review/load.ts';
 import { AGENT_ACTIONS, TALKING } from './agent-actions.ts';
 import { BRANCH_ACTIONS } from './branch-actions.ts';
 import { tabsOf } from './tabs/index.ts';
+import { TURN_ACTIONS } from './turn-actions.ts';
 
 export const WORKTREE_ACTIONS: Action[] = [
   {
@@ -47,6 +48,7 @@ export const WORKTREE_ACTIONS: Action[] = [
   removeAction(),
   UNDO,
   ...AGENT_ACTIONS,
+  ...TURN_ACTIONS,
   ...BRANCH_ACTIONS,
   taskRows.action({
     name: 'next-tab',

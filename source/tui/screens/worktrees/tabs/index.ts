@@ -6,12 +6,14 @@ import type { Store } from '../../../store/store.ts';
 import { CommitsTab } from './commits.tsx';
 import { DiffTab } from './diff.tsx';
 import { InfoTab } from './info.tsx';
+import { TurnsTab } from './turns.tsx';
 
 export type TabProps = Frame & { worktree: WorktreeRecord };
 
 /** The tabs about a task's worktree, in order. They follow the Agent tab. */
 export const TABS: { title: string; Component: ComponentType<TabProps> }[] = [
   { title: 'Diff', Component: DiffTab },
+  { title: 'Turns', Component: TurnsTab },
   { title: 'Commits', Component: CommitsTab },
   { title: 'Info', Component: InfoTab },
 ];
