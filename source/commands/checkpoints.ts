@@ -1,5 +1,6 @@
 import {
   describeLeftOut,
+  describeMoment,
   describePoint,
   describeRewind,
   describeWork,
@@ -53,8 +54,6 @@ export const rewind: Handler = async ({ args, flags, call }) => {
   const done = dryRun
     ? `Would rewind ${name} to ${point}.`
     : `Rewound ${name} to ${point}. "coppice undo ${name}" takes it back.`;
-  const headline = json.changed
-    ? done
-    : `Nothing to rewind: ${name} is as it was ${json.edge === 'end' ? 'at ' : ''}${point}.`;
+  const headline = json.changed ? done : `Nothing to rewind: ${name} is as it was ${describeMoment(json)}.`;
   return { json, text: () => printable([headline, ...describeRewind(json).map(printableLine)].join('\n')) };
 };

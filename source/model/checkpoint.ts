@@ -60,6 +60,9 @@ export const describeLeftOut = (files: readonly LeftOutFile[]): string =>
 export const describePoint = ({ turn, edge }: Pick<RewindResult, 'turn' | 'edge'>): string =>
   `${edge === 'start' ? 'before' : 'the end of'} turn ${turn}`;
 
+export const describeMoment = (point: Pick<RewindResult, 'turn' | 'edge'>): string =>
+  `${point.edge === 'end' ? 'at ' : ''}${describePoint(point)}`;
+
 export function titleOf({ kind, label, prompt }: TurnRow): string {
   return label ?? (prompt?.trim().split('\n')[0] || (kind === 'turn' ? '(no prompt known)' : 'Checkpoint'));
 }

@@ -1,5 +1,5 @@
 import { remotesContaining } from '../../git/history.ts';
-import { describePoint, type RewindResult } from '../../model/checkpoint.ts';
+import { describeMoment, describePoint, type RewindResult } from '../../model/checkpoint.ts';
 import { type Entry, toRecord } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
 import { type History, readHistory } from '../../store/checkpoints.ts';
@@ -68,7 +68,7 @@ function findPoint(entry: Entry, history: History, { to, before }: Options) {
   if (kept || (edge === 'end' && turn.endedAt === undefined)) return { turn: turn.n, edge, kept };
   throw new CoppiceError(
     'not-found',
-    `There is no checkpoint of ${describePoint({ turn: turn.n, edge })}: ${turn.error}`,
+    `No checkpoint was taken ${describeMoment({ turn: turn.n, edge })}: ${turn.error}`,
     `Choose another: coppice turns ${entry.name}`,
   );
 }

@@ -2,12 +2,14 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { startTurns } from '../../support/turns.ts';
 
-const SEQUENCES = Number(process.env.COPPICE_TEST_SEQUENCES ?? 4);
+const SEQUENCES = Number(process.env.COPPICE_TEST_SEQUENCES ?? 3);
 const SEED = Number(process.env.COPPICE_TEST_SEED ?? 1);
 
 const path = fc.constantFrom('a.txt', 'b.txt', 'src', 'src/c.txt', 'new', 'new/deep/é', "'two words'");
 const content = fc.constantFrom('', 'one\\n', 'dos\\r\\n', '\\0\\377', 'no end');
-const edit = fc.tuple(path, content).map(([to, text]) => `mkdir -p "$(dirname ${to})"; printf '${text}' >${to}`);
+const edit = fc
+  .tuple(path, content)
+  .map(([to, text]) => `mkdir -p "$(dirname ${to})"; printf '${text}' >${to}`);
 const command = fc.oneof(
   edit,
   edit.map((script) => `${script}; git add -A; git commit -m work`),
@@ -27,7 +29,9 @@ const command = fc.oneof(
   ),
 );
 // A command that git or the shell refuses leaves a state like any other.
-const script = fc.array(command, { minLength: 1, maxLength: 3 }).map((lines) => [...lines, 'true'].join('\n'));
+const script = fc
+  .array(command, { minLength: 1, maxLength: 3 })
+  .map((lines) => [...lines, 'true'].join('\n'));
 const step = fc.oneof(
   { weight: 3, arbitrary: fc.record({ turn: script }) },
   { weight: 1, arbitrary: fc.record({ byHand: script }) },

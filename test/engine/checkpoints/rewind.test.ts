@@ -23,8 +23,9 @@ test('a rewind goes to either end of a turn, keeps the later ones, and is undone
   await undo();
   await undo();
   expect(held()).toEqual(present);
-  expect((await turns()).map(({ kind }) => kind)).toEqual(['turn', 'turn', 'rewind']);
-  await expect(rewind({ to: 9 })).rejects.toThrow('has no turn 9: its last is 3');
+  // Both states that it left held work that no turn ended with.
+  expect((await turns()).map(({ kind }) => kind)).toEqual(['turn', 'turn', 'rewind', 'rewind']);
+  await expect(rewind({ to: 9 })).rejects.toThrow('has no turn 9: its last is 4');
   await expect(rewind({ to: 1, before: 1 })).rejects.toThrow('not both');
 });
 

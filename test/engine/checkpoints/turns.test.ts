@@ -23,7 +23,10 @@ test('a checkpoint disturbs nothing, runs no hook, costs no losslessness, and go
   const { id, path } = await world.create();
   for (const hook of ['reference-transaction', 'post-index-change'])
     world.write(`${world.repo}/.git/hooks/${hook}`, '#!/bin/sh\ntouch "$ROOT/ran"\n', 0o755);
-  world.sh('echo staged >a.txt; git add a.txt; echo more >>a.txt; touch new; git add -N new; rm "$ROOT/ran"', path);
+  world.sh(
+    'echo staged >a.txt; git add a.txt; echo more >>a.txt; touch new; git add -N new; rm "$ROOT/ran"',
+    path,
+  );
   const look = () => [picture(world, path), world.sh('ls -i "$(git rev-parse --git-path index)"', path)];
   const before = look();
   await world.call('worktrees.checkpoint', { id });
@@ -82,22 +85,25 @@ test('a tracked file that outgrows the limit does not look deleted, and a rewind
   expect(sh('find a.txt grows -size +2000000k')).toBe('a.txt\ngrows');
 });
 
-test.each(['merge', 'rebase', 'cherry-pick'])('a %s that stopped at a conflict comes back, and goes on', async (verb) => {
-  const { sh, send, rewind, held } = await startTurns();
-  sh(`${STEPS} diverge`);
-  const clean = held();
-  await send(`git ${verb} side${verb === 'cherry-pick' ? '^' : ''}`);
-  const conflicted = held();
-  expect(conflicted.git).toContainEqual(expect.stringMatching(/^u UU .* a.txt$/));
-  await rewind();
-  expect(held()).toEqual(clean);
-  sh('git branch -qD side; git reflog expire --expire=now --all; git gc -q --prune=now');
-  await rewind({ to: 1 });
-  expect(held()).toEqual(conflicted);
-  expect(sh(`echo both >a.txt; git add a.txt; git ${verb} --continue >/dev/null; git status -sb`)).toBe(
-    '## openclaw/task',
-  );
-});
+test.each(['merge', 'rebase', 'cherry-pick'])(
+  'a %s that stopped at a conflict comes back, and goes on',
+  async (verb) => {
+    const { sh, send, rewind, held } = await startTurns();
+    sh(`${STEPS} diverge`);
+    const clean = held();
+    await send(`git ${verb} side${verb === 'cherry-pick' ? '^' : ''}`);
+    const conflicted = held();
+    expect(conflicted.git).toContainEqual(expect.stringMatching(/^u UU .* a.txt$/));
+    await rewind();
+    expect(held()).toEqual(clean);
+    sh('git branch -qD side; git reflog expire --expire=now --all; git gc -q --prune=now');
+    await rewind({ to: 1 });
+    expect(held()).toEqual(conflicted);
+    expect(sh(`echo both >a.txt; git add a.txt; git ${verb} --continue >/dev/null; git status -sb`)).toBe(
+      '## openclaw/task',
+    );
+  },
+);
 
 test('what is inside a submodule or another repository is named, and never touched', async () => {
   const world = new World();
@@ -108,9 +114,14 @@ test('what is inside a submodule or another repository is named, and never touch
     git init -q inner; echo work >inner/work`);
   const [{ files, leftOut }] = await turns();
   expect(files).toEqual(['lib']);
-  expect(leftOut.map(({ path, reason }) => `${path} ${reason}`)).toEqual(['inner repository', 'lib repository']);
+  expect(leftOut.map(({ path, reason }) => `${path} ${reason}`)).toEqual([
+    'inner repository',
+    'lib repository',
+  ]);
   expect(await rewind()).toMatchObject({ leftAlone: ['inner', 'lib'] });
-  expect(sh('git rev-parse :lib; cat lib/lib.txt lib/draft inner/work')).toBe(`${recorded}\nnewer\ndraft\nwork`);
+  expect(sh('git rev-parse :lib; cat lib/lib.txt lib/draft inner/work')).toBe(
+    `${recorded}\nnewer\ndraft\nwork`,
+  );
 });
 
 test('odd names, odd bytes, a 10 MB line and 5,000 files come back exactly', async () => {
@@ -131,8 +142,10 @@ test('a checkpoint that fails says so, and the turn goes on', async () => {
   const { world, id, sh, send, turns, rewind } = await startTurns();
   sh(`git update-ref refs/coppice/checkpoints/${id}/in-the-way HEAD`);
   expect(await send('touch first')).toMatchObject({ exit: 'success' });
-  expect(world.notices).toContainEqual(expect.stringMatching(/^warning: No checkpoint was taken before this turn/));
-  await expect(rewind()).rejects.toThrow('There is no checkpoint of before turn 1');
+  expect(world.notices).toContainEqual(
+    expect.stringMatching(/^warning: No checkpoint was taken before this turn/),
+  );
+  await expect(rewind()).rejects.toThrow('No checkpoint was taken before turn 1');
 
   sh(`git update-ref -d refs/coppice/checkpoints/${id}/in-the-way`);
   await send('touch second');

@@ -4,7 +4,7 @@ import { CoppiceError } from '../../../source/model/errors.ts';
 import { open } from '../open.ts';
 
 /** In local time, so that the activity log reads the same in every zone. */
-const NOW = new Date(2026, 2, 14, 12).getTime();
+export const NOW = new Date(2026, 2, 14, 12).getTime();
 const ago = (minutes) => NOW - minutes * 60_000;
 const repoRoot = '/home/me/shop';
 

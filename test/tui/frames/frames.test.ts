@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { BACK_TAB, ENTER, ESC, TAB } from '../open.ts';
 import { fixedClient, openFixed, SUGGESTION } from './fixture.ts';
+import { TURN_ANSWERS } from './turns-fixture.ts';
 
 // A step is the name of its frame (none if it is only on the way), its keys, and what shows once it is complete.
 
@@ -57,6 +58,15 @@ const OTHERS = [
   ['Activity', '4', 'exit 1'],
 ];
 
+const TURNS = [
+  ['', '', /^(?=.*wrong way).*⚡.*✓ review.*A adopts/s],
+  ['Turns', TAB + TAB, 'Add a test'],
+  ['Rewind', 'w', 'were pushed'],
+  ['Rewind, to a checkpoint that failed', 'j', 'No checkpoint was taken'],
+  ['', ESC, '? help'],
+  ['Checkpoint', 'Cworks', /Label +works/],
+];
+
 const EMPTY = ['tasks', 'snapshots', 'cards'].map((list, index) => [
   `No ${list}`,
   `${index + 1}`,
@@ -66,6 +76,7 @@ const EMPTY = ['tasks', 'snapshots', 'cards'].map((list, index) => [
 const TOURS = {
   worktrees: [WORKTREES],
   others: [OTHERS],
+  turns: [TURNS, TURN_ANSWERS],
   empty: [
     [...EMPTY, ['No activity', '4', 'Nothing has happened']],
     {
