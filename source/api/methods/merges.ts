@@ -35,12 +35,16 @@ export const mergeMethods = {
   }),
   'worktrees.undo': method({
     scope: 'operator.admin',
-    input: z.union([z.strictObject({ id: word }), z.strictObject({ repoRoot: absolutePath })]),
+    input: z.union([
+      z.strictObject({ id: word, only: z.optional(undoResult.shape.undone) }),
+      z.strictObject({ repoRoot: absolutePath }),
+    ]),
     output: undoResult,
     handler: async (context, params) =>
       undo(
         context,
         'id' in params ? findUndoable(context, params.id) : await findLastUndoable(context, params.repoRoot),
+        'id' in params ? params.only : undefined,
       ),
   }),
   'worktrees.conflicts': method({

@@ -12,7 +12,11 @@ import type { Context } from '../core/context.ts';
  */
 export async function pastEarlierSquashes(context: Context, entry: Entry, target: string): Promise<string> {
   const git = gitForMerging(context, entry);
-  const squashed = [await squashedTip(context, entry, target), await squashedBase(context, entry, target)];
+  const squashed = [
+    await squashedTip(context, entry, target),
+    await squashedOnForge(context, entry, target),
+    await squashedBase(context, entry, target),
+  ];
   const parents = [...new Set([target, ...squashed.flatMap((tip) => tip ?? [])])];
   if (parents.length === 1) return target;
   return writeOwnCommit(git, { tree: await treeOf(git, target), parents, message: 'Trial', at: 0 });
@@ -41,6 +45,14 @@ async function squashedTip(context: Context, entry: Entry, target: string) {
       return resolveCommit(git, tip);
   }
   return undefined;
+}
+
+/** What its pull request landed, if that was by a squash or a rebase that `target` has. */
+async function squashedOnForge(context: Context, entry: Entry, target: string) {
+  const git = gitForMerging(context, entry);
+  const tip = entry.mergedOnForge && (await resolveCommit(git, entry.mergedOnForge.commit));
+  const base = tip && (await (await context.openReader(entry.commonDir)).mergeBase(tip, target));
+  return tip && base && base !== tip && (await isSquashMerged(git, { base, tip, target })) ? tip : undefined;
 }
 
 /** For a worktree stacked on another branch, which we or someone else has since squashed. */

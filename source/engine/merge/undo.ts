@@ -82,7 +82,8 @@ export async function findLastUndoable(context: Context, folder: string): Promis
   return last.entry;
 }
 
-export function undo(context: Context, seen: Entry): Promise<UndoResult> {
+/** With `only`, it refuses if the latest act is of another kind. */
+export function undo(context: Context, seen: Entry, only?: UndoResult['undone']): Promise<UndoResult> {
   return withPathsLocked(context, [seen.commonDir, seen.path], async () => {
     const entry = currentEntry(context.registry, seen, 'any');
     const action = lastAction(context, entry);
@@ -92,6 +93,13 @@ export function undo(context: Context, seen: Entry): Promise<UndoResult> {
         `"${entry.name}" has been neither merged nor removed, and has nothing else to undo.`,
       );
     const { merge, act } = action;
+    const latest = act?.kind ?? (merge ? 'merge' : 'removal');
+    if (only && only !== latest)
+      throw new CoppiceError(
+        'refused',
+        `The latest act on "${entry.name}" is now its ${latest}, and not the ${only}, so nothing was undone.`,
+        `"coppice undo ${entry.name}" takes that back.`,
+      );
     if (act) {
       await stage(
         context,

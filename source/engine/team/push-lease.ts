@@ -8,6 +8,7 @@ import { HEADS, resolveCommit } from '../../git/refs.ts';
 import type { Entry } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
 import { count, someOf } from '../../model/text.ts';
+import { divergenceOf, readTips } from '../branches/divergence.ts';
 import { overNetwork } from '../branches/network.ts';
 import type { Context } from '../core/context.ts';
 import { idsIn } from '../snapshots/pins.ts';
@@ -37,10 +38,13 @@ export async function commitToReplace(
   if (await isAncestor(git, theirs, tip)) return undefined;
   const foreign = await describeLacking(git, theirs, [tip, ...(await formerTips(entry, git, branch))]);
   if (foreign.length > 0) {
+    // A rebase would copy onto the branch whatever it has taken from its target since.
+    const { fork } = await divergenceOf(context, entry, tip, await readTips(context, entry.commonDir));
+    const how = (await isAncestor(git, fork, theirs)) ? '--rebase' : '--no-rebase';
     throw new CoppiceError(
       'refused',
       `"${entry.name}" was not pushed: ${remote}/${branch} has ${count(foreign.length, 'commit')} that this worktree never had (${someOf(foreign, 3)}).`,
-      `Run "git pull --rebase ${remote} ${branch}" in the worktree, then push again.`,
+      `Run "git pull ${how} ${remote} ${branch}" in the worktree, then push again.`,
     );
   }
   context.notify(

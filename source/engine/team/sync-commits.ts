@@ -68,7 +68,8 @@ async function rebase(context: Context, entry: Entry, plan: SyncPlan): Promise<N
   const { onto, tip, base, rules, tips, branch } = plan;
   for (const event of rules.hooksFor('pre-rebase'))
     await runHook(context, entry, rules, { event, args: [onto.name], aim: [] });
-  const isWhereItWas = base === (entry.synced?.at(-1) ?? entry.baseCommit) && !entry.merge;
+  const isWhereItWas =
+    base === (entry.synced?.at(-1) ?? entry.baseCommit) && !entry.merge && !entry.mergedOnForge;
   const [{ dropped }, standIn] = isWhereItWas
     ? [{ dropped: [] }, onto.commit]
     : await Promise.all([

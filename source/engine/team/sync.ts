@@ -86,11 +86,17 @@ async function syncLocked(
   if ('conflicts' in carried) return { outcome: 'conflicts', onto: onto.name, ...carried };
   // Noted first: it does no harm if nothing follows, and without it the target's commits would pass for merged work.
   const synced = [...(entry.synced ?? []), onto.commit].slice(-MAX_REMEMBERED);
-  await context.registry.update((change) => change.patch('worktrees', entry.id, { synced }));
+  const landed = moved.by === 'merge' ? stillLanded(entry, tip, moved.commit) : {};
+  await context.registry.update((change) => change.patch('worktrees', entry.id, { synced, ...landed }));
   const to = { ...from, ...carried.state, head: moved.commit };
   await changeCheckouts(context, entry, { act: 'sync', changes: [{ side: 'worktree', from, to }] });
   nameMovedSubmodules(context, carried.changes);
   return { outcome: 'updated', onto: onto.name, by: moved.by };
+}
+
+/** Merging the target into work that a pull request has landed makes a commit, but no later work. */
+function stillLanded({ mergedOnForge }: Entry, tip: string, commit: string) {
+  return mergedOnForge?.commit === tip ? { mergedOnForge: { ...mergedOnForge, commit } } : {};
 }
 
 /** What is staged goes on top of the new commit, and the rest on top of that. */

@@ -9,7 +9,7 @@ import { runJob } from './run-job.ts';
 
 const listed = (paths: string[]) => paths.map((path) => `  ${path}`).join('\n');
 
-export function sync(store: Store, worktree: WorktreeRecord): Promise<void> {
+export function sync(store: Store, worktree: WorktreeRecord, way?: 'rebase' | 'merge'): Promise<void> {
   const { id, name } = worktree;
   return runJob(
     store,
@@ -20,7 +20,7 @@ export function sync(store: Store, worktree: WorktreeRecord): Promise<void> {
         onto,
         by,
         conflicts = [],
-      } = await store.client.call('worktrees.sync', { id }, options);
+      } = await store.client.call('worktrees.sync', { id, by: way }, options);
       if (outcome === 'up-to-date') return `${name} is up to date with ${onto}.`;
       if (outcome === 'updated') {
         store.jobs.undoable = { what: 'sync', worktrees: [worktree] };

@@ -23,10 +23,12 @@ export function undo(store: Store): Promise<void> | undefined {
   store.jobs.undoable = undefined;
   if (last.what === 'removal') return undoRemoval(store, last);
   const from = store.view.screen;
+  // A gateway too old to sync does not know this parameter.
+  const only = store.client.obstacle('worktrees.sync') ? undefined : last.what;
   return runJob(store, `Undoing the ${last.what} of ${namesOf(last.worktrees)}`, (options) => {
     const undoOne = async ({ id }: { id: string }) => {
       try {
-        await store.client.call('worktrees.undo', { id }, options);
+        await store.client.call('worktrees.undo', { id, only }, options);
       } catch (error) {
         // What was in the way may be put right.
         store.jobs.undoable ??= last;

@@ -70,6 +70,30 @@ testWithGh(
   },
 );
 
+testWithGh(
+  'after a squash on the forge, a sync is no later work, and later work is no conflict',
+  async () => {
+    const world = new World();
+    const forge = await addForge(world, 'gh');
+    const { id, path } = await withCommit(world, 'task');
+    await world.call('pullRequests.create', { id });
+    await world.call('pullRequests.merge', { id, method: 'squash' });
+    const sync = (by) => world.call('worktrees.sync', { id, by });
+    const merged = async () => (await world.call('worktrees.show', { id, size: false })).status.merged;
+    expect([(await sync()).by, await merged()]).toEqual(['merge', 'merged']);
+
+    world.sh('echo second >task.txt; git commit -qam second', path);
+    await world.call('pullRequests.create', { id });
+    await world.call('pullRequests.merge', { id, method: 'squash' });
+    expect(forge.project.pull(2).state).toBe('merged');
+    world.sh('echo third >task.txt; git commit -qam third', path);
+    expect([(await sync()).by, await merged()]).toEqual(['merge', undefined]);
+    await world.call('worktrees.undo', { id });
+    await sync('rebase');
+    expect(world.sh('git log --format=%s origin/main..; cat task.txt', path)).toBe('third\nthird');
+  },
+);
+
 testWithGh("an automatic gateway asks with its UI's environment, and blames nobody for its own", async () => {
   const world = new World();
   const forge = await addForge(world, 'gh');

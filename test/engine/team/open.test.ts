@@ -50,6 +50,17 @@ test('a branch that we did not make outlives a rollback, a removal, a merge and 
   expect((await refusal(open(world, { branch: 'main' }))).text).toContain(world.repo);
 });
 
+test("a new branch never hides a remote's, and one that only shares its name is remarked on", async () => {
+  const world = new World();
+  world.addOrigin();
+  world.sh('git push -q origin main:topic');
+  const create = (branch) => world.call('worktrees.create', { repoRoot: world.repo, branch });
+  expect((await refusal(create('origin/topic'))).text).toContain('coppice open origin/topic');
+  expect((await create('origin/mine')).branch).toBe('origin/mine');
+  await create('topic');
+  expect(world.notices.join()).toContain('topic is a new branch, with nothing of origin/topic');
+});
+
 test('a name that has gone to a branch of the user is not deleted with the worktree', async () => {
   const world = new World();
   const [ours, reused] = [await world.create('a', { branch: 'a' }), await world.create('b', { branch: 'b' })];

@@ -30,6 +30,18 @@ test("a rewritten branch replaces its own commits, and never a colleague's", asy
   expect(onOrigin(world, 'git log --format=%s topic')).toBe('theirs\nMore\nreworded\nfirst');
 });
 
+test("the advice for a colleague's commit copies none of the target's onto the branch", async () => {
+  const { world, path, push } = await withTopic();
+  await push();
+  colleague(world, 'topic', 'touch theirs');
+  expect((await refusal(push())).text).toContain('git pull --rebase origin topic');
+  const main = colleague(world, 'main', 'touch newer');
+  await world.call('worktrees.sync', { id: 'task' });
+  world.sh(/"(git pull .*?)"/.exec((await refusal(push())).text)[1], path);
+  await push();
+  expect(onOrigin(world, 'git merge-base main topic')).toBe(main);
+});
+
 test("it goes to a fork's remote, and to a remote's address for pushing", async () => {
   const { world, path, push } = await withTopic();
   world.sh(`git init -q --bare "$ROOT/fork.git"; git remote add fork "$ROOT/origin.git"

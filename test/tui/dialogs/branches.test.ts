@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { colleague, onOrigin } from '../../support/colleague.ts';
 import { World } from '../../support/world.ts';
-import { ENTER, open, withCommit } from '../open.ts';
+import { ENTER, open, TAB, withCommit } from '../open.ts';
 
 test('a task is synced, applied and pushed, and a conflict goes to its agent', async () => {
   const world = new World();
@@ -48,4 +48,27 @@ test('a pull request is opened by its number, and set up once it is trusted', as
   screen.press('y');
   await screen.sees('pr-7 is trusted');
   expect(world.sh('cat .env', path)).toBe('secret');
+});
+
+test("u moves taken changes back, and never undoes another's act in place of its own", async () => {
+  const world = new World();
+  world.sh('echo mine >new');
+  const screen = await open(world);
+  screen.press('n', TAB, 'work', TAB, 'moving');
+  await screen.sees('moving my uncommitted changes');
+  screen.press(ENTER, ENTER);
+  await screen.sees('Created work');
+  screen.press('u');
+  await screen.sees('Undid the take-changes of work');
+  expect(world.sh('git status --porcelain')).toBe('?? new');
+
+  const [{ id, path }] = await world.records();
+  world.sh('touch x; git add x; git commit -qm x', path);
+  world.sh('git add new; git commit -qm new');
+  screen.press(':sync-by-merge', ENTER);
+  await screen.sees('by merge; u to undo');
+  await world.call('worktrees.apply', { id });
+  screen.press('u');
+  await screen.sees('is now its apply');
+  expect(world.sh('git status --porcelain')).toBe('?? x');
 });

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import type { CallOptions } from '../../../api/client.ts';
 import { CoppiceError } from '../../../model/errors.ts';
 import { checkName } from '../../../model/names.ts';
@@ -55,6 +56,7 @@ async function createWorktree(store: Store, repoRoot: string, fields: TaskFields
   const existing = new Set(store.lists.worktrees.map(({ id }) => id));
   const params = { repoRoot, name: fields.name.value || undefined, ...startOf(fields) };
   const created = await store.client.call('worktrees.create', params, options);
+  if (params.takeChanges) offerUndo(store, created);
   await arriveAt(store, created.id, from);
   return existing.has(created.id) ? `${created.name} was there already.` : `Created ${created.name}.`;
 }
@@ -80,9 +82,14 @@ async function createSession(
     message: fields.prompt.value || undefined,
     ...(isLive && { mode: 'terminal' as const, ...terminalSize(store) }),
   };
-  const { key, mode, runStarted } = await client.call('sessions.create', params, options);
+  const { key, mode, runStarted, worktree } = await client.call('sessions.create', params, options);
+  if (takeChanges && worktree) offerUndo(store, worktree);
   await arriveAtSession(store, key, from);
   if (mode === 'terminal')
     return `Started. ${keymap.keyOf('open')} attaches, and ${store.config.terminal.detach_key} comes back.`;
   return runStarted ? 'Started the task.' : 'Created the task.';
+}
+
+function offerUndo({ jobs }: Store, { id, path }: { id: string; path: string }): void {
+  jobs.undoable = { what: 'take-changes', worktrees: [{ id, name: basename(path) }] };
 }

@@ -12,8 +12,17 @@ export const BRANCH_ACTIONS: Action[] = [
     label: 'sync',
     help: 'Fetch, and bring it up to its target',
     needs: 'worktrees.sync',
-    run: sync,
+    run: (store, worktree) => sync(store, worktree),
   }),
+  ...(['rebase', 'merge'] as const).map((by) =>
+    onOne(worktreeRows, {
+      name: `sync-by-${by}`,
+      keys: [],
+      help: `Sync it by ${by}, whether or not it was pushed`,
+      needs: 'worktrees.sync',
+      run: (store, worktree) => sync(store, worktree, by),
+    }),
+  ),
   onOne(worktreeRows, {
     name: 'push',
     keys: ['>'],
