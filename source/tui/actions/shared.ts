@@ -16,7 +16,7 @@ export const UNDO: Action = {
   name: 'undo',
   keys: ['u'],
   label: 'undo',
-  help: "Undo this UI's last removal or merge",
+  help: "Undo this UI's last act, such as a removal or a merge",
   needs: 'worktrees.restore',
   obstacle: obstacleToUndo,
   run: undo,
