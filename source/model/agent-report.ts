@@ -3,7 +3,12 @@ import type { SessionState } from './session.ts';
 // What the holder of a live agent's terminal knows, and is told. It outlives every other process of ours.
 
 /** The first rule that matches gives the state. `where` is the title, or so many of the last lines that are not blank. */
-export type ScreenRule = { state: 'waiting' | 'running' | 'idle'; pattern: string; where?: 'title' | number };
+export type ScreenRule = {
+  /** `failed` is tried only on an idle screen, and says how a turn ended. Its first group is the reason. */
+  state: 'waiting' | 'running' | 'idle' | 'failed';
+  pattern: string;
+  where?: 'title' | number;
+};
 
 /** A `submit` is a person's Enter, which waits for a checkpoint. With `isPrompt`, text may be added to their line. */
 export type AgentEvent = { number: number; at: number; runId?: string } & (

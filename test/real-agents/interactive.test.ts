@@ -10,9 +10,15 @@ import { World } from '../support/world.ts';
 const test = testWithRealAgents();
 const ESC = '\x1b';
 const writing = (name, more = '') => `do: run node -e 'fs.writeFileSync("${name}", "")${more}'`;
+const REASONS = {
+  claude: /credit/i,
+  codex: /reported an error/,
+  gemini: /key not valid/,
+  opencode: /credit/,
+};
 
 describe.each(REAL_AGENTS)('%s', (agentId) => {
-  test('in a terminal asks, is denied, is interrupted and suggests, and its conversation goes on', async () => {
+  test('in a terminal asks, is denied, is interrupted, suggests and fails, and its conversation goes on', async () => {
     const world = new World();
     const settings = await addRealAgents(world);
     world.sh(trusting(world.repo)[agentId] ?? '', world.home);
@@ -51,6 +57,14 @@ describe.each(REAL_AGENTS)('%s', (agentId) => {
       expect(await task.send('do: spawn Tidy'), await task.screen()).toMatchObject({ exit: 'success' });
       expect((await world.call('taskSuggestions.list')).suggestions).toMatchObject([{ title: 'Tidy' }]);
     }
+
+    // Gemini asks what to do about its quota, and Claude Code tries a bad key for minutes.
+    const failing = `do: fail ${agentId === 'gemini' ? 401 : 'quota'}`;
+    expect(await task.send(failing), await task.screen()).toMatchObject({ exit: 'error' });
+    expect(await task.row()).toMatchObject({
+      state: 'failed',
+      reason: expect.stringMatching(REASONS[agentId]),
+    });
 
     await task.stop();
     world.notices.length = 0;

@@ -2,11 +2,12 @@ import type { ScreenRule } from '../../model/agent-report.ts';
 import { type Status, StatusRecords } from './status-records.ts';
 
 /** `unknown` is a screen that is changing and says nothing yet. */
-export type Observation = {
+export type Observation = Omit<Status, 'state'> & {
   state: Status['state'] | 'unknown';
   source: 'status' | 'screen' | 'output';
-  message?: string;
 };
+
+type Rule = ScreenRule & { regExp: RegExp };
 
 export const QUIET_MS = 2000;
 /** A screen looks idle for a moment between two steps of a turn. */
@@ -20,7 +21,7 @@ export class Observer {
   readonly status = new StatusRecords();
   title = '';
   hasPrinted = false;
-  readonly #rules: (ScreenRule & { regExp: RegExp })[];
+  readonly #rules: Rule[];
   readonly #lines: () => string[];
   #startedAt: number | undefined;
   #activeAt: number;
@@ -60,16 +61,19 @@ export class Observer {
     const status = this.status.current;
     if (status?.state === 'blocked' || status?.state === 'working') return { ...status, source: 'status' };
     const lines = this.#lines().filter((line) => line.trim() !== '');
-    const shown = this.#rules.find(({ regExp, where = lines.length }) =>
-      regExp.test(where === 'title' ? this.title : lines.slice(-where).join('\n')),
-    )?.state;
+    const match = ({ regExp, where = lines.length }: Rule) =>
+      regExp.exec(where === 'title' ? this.title : lines.slice(-where).join('\n'));
+    const shown = this.#rules.find((rule) => rule.state !== 'failed' && match(rule))?.state;
     this.#idleSince = shown === 'idle' ? (this.#idleSince ?? now) : undefined;
     // A program calls itself idle while a menu of its own is open, where Enter would choose.
     if (shown === 'waiting') return { state: 'blocked', source: 'screen' };
     if (status) return { ...status, source: 'status' };
     if (shown === 'running') return { state: 'working', source: 'screen' };
-    if (this.#idleSince !== undefined)
-      return { state: now - this.#idleSince >= STEADY_MS ? 'idle' : 'unknown', source: 'screen' };
+    if (this.#idleSince !== undefined) {
+      if (now - this.#idleSince < STEADY_MS) return { state: 'unknown', source: 'screen' };
+      const error = this.#rules.map((rule) => rule.state === 'failed' && match(rule)).find(Boolean);
+      return { state: 'idle', source: 'screen', failure: error ? (error[1] ?? '') : undefined };
+    }
     if (!this.#rules.some(({ state }) => state === 'idle'))
       return { state: this.#byOutput(now), source: 'output' };
     // We know how its prompt looks, and this is something else.

@@ -2,7 +2,12 @@ const STATES = ['blocked', 'working', 'error', 'done', 'idle'] as const;
 const MAX_RECORDS = 64;
 const MAX_MESSAGE = 2000;
 
-export type Status = { state: (typeof STATES)[number]; message?: string };
+export type Status = {
+  state: (typeof STATES)[number];
+  message?: string;
+  /** An error that still stands, perhaps from an earlier turn. It counts only if a turn ends on it. */
+  failure?: string;
+};
 
 /** What a program has said by `OSC 7501`. It may speak of several parts of itself, each under an `id`. */
 export class StatusRecords {
@@ -31,10 +36,11 @@ export class StatusRecords {
     );
   }
 
-  /** How the last turn ended says nothing of the next. */
+  /** How the last turn ended must not end the next. But Claude Code says nothing when it fails in the same way again. */
   forgetOutcome(): void {
-    const state = this.#records.get('')?.state;
-    if (state === 'done' || state === 'error') this.#records.set('', { state: 'idle' });
+    const { state, message = '' } = this.#records.get('') ?? {};
+    if (state === 'done') this.#records.set('', { state: 'idle' });
+    if (state === 'error') this.#records.set('', { state: 'idle', failure: message });
   }
 
   #clear(id: string): void {

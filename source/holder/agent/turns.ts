@@ -59,7 +59,7 @@ export class Turns {
     this.#prompt = { stage: 'given', isCommand: prompt.startsWith('/') };
   }
 
-  observe({ state, source, message }: Observation, hasPrinted: boolean, now: number): void {
+  observe({ state, source, message, failure }: Observation, hasPrinted: boolean, now: number): void {
     const prompt = this.#prompt;
     if (prompt && state !== 'idle') prompt.idleSince = undefined;
     if (state === 'unknown') return;
@@ -69,8 +69,8 @@ export class Turns {
     if (state === 'blocked') this.#wait(message, now);
     else if (state === 'working' && !this.report.runId) this.#begin(randomUUID(), now);
     else if (state === 'working' || this.#mayYetTakePrompt(now)) this.#set('running');
-    else if (state === 'error')
-      this.#end('failed', `${this.#agentId} reported an error${message ? `: ${message}` : '.'}`, now);
+    else if (state === 'error') this.#fail(message, now);
+    else if (failure !== undefined && this.report.runId && !this.#prompt?.isCommand) this.#fail(failure, now);
     else {
       // A screen may have shown a very short turn for too short a time to be seen.
       const isIgnored = this.#prompt && !this.#prompt.isCommand && source === 'status';
@@ -121,6 +121,10 @@ export class Turns {
     const isNew = this.report.state !== 'waiting';
     this.#set('waiting', message);
     if (isNew) this.#tell('waiting', now);
+  }
+
+  #fail(message: string | undefined, now: number): void {
+    this.#end('failed', `${this.#agentId} reported an error${message ? `: ${message}` : '.'}`, now);
   }
 
   #end(state: SessionState, reason: string | undefined, now: number): void {

@@ -201,3 +201,48 @@ test('whatever happens, nothing is typed into a dialog, and each turn ends befor
   });
   fc.assert(property, { seed: 14, numRuns: 150 });
 });
+
+test('an agent that says nothing new after an error has failed again, but not over a command', () => {
+  const agent = track();
+  agent.say('working', `error:msg=${btoa('No credit')}`);
+  agent.send('again');
+  expect(agent.after(5000).state).toBe('running');
+  expect(agent.after(15_000)).toMatchObject({ state: 'failed', reason: 'main reported an error: No credit' });
+  agent.send('/login');
+  expect(agent.after(5000).state).toBe('idle');
+});
+
+const GEMINI_ERROR = ' > go\n✕ [API Error: No credit]\nℹ This request failed.';
+const block = (...lines) => ['', ...lines, ''].map((line) => `  ┃  ${line}`.trimEnd()).join('\n');
+const FOOTER = '     ▣  Build · model';
+const OPENCODE_ERROR = `${block('go')}\n${block('No credit')}\n\n${FOOTER}`;
+const withSidebar = (screen) => screen.replace(/^.*$/gm, (line) => `${line.padEnd(120)}Context`);
+const SCREENS = {
+  gemini: { running: '(esc to cancel, 1s)', idle: ' >   Type your message' },
+  opencode: { running: 'esc interrupt', idle: '  ╹▀▀▀' },
+};
+
+test.each([
+  ['gemini', 'an error', 'failed', GEMINI_ERROR],
+  ['gemini', 'an answer after an error', 'idle', `${GEMINI_ERROR}\n✦ Done.`],
+  ['gemini', 'an Esc after an error', 'idle', `${GEMINI_ERROR}\n > again\nℹ Request cancelled.`],
+  ['opencode', 'an error', 'failed', OPENCODE_ERROR],
+  ['opencode', 'an error beside the sidebar', 'failed', withSidebar(OPENCODE_ERROR)],
+  ['opencode', 'a denial after an error', 'idle', `${OPENCODE_ERROR}\n${block('go')}\n     $ ls\n${FOOTER}`],
+  ['opencode', "a tool's output", 'idle', `${block('$ ls', '', 'file')}\n${FOOTER}`],
+  ['opencode', 'an Esc', 'idle', `${block('go')}\n${FOOTER} · interrupted`],
+])('a turn of %s that ends on %s leaves it %s', (id, _, state, screen) => {
+  const agent = track({ rules: SCREEN_RULES[id] });
+  const { running, idle } = SCREENS[id];
+  // As when a conversation is resumed: no turn has ended here.
+  agent.show(`${screen}\n${idle}`);
+  expect(agent.after(1000).state).toBe('idle');
+  agent.show(running);
+  expect(agent.after().state).toBe('running');
+  agent.show(`${screen}\n${idle}`);
+  const { state: found, reason } = agent.after(1000);
+  expect([found, reason]).toEqual([
+    state,
+    state === 'failed' ? 'main reported an error: No credit' : undefined,
+  ]);
+});

@@ -5,6 +5,15 @@ import type { ScreenRule } from '../../../model/agent-report.ts';
 /** A list of choices with a cursor on one. It comes last, since an earlier prompt can look the same. */
 const CHOICES: ScreenRule = { state: 'waiting', pattern: '^[ │]*[❯›●] \\d+\\. ' };
 
+/** The end of a line, and whole lines, where opencode's sidebar may have text. */
+const [BESIDE, BETWEEN] = ['(?: {8,}.*)?\\n', '(?: {40,}.*\\n)*'];
+const OPENCODE_ERROR = [
+  // A block of one paragraph, with no tool's heading,
+  `(?<!^  ┃  \\S.*\\n)^  ┃${BESIDE}  ┃  (?![$#←→])(\\S+(?: \\S+)*)(?:  .*| ?)\\n(?:  ┃  \\S.*\\n)*  ┃${BESIDE}${BETWEEN}`,
+  // and then the last footer, with neither a duration nor "interrupted".
+  ' +▣ [^·\\n]+·[^·\\n]+$(?![^]*▣)',
+].join('');
+
 export const SCREEN_RULES: Record<string, ScreenRule[]> = {
   claude: [
     { state: 'running', pattern: 'esc to interrupt', where: 2 },
@@ -34,6 +43,8 @@ export const SCREEN_RULES: Record<string, ScreenRule[]> = {
     { state: 'running', pattern: '^[✦⏲]', where: 'title' },
     { state: 'running', pattern: '\\(esc to cancel, \\d', where: 10 },
     { state: 'idle', pattern: '^[ │]*[>!*] +Type your message|^ [>!*] [^]*^ workspace \\(', where: 12 },
+    // With no answer after it, and no prompt but the one being written.
+    { state: 'failed', pattern: '^✕ \\[API Error: (.*?)\\]? *$(?![^]*^(✦| > [^]*^ [>!*] ))' },
   ],
   opencode: [
     { state: 'waiting', pattern: 'enter (confirm|submit|toggle)|esc dismiss', where: 4 },
@@ -41,6 +52,7 @@ export const SCREEN_RULES: Record<string, ScreenRule[]> = {
     { state: 'waiting', pattern: '\\S {8,}esc( {2}|$)' },
     { state: 'running', pattern: 'esc (again to )?interrupt', where: 3 },
     { state: 'idle', pattern: '^ *╹▀▀' },
+    { state: 'failed', pattern: OPENCODE_ERROR },
   ],
 };
 
