@@ -12,7 +12,9 @@ import { gitIn } from '../core/checkout.ts';
 import type { Context } from '../core/context.ts';
 
 export const MAX_FILES_LOOKED_AT = 1000;
-const MAX_COUNTED_BYTES = 256 * 1024;
+const SMALL_BYTES = 256 * 1024;
+/** What may be read of a worktree's larger new files, together. */
+const LARGE_BYTES_IN_ALL = 4 * 1024 * 1024;
 /** On the coarsest disks, a file can change again within this long and keep its times. */
 const QUIET_MS = 2000;
 
@@ -54,9 +56,11 @@ function versionsOf(root: string, paths: readonly RawPath[], now: number) {
 /** The lines of new text files, which git's own count leaves out. */
 function countLines(root: string, paths: readonly RawPath[]): number {
   let lines = 0;
+  let allowance = LARGE_BYTES_IN_ALL;
   for (const path of paths.slice(0, MAX_FILES_LOOKED_AT)) {
     const stats = lstat(onDisk(root, path));
-    if (!stats?.isFile() || stats.size > MAX_COUNTED_BYTES || !(stats.mode & 0o400)) continue;
+    if (!stats?.isFile() || stats.size > Math.max(SMALL_BYTES, allowance) || !(stats.mode & 0o400)) continue;
+    if (stats.size > SMALL_BYTES) allowance -= stats.size;
     const text = unlessMissing(() => fs.readFileSync(onDisk(root, path), 'latin1'));
     if (text && !text.includes('\0')) lines += text.replace(/\n$/, '').split('\n').length;
   }

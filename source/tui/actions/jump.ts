@@ -24,8 +24,14 @@ export function showSession({ lists, view, messages }: Store, key: string | unde
   view.tab = 'Agent';
 }
 
-export function showOwner(store: Store, { id, name, ownerKind, ownerId }: WorktreeRecord): void {
-  const card = ownerKind === 'workboard' && store.lists.cards.find((row) => row.id === ownerId);
+export async function showOwner(
+  store: Store,
+  { id, name, ownerKind, ownerId }: WorktreeRecord,
+): Promise<void> {
+  const findCard = () => store.lists.cards.find((row) => row.id === ownerId);
+  // The cards are read only after the first frame.
+  if (ownerKind === 'workboard' && !findCard()) await store.lists.load('cards');
+  const card = ownerKind === 'workboard' && findCard();
   const session = store.lists.sessionIn(id);
   if (card) store.view.show('Board', card.id);
   else if (session) showSession(store, session.key);

@@ -46,7 +46,9 @@ test("with only OpenClaw's methods, closed parameters and no events, the main jo
     subscribe: () => () => {},
     call(name, params, options) {
       if (!allowed(name)) extras.push(name);
-      extras.push(...Object.keys(params).filter((key) => !allowed(name)?.includes(key)));
+      extras.push(
+        ...Object.keys(JSON.parse(JSON.stringify(params))).filter((key) => !allowed(name)?.includes(key)),
+      );
       return real.call(name, params, options);
     },
   };

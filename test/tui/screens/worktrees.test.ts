@@ -98,15 +98,15 @@ test('y copies the path, or those of the marked rows', async () => {
   expect(screen.terminal.copied).toEqual([newer.path, `${newer.path}\n${older.path}`]);
 });
 
-test('a diff of 50,000 lines scrolls, by file and to its end', async () => {
+test('a diff of 50,000 lines is counted whole, and its preview scrolls by file and to its end', async () => {
   const world = new World();
-  world.sh('seq 50000 >long.txt; seq 100 | sed s/^/z/ >z.txt', (await world.create()).path);
+  world.sh('seq 100 | sed s/^/b/ >b.new; seq 50000 >long.txt', (await world.create()).path);
   const screen = await open(world);
-  await screen.sees(/of 501\d\d/);
+  await screen.sees(/\+50100 -0.*2 files \+50100/s);
   screen.press('z]]');
-  await screen.sees(/z.txt\n.*@@.*\n \+z1\n/);
+  await screen.sees(/long.txt.*\n +1 \+1\n/);
   screen.press('G');
-  await screen.sees('+z100');
+  await screen.sees(/\+2900\n.*More lines/);
 });
 
 test('control and bidi characters are shown harmlessly, and wide ones keep the columns', async () => {
