@@ -15,6 +15,7 @@ const SETTLE_MS = 40;
 /** However fast an agent draws, its preview costs a few frames a second. */
 const FRAME_MS = 200;
 const RETRY_MS = 3000;
+const STARTING_FRAMES = 10;
 
 /** A live agent's screen, as it changes. While it holds still, so does the UI. */
 export function useScreen({ key, isOpen }: SessionRow): ScreenAnswer {
@@ -34,6 +35,7 @@ export function useScreen({ key, isOpen }: SessionRow): ScreenAnswer {
 async function follow(client: Client, id: string, show: (answer: ScreenAnswer) => void, signal: AbortSignal) {
   let since: number | undefined;
   let shown = '';
+  let misses = 0;
   for (let pause = SETTLE_MS; ; ) {
     await sleep(pause, undefined, { signal });
     const answer: ScreenAnswer = await client
@@ -44,6 +46,11 @@ async function follow(client: Client, id: string, show: (answer: ScreenAnswer) =
       );
     signal.throwIfAborted();
     const look = JSON.stringify([answer.problem, answer.value?.styled, answer.value?.ending]);
+    // The terminal of an agent that is just starting is not there yet.
+    if (answer.problem && !shown && ++misses < STARTING_FRAMES) {
+      pause = FRAME_MS;
+      continue;
+    }
     if (look !== shown) show(answer);
     if (answer.value?.isOpen === false) return;
     [shown, since, pause] = [look, answer.value?.revision, answer.value ? FRAME_MS : RETRY_MS];

@@ -1,4 +1,5 @@
 import type { ClientEvent } from '../../api/client.ts';
+import type { SessionRow } from '../../model/session.ts';
 import { isBusy } from '../data/sessions.ts';
 import { isAway } from '../data/statuses.ts';
 import { offerInit } from '../dialogs/init/index.tsx';
@@ -31,6 +32,7 @@ export async function reload({ lists, statuses, conflicts, host }: Store): Promi
 function onEvent(store: Store, event: ClientEvent): void {
   const { lists, statuses, messages } = store;
   lists.hear(event);
+  if (event.event === 'sessions.changed') void recountAfterTurns(store);
   if (event.event === 'worktrees.lifecycle' && event.payload.worktreeId) {
     // A merge or its undoing moves a target, which every row is measured against.
     const movesTarget = event.payload.type === 'merge' || event.payload.type === 'undo';
@@ -42,6 +44,15 @@ function onEvent(store: Store, event: ClientEvent): void {
   statuses.expire();
   warnOfConnection(store);
   store.redraw.soon();
+}
+
+/** A row that says "done" must not go on showing the counts from before the turn. */
+async function recountAfterTurns({ lists, statuses }: Store): Promise<void> {
+  const stage = ({ key, state, turns }: SessionRow) => `${key} ${state} ${turns}`;
+  const before = new Set(lists.sessions.map(stage));
+  await lists.load('sessions');
+  const paused = lists.sessions.filter((row) => row.state !== 'running' && !before.has(stage(row)));
+  if (paused.length > 0) statuses.expire(paused.flatMap(({ worktree }) => worktree?.id ?? []));
 }
 
 function warnOfConnection({ client, messages }: Store): void {
