@@ -2,6 +2,7 @@
 // Usage: npm run bench [-- NAME...], where a name is one of the keys below.
 import { cpus, release, totalmem, type } from 'node:os';
 import { attention } from './bench/attention.js';
+import { checkpoints } from './bench/checkpoints.js';
 import { forge } from './bench/forge.js';
 import { gatewayLoad } from './bench/gateway.js';
 import { lifecycle, warm } from './bench/lifecycle.js';
@@ -27,6 +28,7 @@ const USUAL = {
   tasks,
   terminals,
   attention,
+  checkpoints,
   review,
   forge,
   gateway: gatewayLoad,
