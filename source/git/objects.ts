@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import fs, { type PathLike, type Stats } from 'node:fs';
-import { joinWithNul, splitAtNul } from '../system/raw-path.ts';
+import { joinWithNul, type RawPath, splitAtNul } from '../system/raw-path.ts';
 import type { Git } from './git.ts';
 import type { TreeItem } from './index-file.ts';
 
@@ -8,16 +8,37 @@ export type GitObject = { id: string; type: string };
 
 const READ_AT_ONCE = 1024 * 1024;
 
+const hashOf = (type: string, size: number, like: string) =>
+  createHash(like.length === 64 ? 'sha256' : 'sha1').update(`${type} ${size}\0`);
+
+/** In the same hash as the id `like`. */
+export const objectId = (type: string, content: Buffer, like: string): string =>
+  hashOf(type, content.length, like).update(content).digest('hex');
+
 /** The id that a file or link would have as a blob with no conversion, in the same hash as `like`. */
 export async function rawBlobId(path: PathLike, stats: Stats, like: string): Promise<string> {
-  const hash = createHash(like.length === 64 ? 'sha256' : 'sha1');
   if (stats.size > READ_AT_ONCE) {
-    hash.update(`blob ${stats.size}\0`);
+    const hash = hashOf('blob', stats.size, like);
     for await (const chunk of fs.createReadStream(path, { highWaterMark: READ_AT_ONCE })) hash.update(chunk);
     return hash.digest('hex');
   }
   const content = stats.isSymbolicLink() ? fs.readlinkSync(path, 'buffer') : fs.readFileSync(path);
-  return hash.update(`blob ${content.length}\0`).update(content).digest('hex');
+  return objectId('blob', content, like);
+}
+
+/** Stores files byte for byte, with no filter or conversion. The paths are relative to where git runs. */
+export async function writeRawObjects(
+  git: Git,
+  type: 'blob' | 'tree',
+  paths: readonly RawPath[],
+): Promise<string[]> {
+  if (paths.length === 0) return [];
+  const octal = (byte: string) => `\\${byte.charCodeAt(0).toString(8).padStart(3, '0')}`;
+  const input = paths.map((path) => `"${path.replace(/[^\w./-]/g, octal)}"\n`).join('');
+  // A tree may have inherited an entry that git would not write today.
+  return git.lines(['hash-object', '-t', type, '-w', '--literally', '--no-filters', '--stdin-paths'], {
+    input,
+  });
 }
 
 /** The objects that exist among `names`, which may be abbreviated ids or refs. */

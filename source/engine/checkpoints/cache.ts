@@ -22,7 +22,10 @@ export type IndexFacts = {
 /** A file that has been read, for as long as it has this `stamp`. */
 export type KnownFile = TreeItem & { stamp: string; raw?: string; permissions?: number };
 
-export type Cache = { index: IndexFacts; known: KnownFile[] };
+/** The tree of a checkout's files, and how it was made from that of its index. No path is both set and removed. */
+export type FilesTree = { tree: string; indexTree: string; set: TreeItem[]; removed: RawPath[] };
+
+export type Cache = { index: IndexFacts; known: KnownFile[]; files: FilesTree };
 
 export const stampOf = (stats: Stats | undefined): string =>
   stats ? `${stats.ino} ${stats.mode} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : 'none';

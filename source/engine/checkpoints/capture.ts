@@ -71,9 +71,14 @@ async function capture(context: Context, entry: Entry, site: Site, inputs: Input
   );
   const secret = await notCommitted(site.git, [...provisioned], { tracked, head, indexTree: facts.tree });
   const known = new Map(cache?.known.map((file) => [file.path, file]));
-  const files = await readFiles(context, { site, index, scratch, config, secret, known, also, at }, survey);
+  const reading = { site, index, scratch, config, secret, known, lastFiles: cache?.files, also, at };
+  const read = await readFiles(context, reading, survey);
   if (site.side === 'worktree')
-    writeCache(cacheFolder, { index: facts, known: files.known }, index.isNew ? index.file : undefined);
+    writeCache(
+      cacheFolder,
+      { index: facts, known: read.known, files: read.files },
+      index.isNew ? index.file : undefined,
+    );
   const ignoredSecrets = [...secret]
     .slice(0, MAX_PROVISIONED_NAMED)
     .filter((path) => !survey.changed.has(path) && exists(onDisk(site.root, path)))
@@ -85,13 +90,13 @@ async function capture(context: Context, entry: Entry, site: Site, inputs: Input
     ownBranch: entry.branch,
     index: facts.tree,
     indexExtras: facts.extras,
-    files: files.tree,
+    files: read.files.tree,
     exact: byPath(
-      files.known.flatMap(({ path, mode, id, raw, permissions }) =>
+      read.known.flatMap(({ path, mode, id, raw, permissions }) =>
         raw ? { path, mode, id, raw, permissions } : [],
       ),
     ),
-    leftOut: byPath([...files.leftOut, ...ignoredSecrets]),
+    leftOut: byPath([...read.leftOut, ...ignoredSecrets]),
     operation: operation.items,
     seen: { at, indexStamp: facts.stamp, needs: [...conflictSides, ...operation.names] },
   };
@@ -100,11 +105,13 @@ async function capture(context: Context, entry: Entry, site: Site, inputs: Input
 const byPath = <Item extends { path: RawPath }>(items: Item[]) =>
   items.sort((a, b) => (a.path < b.path ? -1 : 1));
 
-async function expectStillThere({ git }: Site, { index, known }: Cache): Promise<void> {
+async function expectStillThere({ git }: Site, { index, known, files }: Cache): Promise<void> {
+  // Git keeps the blobs of a tree that it keeps.
   const ids = new Set([
     index.tree,
     index.extras ?? index.tree,
-    ...known.flatMap(({ id, raw }) => [id, raw ?? id]),
+    files.tree,
+    ...known.flatMap(({ raw }) => raw ?? []),
   ]);
   if ((await findObjects(git, ids)).length < ids.size) throw new Error('The cache names collected objects.');
 }

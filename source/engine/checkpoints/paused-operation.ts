@@ -1,5 +1,5 @@
 import { MODE, type TreeItem } from '../../git/index-file.ts';
-import { writeRawBlobs } from '../../git/trees.ts';
+import { writeRawObjects } from '../../git/objects.ts';
 import { listFolder } from '../../system/files.ts';
 import type { RawPath } from '../../system/raw-path.ts';
 import { walk } from '../../system/trees.ts';
@@ -17,7 +17,7 @@ export async function readOperation({ git, gitDir }: Site): Promise<{ items: Tre
     if (OPERATION_FILE.test(path) && item.isFile()) paths.push(path);
     return OPERATION_FILE.test(path);
   });
-  const ids = await writeRawBlobs(git.at(gitDir), paths.sort());
+  const ids = await writeRawObjects(git.at(gitDir), 'blob', paths.sort());
   const items = paths.map((path, position) => ({ path, mode: MODE.file, id: ids[position] ?? '' }));
   return { items, names: await namesInGitState(git, gitDir, (path) => OPERATION_FILE.test(path)) };
 }

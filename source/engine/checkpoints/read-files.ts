@@ -5,22 +5,21 @@ import { requiringFilters } from '../../git/conversion.ts';
 import {
   editIndex,
   MODE,
+  readIndex,
   refreshIndex,
   stageFiles,
   type TreeItem,
-  trustingTimes,
   withScratchIndex,
-  writeTree,
 } from '../../git/index-file.ts';
-import { diffTrees, rawBlobId } from '../../git/objects.ts';
-import { writeRawBlobs } from '../../git/trees.ts';
+import { rawBlobId, writeRawObjects } from '../../git/objects.ts';
 import { pace } from '../../system/pace.ts';
 import { onDisk, type RawPath } from '../../system/raw-path.ts';
 import { fileAt } from '../checkout/whole-files.ts';
 import type { Context } from '../core/context.ts';
 import { usualMode } from '../snapshots/modes.ts';
 import { admitFiles } from './admit.ts';
-import { type KnownFile, mayChangeUnseen, stampOf } from './cache.ts';
+import { type FilesTree, type KnownFile, mayChangeUnseen, stampOf } from './cache.ts';
+import { writeFilesTree } from './files-tree.ts';
 import type { OwnIndex } from './own-index.ts';
 import type { Site } from './site.ts';
 import { type Survey, surveyFiles } from './survey.ts';
@@ -32,6 +31,7 @@ export type Reading = {
   config: GitConfig;
   secret: ReadonlySet<RawPath>;
   known: ReadonlyMap<RawPath, KnownFile>;
+  lastFiles: FilesTree | undefined;
   also: readonly RawPath[];
   at: number;
 };
@@ -40,23 +40,23 @@ type Found = { item: TreeItem; stats: Stats };
 
 /** Writes the tree of what is on disk: the index's, with the changed files. It reads those not read before. */
 export async function readFiles(context: Context, reading: Reading, first: Survey) {
-  const { site, index, known, secret } = reading;
+  const { site, index, scratch, known, lastFiles, secret } = reading;
   const { survey, admitted, refused, converted, staged } = await chooseFiles(context, reading, first);
   const isKnown = (path: RawPath, stats: Stats) => known.get(path)?.stamp === stampOf(stats);
   const changed = [...survey.changed].filter(([path]) => admitted.has(path));
   const unread = changed.filter(([path, { stats }]) => !isKnown(path, stats));
   const remembered = changed.flatMap(([path, { stats }]) => (isKnown(path, stats) && known.get(path)) || []);
   const stagedSecrets = index.facts.trackedProvisioned.filter((path) => secret.has(path));
-  const tree = await writeFilesTree(context, reading, {
-    remove: [...survey.gone, ...stagedSecrets.map((path) => ({ path, id: index.facts.tree }))],
-    // Setting an entry afresh drops the flags and file details by which git would skip reading the file.
-    set: [...remembered, ...unread.flatMap(([, { entry }]) => entry ?? [])],
-    stage: [...unread.map(([path]) => path), ...survey.movedSubmodules.map(({ path }) => path)],
-  });
-  const written = unread.length > 0 ? await diffTrees(site.git, index.facts.tree, tree) : [];
-  const items = new Map<RawPath, TreeItem>(written.map((item) => [item.path, item]));
-  const read = unread.flatMap(([path, { stats, entry }]) => {
-    const item = items.get(path) ?? entry;
+  const items = await storeFiles(context, reading, [
+    ...unread.map(([path, { entry }]) => ({ path, entry })),
+    ...survey.movedSubmodules.map((entry) => ({ path: entry.path, entry })),
+  ]);
+  const vanished = unread.flatMap(([path]) => (items.has(path) ? [] : path));
+  const set = [...remembered, ...items.values()].map(({ path, mode, id }) => ({ path, mode, id }));
+  const removed = [...survey.gone.map(({ path }) => path), ...vanished, ...stagedSecrets];
+  const files = await writeFilesTree(site, scratch, { indexTree: index.facts.tree, set, removed }, lastFiles);
+  const read = unread.flatMap(([path, { stats }]) => {
+    const item = items.get(path);
     return item ? { item, stats } : [];
   });
   const unchanged = staged.filter(({ item }) => admitted.has(item.path));
@@ -69,7 +69,7 @@ export async function readFiles(context: Context, reading: Reading, first: Surve
     converted,
   );
   return {
-    tree,
+    files,
     known: [...remembered, ...unchanged.flatMap((found) => stillKnown(found) ?? []), ...learnt],
     leftOut: [...survey.leftOut, ...refused.filter(({ path }) => survey.changed.has(path))],
   };
@@ -116,18 +116,22 @@ function stagedFiles({ site, index, known }: Reading, { changed }: Survey): Foun
   });
 }
 
-type Edits = { remove: Pick<TreeItem, 'path' | 'id'>[]; set: TreeItem[]; stage: RawPath[] };
-
-async function writeFilesTree({ signal }: Context, reading: Reading, { remove, set, stage }: Edits) {
-  const { site, index, scratch, config } = reading;
-  if (remove.length + set.length + stage.length === 0) return index.facts.tree;
-  const folder = fs.mkdtempSync(join(scratch, 'files-'));
-  const git = withScratchIndex(site.git, folder, index.file).withConfig({ 'index.skipHash': 'true' });
-  return trustingTimes(join(folder, 'index'), async () => {
-    await editIndex(git, { remove, set });
-    await stageFiles(requiringFilters(git, config), stage, signal);
-    return writeTree(git);
-  });
+/** Stores files as `git add` would, in an index that holds only them: a whole one is slow to read and write. */
+async function storeFiles(
+  { signal }: Context,
+  { site, scratch, config }: Reading,
+  files: { path: RawPath; entry?: TreeItem }[],
+): Promise<Map<RawPath, TreeItem>> {
+  if (files.length === 0) return new Map();
+  const git = withScratchIndex(site.git, fs.mkdtempSync(join(scratch, 'files-')));
+  // How git converts line endings depends on the version that it has.
+  await editIndex(git, { set: files.flatMap(({ entry }) => entry ?? []) });
+  await stageFiles(
+    requiringFilters(git, config),
+    files.map(({ path }) => path),
+    signal,
+  );
+  return new Map((await readIndex(git)).map((item) => [item.path, item]));
 }
 
 /** Compares each file with its blob, and stores its very bytes too if a checkout would give others. */
@@ -150,8 +154,9 @@ async function learn(
     if ((await rawBlobId(onDisk(site.root, path), stats, id)) !== id) differing.push(file);
     else if (converted.has(path) || file.permissions !== undefined) file.raw = id;
   }
-  const raw = await writeRawBlobs(
+  const raw = await writeRawObjects(
     site.git,
+    'blob',
     differing.map(({ path }) => path),
   );
   for (const [position, file] of differing.entries()) file.raw = raw[position];

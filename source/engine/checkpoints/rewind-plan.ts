@@ -1,9 +1,10 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
+import { editTree } from '../../git/edit-tree.ts';
 import { MODE } from '../../git/index-file.ts';
 import { listTree, writeBlobsTo } from '../../git/objects.ts';
 import { branchTip } from '../../git/refs.ts';
-import { editTree, reverting } from '../../git/trees.ts';
+import { reverting } from '../../git/trees.ts';
 import type { Entry } from '../../model/entry.ts';
 import { withScratch } from '../../store/scratch.ts';
 import { joinWithNul, nameOf, onDisk, parentOf, type RawPath, splitAtNul } from '../../system/raw-path.ts';

@@ -1,7 +1,8 @@
+import { editTree } from '../../git/edit-tree.ts';
 import { mergeTrees } from '../../git/merge.ts';
 import { diffTrees, writeOwnCommit } from '../../git/objects.ts';
 import { treeOf } from '../../git/refs.ts';
-import { editTree, reverting } from '../../git/trees.ts';
+import { reverting } from '../../git/trees.ts';
 import type { LeftOutFile } from '../../model/checkpoint.ts';
 import { type Entry, isLive } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';

@@ -1,7 +1,8 @@
+import { editTree } from '../../git/edit-tree.ts';
 import { MODE } from '../../git/index-file.ts';
 import { diffTrees } from '../../git/objects.ts';
 import { treeOf } from '../../git/refs.ts';
-import { countWork, editTree, reverting } from '../../git/trees.ts';
+import { countWork, reverting } from '../../git/trees.ts';
 import { describeLeftOut, type TurnRow } from '../../model/checkpoint.ts';
 import type { Entry } from '../../model/entry.ts';
 import { messageOf } from '../../model/errors.ts';

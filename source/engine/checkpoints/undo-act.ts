@@ -1,5 +1,6 @@
+import { editTree } from '../../git/edit-tree.ts';
 import { diffTrees, type TreeChange } from '../../git/objects.ts';
-import { editTree, reverting } from '../../git/trees.ts';
+import { reverting } from '../../git/trees.ts';
 import type { Entry } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
 import { someOf } from '../../model/text.ts';

@@ -1,9 +1,9 @@
+import { editTree } from '../../git/edit-tree.ts';
 import { type FilePatch, patchOfHunks } from '../../git/file-patches.ts';
 import type { Git } from '../../git/git.ts';
 import { splitIntoHunks, withoutHunks } from '../../git/hunks.ts';
 import { MODE } from '../../git/index-file.ts';
 import { listTree } from '../../git/objects.ts';
-import { editTree } from '../../git/trees.ts';
 import type { Entry } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
 import type { DiffScope } from '../../model/review.ts';
@@ -77,7 +77,7 @@ function reverted(context: Context, git: Git, tree: string, file: FilePatch, hun
     if (idAt(path) !== blob || items.some((item) => item.path !== path && isInTheWay(item.path)))
       return undefined;
     return editTree(git, scratch, tree, {
-      remove: blob ? [{ path, id: blob }] : [],
+      remove: blob ? [{ path }] : [],
       set: oldMode && oldBlob ? [{ path: oldPath, mode: oldMode, id: oldBlob }] : [],
     });
   });

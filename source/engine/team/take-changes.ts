@@ -1,9 +1,10 @@
 import { linkedGitDir } from '../../git/admin-folder.ts';
+import { editTree } from '../../git/edit-tree.ts';
 import { diffTrees, type TreeChange } from '../../git/objects.ts';
 import { treeOf } from '../../git/refs.ts';
 import { findRepository, type Repository } from '../../git/repository.ts';
 import { changedPaths, readStatus } from '../../git/status.ts';
-import { editTree, reverting } from '../../git/trees.ts';
+import { reverting } from '../../git/trees.ts';
 import { type Entry, isLive } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
 import { count } from '../../model/text.ts';
