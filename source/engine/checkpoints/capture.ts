@@ -1,7 +1,6 @@
 import { readConfig } from '../../git/config.ts';
 import { MODE } from '../../git/index-file.ts';
 import { findObjects } from '../../git/objects.ts';
-import { currentBranch, resolveCommit } from '../../git/refs.ts';
 import type { Entry } from '../../model/entry.ts';
 import { hasCode } from '../../model/errors.ts';
 import { checkpointCache } from '../../store/checkpoints.ts';
@@ -15,6 +14,7 @@ import { lockFile } from '../core/locks.ts';
 import { provisionedPaths } from '../setup/provision.ts';
 import { notCommitted } from '../snapshots/files.ts';
 import { type Cache, readCache, writeCache } from './cache.ts';
+import { readHead } from './move-head.ts';
 import { openOwnIndex } from './own-index.ts';
 import { readOperation } from './paused-operation.ts';
 import { readFiles } from './read-files.ts';
@@ -57,11 +57,10 @@ async function capture(context: Context, entry: Entry, site: Site, inputs: Input
   const provisioned = site.side === 'worktree' ? provisionedPaths(context.layout, entry) : new Set<RawPath>();
   const index = await openOwnIndex(site, cache?.index, { scratch, cacheFolder, provisioned });
   const { facts } = index;
-  const [survey, config, head, branch, operation] = await Promise.all([
+  const [survey, config, { head, branch }, operation] = await Promise.all([
     surveyFiles(site.root, index, also),
     readConfig(site.git),
-    resolveCommit(site.git, 'HEAD'),
-    currentBranch(site.git),
+    readHead(site.git),
     readOperation(site),
     cache && expectStillThere(site, cache),
   ]);

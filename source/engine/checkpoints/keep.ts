@@ -38,11 +38,11 @@ export async function keepState(
 ): Promise<Kept> {
   const { head, files, index, indexExtras, exact, operation, seen } = state;
   const digest = digestOfState(state);
-  const tip = await tipOf(context, entry);
-  if (history.last?.digest === digest && history.last.commit === tip && also.length === 0)
-    return { commit: history.last.commit, files };
+  const { last } = history;
+  if (last?.digest === digest && also.length === 0 && last.commit === (await tipOf(context, entry)))
+    return { commit: last.commit, files };
   const commit = await extendChain(context, entry, {
-    tip,
+    likelyTip: last?.commit,
     head,
     trees: { files, index },
     names: [
@@ -61,9 +61,7 @@ export async function keepState(
 /** Keeps objects from `git gc` for as long as the worktree's checkpoints. */
 export async function keepObjects(context: Context, entry: Entry, names: readonly string[]): Promise<void> {
   if (names.length === 0) return;
-  await withHistory(context, entry, async () =>
-    extendChain(context, entry, { tip: await tipOf(context, entry), trees: {}, names, body: '{}' }),
-  );
+  await withHistory(context, entry, () => extendChain(context, entry, { trees: {}, names, body: '{}' }));
 }
 
 export async function readState(context: Context, entry: Entry, { commit }: Kept): Promise<CheckoutState> {
@@ -83,14 +81,14 @@ const tipOf = (context: Context, entry: Entry) =>
   resolveCommit(gitFor(context, entry), checkpointRefFor(entry.id));
 
 type Link = {
-  tip?: string;
+  likelyTip?: string;
   head?: string;
   trees: Record<string, string>;
   names: readonly string[];
   body: string;
 };
 
-async function extendChain(context: Context, entry: Entry, { tip, head, trees, names, body }: Link) {
+async function extendChain(context: Context, entry: Entry, { likelyTip, head, trees, names, body }: Link) {
   const git = gitFor(context, entry);
   const objects = names.length > 0 ? await findObjects(git, new Set(names)) : [];
   const tree = await writeHoldingTree(git, [
@@ -98,11 +96,15 @@ async function extendChain(context: Context, entry: Entry, { tip, head, trees, n
     ...objects.filter(({ type }) => type === 'blob' || type === 'tree'),
   ]);
   const commits = objects.filter(({ type }) => type === 'commit').map(({ id }) => id);
-  const parents = [...new Set([tip, head, ...commits])].filter((id) => id !== undefined);
   const message = `Checkpoint of ${entry.name}\n\n${body}`;
-  const commit = await writeOwnCommit(git, { tree, parents, message, at: context.host.now() });
   const ref = checkpointRefFor(entry.id);
   await clearStaleRefLocks(entry, [ref]);
-  await changeRefs(git, [{ ref, to: commit }]);
-  return commit;
+  const addAfter = async (tip: string | undefined) => {
+    const parents = [...new Set([tip, head, ...commits])].filter((id) => id !== undefined);
+    const commit = await writeOwnCommit(git, { tree, parents, message, at: context.host.now() });
+    await changeRefs(git, [{ ref, from: tip, to: commit }]);
+    return commit;
+  };
+  // Asking for the tip costs a process, and git refuses the change if the guess is wrong.
+  return (likelyTip && (await addAfter(likelyTip).catch(() => ''))) || addAfter(await tipOf(context, entry));
 }

@@ -52,6 +52,10 @@ export async function moveHeadBack(git: Git, { from, to, moves }: ChangeSide, wh
 }
 
 export async function readHead(git: Git): Promise<Head> {
+  const both = await git.attempt(['rev-parse', 'HEAD^{commit}', '--symbolic-full-name', 'HEAD', '--']);
+  const [id, name] = both.stdout.toString().split('\n');
+  if (both.code === 0 && name?.startsWith(HEADS)) return { head: id, branch: name.slice(HEADS.length) };
+  // It is detached, or on a branch with no commit.
   const [head, branch] = await Promise.all([resolveCommit(git, 'HEAD'), currentBranch(git)]);
   return { head, branch };
 }

@@ -37,6 +37,13 @@ test('ignored files stay, also when the turn changed what is ignored', async () 
   expect(sh('git status --porcelain --ignored; cat notes/idea')).toBe('!! notes/\nidea');
 });
 
+test('a file whose line endings git would have left alone is no part of a turn that only touched it', async () => {
+  const { sh, send, turns } = await startTurns();
+  sh(String.raw`printf 'dos\r\n' >dos; git add dos; echo '* text=auto' >.gitattributes`);
+  await send('touch -t 200001010000 dos');
+  expect((await turns())[0].files).toEqual([]);
+});
+
 test('undo refuses to overwrite later work, and keeps work on other files', async () => {
   const { sh, send, rewind, undo } = await startTurns();
   await send('echo agent >a.txt');

@@ -57,6 +57,19 @@ test('a file is read once, however many checkpoints follow', async () => {
   expect(await readBy()).toBe('two.dat');
 });
 
+test('checkpoints go on after their ref was deleted, and all their objects collected', async () => {
+  const { id, sh, send, rewind, held } = await startTurns();
+  await send('echo one >one');
+  await send('echo two >two');
+  sh(`git update-ref -d refs/coppice/checkpoints/${id}; git gc -q --prune=now`);
+  const before = held();
+  await send('rm one two');
+  await expect(rewind({ to: 1 })).rejects.toThrow('no longer in the repository');
+  await rewind();
+  expect(held()).toEqual(before);
+  sh('git fsck --no-dangling --no-progress');
+});
+
 test('a 2 GB file, a provisioned one and an encrypted one stay out of git, are named, and are left alone', async () => {
   const world = new World();
   world.sh(`echo PROVISIONED >.env; echo .env >.worktreeinclude; echo '*.key filter=crypt' >.gitattributes
