@@ -180,6 +180,18 @@ export async function refreshIndex(git: Git): Promise<void> {
   ]);
 }
 
+const FEW_PATHS = 100;
+
+/** The same, where no other entry can be stale. Git compares every entry with each path, so this suits only a few. */
+export async function refreshEntries(git: Git, paths: readonly RawPath[]): Promise<void> {
+  if (paths.length === 0 || paths.length > FEW_PATHS) return refreshIndex(git);
+  const args = ['add', '--refresh', '--pathspec-from-file=-', '--pathspec-file-nul'];
+  const { code } = await git
+    .withEnv({ GIT_LITERAL_PATHSPECS: '1' })
+    .attempt(args, { input: joinWithNul(paths) });
+  if (code !== 0) await refreshIndex(git);
+}
+
 function parseTreeItem(line: string): TreeItem {
   const tab = line.indexOf('\t');
   const [mode = '', id = ''] = line.slice(0, tab).split(' ');

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { refreshIndex } from '../../git/index-file.ts';
+import { refreshEntries, refreshIndex } from '../../git/index-file.ts';
 import type { ActKind } from '../../model/checkpoint.ts';
 import type { Entry } from '../../model/entry.ts';
 import { CoppiceError, messageOf } from '../../model/errors.ts';
@@ -91,7 +91,16 @@ export async function changeCheckouts(context: Context, entry: Entry, { act, cha
     return true;
   });
   if (!isDone) throw failure;
-  for (const { site } of planned) await refreshIndex(site.git);
+  for (const one of planned) await refresh(one);
+}
+
+/** Between two clean states, only the files that were written are new to the index. */
+function refresh({ site, from, to, files }: Planned): Promise<void> {
+  if (from.index !== from.files || to.index !== to.files) return refreshIndex(site.git);
+  return refreshEntries(
+    site.git,
+    files.flatMap(({ change, path }) => (change === 'D' ? [] : path)),
+  );
 }
 
 async function plan(context: Context, entry: Entry, { side, from, to, moves }: Change): Promise<Planned> {

@@ -13,8 +13,9 @@ import { changeCheckouts, placesOf } from '../checkpoints/change.ts';
 import { findBlocked } from '../checkpoints/differences.ts';
 import { expectNoTurn } from '../checkpoints/during-turn.ts';
 import { readExtras } from '../checkpoints/index-extras.ts';
+import { readHead } from '../checkpoints/move-head.ts';
 import type { CheckoutState } from '../checkpoints/state.ts';
-import { expectSound, gitForMerging, gitOf } from '../core/checkout.ts';
+import { expectSound, gitForMerging, gitIn, gitOf } from '../core/checkout.ts';
 import type { Context } from '../core/context.ts';
 import { currentEntry } from '../core/lookup.ts';
 import { withPathsLocked } from '../core/operation.ts';
@@ -49,38 +50,18 @@ async function syncLocked(
   const { name } = entry;
   expectNoOperation(`"${name}"`, entry.adminDir);
   expectNoTurn(context, entry);
-  const [onto, from] = await Promise.all([
-    findSyncTarget(context, entry, rules.config),
-    captureState(context, entry),
-  ]);
-  const { head: tip, branch } = from;
-  if (!tip || !branch)
+  // The commits need nothing of the files. Both are waited for, so that neither outlives the lock.
+  const [planning, capturing] = [planCommits(context, entry, rules, by), captureResolved(context, entry)];
+  await Promise.allSettled([planning, capturing]);
+  const from = await capturing;
+  const { onto, tip, branch, oldTree, moved } = await planning;
+  if (!moved) return { outcome: 'up-to-date', onto: onto.name };
+  if (from.head !== tip || from.branch !== branch)
     throw new CoppiceError(
       'refused',
-      `The HEAD of "${name}" is on no branch.`,
-      `Run "git switch ${entry.branch}" there first.`,
+      `Nothing was changed: the HEAD of "${name}" moved meanwhile.`,
+      'Try again.',
     );
-  if ((await readExtras(gitOf(context, entry), from.indexExtras)).conflicted.length > 0)
-    throw new CoppiceError(
-      'uncommitted',
-      `"${name}" has unresolved conflicts.`,
-      'Resolve them, and stage the result.',
-    );
-  const reader = await context.openReader(entry.commonDir);
-  const [base, tips, oldTree] = await Promise.all([
-    reader.mergeBase(tip, onto.commit),
-    readTips(context, entry.commonDir),
-    treeOf(gitOf(context, entry), tip),
-  ]);
-  if (!base) {
-    const hint = 'In a shallow clone, run "git fetch --unshallow" first.';
-    throw new CoppiceError('refused', `"${name}" and ${onto.name} have no commit in common.`, hint);
-  }
-  if (base === onto.commit && onto.offline) throw onto.offline;
-  if (base === onto.commit) return { outcome: 'up-to-date', onto: onto.name };
-  if (onto.offline) context.notify('warning', `${onto.offline.message} There may be newer commits on it.`);
-
-  const moved = await syncCommits(context, entry, { branch, tip, onto, base, rules, tips, by });
   if ('conflicts' in moved) return { outcome: 'conflicts', onto: onto.name, ...moved };
   const carried = await carryWork(context, entry, from, { tip, oldTree, newTree: moved.tree });
   if ('conflicts' in carried) return { outcome: 'conflicts', onto: onto.name, ...carried };
@@ -92,6 +73,41 @@ async function syncLocked(
   await changeCheckouts(context, entry, { act: 'sync', changes: [{ side: 'worktree', from, to }] });
   nameMovedSubmodules(context, carried.changes);
   return { outcome: 'updated', onto: onto.name, by: moved.by };
+}
+
+async function captureResolved(context: Context, entry: Entry): Promise<CheckoutState> {
+  const state = await captureState(context, entry);
+  if ((await readExtras(gitOf(context, entry), state.indexExtras)).conflicted.length === 0) return state;
+  const hint = 'Resolve them, and stage the result.';
+  throw new CoppiceError('uncommitted', `"${entry.name}" has unresolved conflicts.`, hint);
+}
+
+/** Fetches, and works out where the branch is to go. With no `moved`, it is up to date. */
+async function planCommits(context: Context, entry: Entry, rules: Rules, by: SyncPlan['by']) {
+  const { name, commonDir } = entry;
+  const [onto, { head: tip, branch }] = await Promise.all([
+    findSyncTarget(context, entry, rules.config),
+    readHead(gitIn(context, entry)),
+  ]);
+  if (!tip || !branch) {
+    const hint = `Run "git switch ${entry.branch}" there first.`;
+    throw new CoppiceError('refused', `The HEAD of "${name}" is on no branch.`, hint);
+  }
+  const reader = await context.openReader(commonDir);
+  const [base, tips, oldTree] = await Promise.all([
+    reader.mergeBase(tip, onto.commit),
+    readTips(context, commonDir),
+    treeOf(gitOf(context, entry), tip),
+  ]);
+  if (!base) {
+    const hint = 'In a shallow clone, run "git fetch --unshallow" first.';
+    throw new CoppiceError('refused', `"${name}" and ${onto.name} have no commit in common.`, hint);
+  }
+  const isUpToDate = base === onto.commit;
+  if (isUpToDate && onto.offline) throw onto.offline;
+  if (onto.offline) context.notify('warning', `${onto.offline.message} There may be newer commits on it.`);
+  const plan = { branch, tip, onto, base, rules, tips, by };
+  return { ...plan, oldTree, moved: isUpToDate ? undefined : await syncCommits(context, entry, plan) };
 }
 
 /** Merging the target into work that a pull request has landed makes a commit, but no later work. */

@@ -51,6 +51,8 @@ test('what it brought in is no work of its own, and goes again when the target d
   const task = await world.create();
   world.sh('touch oops; git add oops; git commit -qm oops');
   expect((await sync(world, task)).by).toBe('fast-forward');
+  // Plumbing does not refresh the index for itself.
+  expect(world.sh('git diff-files', task.path)).toBe('');
   expect((await world.call('worktrees.show', { id: task.id })).status.merged).toBeUndefined();
   world.sh('touch x; git add x; git commit -qm x', task.path);
   world.sh('git reset -q --hard HEAD^; git commit -q --allow-empty -m better');
