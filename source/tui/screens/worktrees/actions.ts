@@ -15,6 +15,7 @@ import { sessionRows, taskRows, worktreeRows } from '../../store/task-rows.ts';
 import { openReview } from '../review/load.ts';
 import { AGENT_ACTIONS, TALKING } from './agent-actions.ts';
 import { BRANCH_ACTIONS } from './branch-actions.ts';
+import { READY_ACTIONS } from './ready-actions.ts';
 import { tabsOf } from './tabs/index.ts';
 import { TURN_ACTIONS } from './turn-actions.ts';
 
@@ -50,6 +51,7 @@ export const WORKTREE_ACTIONS: Action[] = [
   ...AGENT_ACTIONS,
   ...TURN_ACTIONS,
   ...BRANCH_ACTIONS,
+  ...READY_ACTIONS,
   taskRows.action({
     name: 'next-tab',
     keys: ['tab'],

@@ -1,4 +1,4 @@
-import { askToApply, askToTrustCode, sync } from '../../actions/branches.ts';
+import { askToApply, sync } from '../../actions/branches.ts';
 import { onOne } from '../../actions/marks.ts';
 import { askToOpen } from '../../dialogs/open/index.ts';
 import { askToPush } from '../../dialogs/push/index.ts';
@@ -45,13 +45,4 @@ export const BRANCH_ACTIONS: Action[] = [
     needs: 'worktrees.open',
     run: askToOpen,
   },
-  onOne(worktreeRows, {
-    name: 'trust-code',
-    keys: ['T'],
-    help: "Trust a fork's code, and set it up",
-    needs: 'worktrees.open',
-    obstacle: ({ id, name }, { statuses }) =>
-      statuses.of(id)?.untrusted ? undefined : `${name} is not waiting for your trust.`,
-    run: askToTrustCode,
-  }),
 ];

@@ -1,3 +1,4 @@
+import { askToTrustCode } from '../../actions/branches.ts';
 import { onOne } from '../../actions/marks.ts';
 import { askToInit } from '../../dialogs/init/index.tsx';
 import { showCommands, stopCommands } from '../../dialogs/start-command/index.tsx';
@@ -46,9 +47,15 @@ export const READY_ACTIONS: Action[] = [
     {
       name: 'trust',
       keys: ['T'],
-      help: "Read the repository's scripts, and trust them",
+      help: "Trust a fork's code, or else read the repository's scripts and trust them",
       needs: 'scripts.trust',
     },
-    reviewScripts,
+    trust,
   ),
 ];
+
+function trust(store: Store, repoRoot: string) {
+  const worktree = worktreeRows.selected(store);
+  const isStrangers = worktree && store.statuses.of(worktree.id)?.untrusted;
+  return isStrangers ? askToTrustCode(store, worktree) : reviewScripts(store, repoRoot);
+}
