@@ -36,6 +36,13 @@ test('apply, killed at every step, is whole or not at all', SWEEP, async () => {
   await expectWholeOrNot(world, ['apply', 'task'], () => viewOf(world, world.repo));
 });
 
+test('merge --rebase, killed at every step, is whole or not at all', SWEEP, async () => {
+  const world = new World();
+  await committed(world, 'task', 'echo x >x');
+  world.sh(`echo theirs >a.txt; git commit -qam theirs; ${EDITS}`);
+  await expectWholeOrNot(world, ['merge', 'task', '--rebase', '--keep'], () => viewOf(world, world.repo));
+});
+
 test('taken changes, killed at every step, are all in one checkout', SWEEP, async () => {
   const world = new World();
   const clean = viewOf(world, world.repo);
