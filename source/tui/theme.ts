@@ -24,10 +24,10 @@ export const TONES = {
   literal: { color: 'yellow' },
   callable: { color: 'blueBright' },
   // These lie under other tones. Each names its text's colour, since the terminal's own may not show on it.
-  added: { backgroundColor: '#003300', color: '#e4e4e4' },
-  deleted: { backgroundColor: '#400000', color: '#e4e4e4' },
-  addedWord: { backgroundColor: '#006e00', color: '#ffffff', bold: true },
-  deletedWord: { backgroundColor: '#941414', color: '#ffffff', bold: true },
+  added: { backgroundColor: '#003300', color: 'whiteBright' },
+  deleted: { backgroundColor: '#400000', color: 'whiteBright' },
+  addedWord: { backgroundColor: '#006e00', color: 'whiteBright', bold: true },
+  deletedWord: { backgroundColor: '#941414', color: 'whiteBright', bold: true },
 } satisfies Record<string, Style>;
 
 export type Tone = keyof typeof TONES;

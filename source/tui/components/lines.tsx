@@ -33,7 +33,7 @@ export const Row = memo(
   ({ line, width, left = 0 }: Props & { line: Line }) => {
     const theme = useContext(ThemeContext);
     const spans = fit(line, width, left);
-    const painted = spans.map((span) => paint(span, theme)).join('');
+    const painted = paint(spans, theme);
     // Ink remembers for ever each text that it measures, and an agent's screen never repeats itself. So it measures
     // blanks of the same width, and the text takes their place as they are drawn.
     return (

@@ -16,6 +16,8 @@ export type CodeLine = {
   twin: CodeLine | undefined;
   /** Its colours, once it has been in view. */
   pieces: Piece[] | undefined;
+  /** The same, with its background and changed words. */
+  marked: Piece[] | undefined;
 };
 
 /** Numbers the lines of a hunk and adds them to `passage`. */
@@ -33,6 +35,7 @@ export function addLines(passage: CodeLine[], hunk: Omit<Hunk, 'heading'>, numbe
       index: passage.length,
       twin: undefined,
       pieces: undefined,
+      marked: undefined,
     };
     passage.push(line);
     if (source.kind !== 'context') (source.kind === 'added' ? added : deleted).push(line);

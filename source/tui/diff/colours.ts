@@ -14,6 +14,11 @@ export function shownText({ source: { text }, twin }: CodeLine): string {
 /** A line in its syntax colours, on the background of its kind, with its changed words marked. */
 export function piecesOf(path: string, line: CodeLine): Piece[] {
   if (!line.pieces) colourAround(path, line);
+  line.marked ??= marked(line);
+  return line.marked;
+}
+
+function marked(line: CodeLine): Piece[] {
   const { kind } = line.source;
   const pieces = line.pieces ?? [];
   if (kind === 'context') return pieces;

@@ -29,6 +29,8 @@ export class FileView {
   comments: Comment[] = [];
   /** The comments' numbers are those of the file on disk, which may be ahead of this diff. */
   isBehind = false;
+  /** Which of the review's files it is, as "3 of 40". */
+  place = '';
   /** How many digits its line numbers need. */
   digits = 3;
   readonly context = new Map<number, Context>();

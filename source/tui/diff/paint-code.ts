@@ -35,7 +35,11 @@ export function paintCode({ file, line, sides }: Extract<Row, { kind: 'code' }>,
   return Array.from({ length }, (_, index) => {
     const mark: Piece = look.mark && index === 0 ? { text: look.mark, tone: 'accent' } : { text: ' ' };
     const cells = columns.map(({ rows, blank }) => rows[index] ?? [blank]);
-    return joinAlike(cells.flatMap((pieces, side) => [side === 0 ? mark : { text: ' ' }, ...pieces]));
+    const pieces = cells.flatMap((cell, side) => [side === 0 ? mark : { text: ' ' }, ...cell]);
+    // Padding with no background shows nothing, but Ink would spend time on each cell of it.
+    return joinAlike(
+      pieces.slice(0, pieces.findLastIndex(({ text, fill, tone }) => fill || tone || text.trim()) + 1),
+    );
   });
 }
 

@@ -45,7 +45,7 @@ function paintWords(row: Exclude<Row, { kind: 'code' }>, look: Look): Span[][] {
   }
 }
 
-function header({ diff, isViewed, comments }: FileView, { width, mark }: Look): Span[] {
+function header({ diff, isViewed, comments, place }: FileView, { width, mark }: Look): Span[] {
   const notes = [CHANGES[diff.change], comments.length > 0 && count(comments.length, 'comment')].filter(
     Boolean,
   );
@@ -57,7 +57,9 @@ function header({ diff, isViewed, comments }: FileView, { width, mark }: Look): 
   ];
   const name = endOf(diff.path, width - 5 - lineWidth(facts));
   const left = [faint('──'), mark ? toned('chosen', ` ${name} `) : strong(` ${name} `), ...facts];
-  return [...left, faint('─'.repeat(Math.max(0, width - lineWidth(left))))];
+  const room = Math.max(0, width - lineWidth(left));
+  const end = place && room > place.length + 4 ? ` ${place} ─` : '';
+  return [...left, faint(end.padStart(room, '─'))];
 }
 
 function comment({ comment, isInPlace }: Extract<Row, { kind: 'comment' }>, width: number): Span[][] {

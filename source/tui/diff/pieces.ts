@@ -31,8 +31,14 @@ export function joinAlike(pieces: readonly Piece[]): Piece[] {
   const joined: Piece[] = [];
   for (const piece of pieces) {
     const last = joined.at(-1);
-    if (last && last.tone === piece.tone && last.fill === piece.fill) last.text += piece.text;
+    if (last && looksAlike(last, piece)) last.text += piece.text;
     else if (piece.text) joined.push({ ...piece });
   }
   return joined;
+}
+
+/** Blanks show their tone only when it is that of the cursor or a match. */
+function looksAlike(last: Piece, next: Piece): boolean {
+  if (last.fill !== next.fill) return false;
+  return last.tone === next.tone || (last.tone !== 'chosen' && next.tone !== 'chosen' && !next.text.trim());
 }

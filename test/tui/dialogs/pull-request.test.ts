@@ -13,6 +13,8 @@ test('from a prompt to a merged pull request and a removed worktree, without lea
   await world.call('sessions.send', { key, message: 'Add a CSV export', wait: true });
   const ui = await open(world);
   await ui.sees(/export/);
+  ui.press('r');
+  await ui.sees(/0\/1 viewed/);
   ui.press('p');
   await ui.sees(/This commits 1 file, pushes the branch[\s\S]*Title +Add a CSV export/);
   ui.press(ENTER);
@@ -22,6 +24,7 @@ test('from a prompt to a merged pull request and a removed worktree, without lea
     body: 'The task:\n\n> Add a CSV export',
   });
 
+  ui.press('1');
   forge.project.change(1, { checks: 'failing', jobs: [{ id: 1, name: 'unit', log: 'expected 2' }] });
   await forge.later();
   await ui.sees(/#1 ✗/);

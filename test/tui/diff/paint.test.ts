@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { changedWords } from '../../../source/tui/diff/changed-words.ts';
 import { piecesOf } from '../../../source/tui/diff/colours.ts';
 import { FileView, linesIn } from '../../../source/tui/diff/file-view.ts';
 import { paint } from '../../../source/tui/diff/paint.ts';
@@ -29,6 +30,19 @@ test('changed words are marked against the likest line, and a rewritten line has
   expect(
     rows.map((row) => ['deletedWord', 'addedWord'].flatMap((fill) => textsWith('a.ts', row, fill))),
   ).toEqual([['total'], [], ['sum'], [], [], []]);
+});
+
+test.each([
+  [
+    "  f(a, b === 'c' ? 'd e' : 'g');",
+    "const h = i && f(a, 'g');",
+    ["b === 'c' ? 'd e' :", 'const h = i &&'],
+  ],
+  ['if (a == b)', 'if (a === b)', ['==', '===']],
+  ['a(b,c)', 'a(b, c)', [' ']],
+])('the words that differ between %s and %s are marked whole', (before, after, words) => {
+  const marked = (text, side) => changedWords(before, after, side).map((range) => text.slice(...range));
+  expect([...marked(before, 'deleted'), ...marked(after, 'added')]).toEqual(words);
 });
 
 test.each([

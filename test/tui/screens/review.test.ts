@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { serve } from '../../support/gateway.ts';
 import { World } from '../../support/world.ts';
-import { ENTER, ESC, open, TAB } from '../open.ts';
+import { ENTER, ESC, open, TAB, withCommit } from '../open.ts';
 
 const BEFORE = `import { lookUp } from './users.ts';
 
@@ -85,6 +86,8 @@ test('the diff holds still until asked, and a discard is undone', async () => {
   expect(screen.text()).toContain('1/6 viewed');
   screen.press('f');
   await screen.sees('has changed since this diff was read');
+  screen.press('m');
+  await screen.sees('A merge would land the newer diff');
   screen.press('R');
   await screen.sees('0/6 viewed');
 
@@ -113,4 +116,55 @@ test('the editor opens at the line, and comments reach the agent', async () => {
     .toMatch(
       /src\/login.ts:6 \(lines that were deleted.*\n> {3}return user.password !== password;\n\nKeep this/,
     );
+});
+
+test('a merge ends the review', async () => {
+  const world = new World();
+  await withCommit(world, 'task');
+  const screen = await open(world);
+  screen.press('r');
+  await screen.sees('0/1 viewed');
+  screen.press('m');
+  await screen.sees('merges cleanly');
+  screen.press('y');
+  await screen.sees(/No tasks.*Merged/s);
+  expect(world.sh('git show main:task.txt')).toBe('task');
+});
+
+test('a token that only reads gets the whole diff, its context and its comments from a gateway', async () => {
+  const world = new World();
+  world.sh('seq -f "line %g" 20 >f; git add f; git commit -qm f');
+  const { id, path } = await world.create();
+  world.sh('echo last >>f', path);
+  await world.call('comments.add', { id, file: 'f', line: 21, text: 'Why last?' });
+  const gateway = await serve(world);
+  const client = await gateway.client({ token: await gateway.tokenFor('operator.read') });
+  const screen = await open(world, { client });
+  screen.press('r');
+  await screen.sees(/17 lines.*\+last.*Why last\?/s);
+  screen.press('n+');
+  await screen.sees(/ 7 lines/);
+  screen.press('c');
+  await screen.sees('The token lacks the scope operator.write');
+  screen.press('d');
+  await screen.sees('The token lacks the scope operator.admin');
+  screen.press(' ');
+  await screen.sees('1/1 viewed');
+});
+
+test('5,000 files and a line of 10 MB can be read to their ends', async () => {
+  const world = new World();
+  const { path } = await world.create();
+  world.sh(
+    String.raw`mkdir many; for n in $(seq 1000 5998); do echo "file $n" >many/$n; done
+    head -c 10000000 /dev/zero | tr '\0' x >long.js`,
+    path,
+  );
+  const screen = await open(world);
+  screen.press('r');
+  await screen.sees(/5000 files.*A large file, 9.5 MiB/s);
+  screen.press(ENTER);
+  await screen.sees(/x… 9999\d+ more characters/);
+  screen.press('G');
+  await screen.sees(/5000 of 5000.*❯ +1 \+file 5998/s);
 });

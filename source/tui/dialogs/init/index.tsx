@@ -10,6 +10,8 @@ import { confirm } from '../confirm/index.tsx';
 export async function offerInit(store: Store): Promise<void> {
   const { client, host } = store;
   if (store.closed.aborted || host.cwd === undefined || client.obstacle('project.takeOffer')) return;
+  // Someone who came for a review is asked another time.
+  if (store.view.screen !== 'Worktrees') return;
   try {
     if (!(await client.call('project.takeOffer', { repoRoot: host.cwd })).offer) return;
     store.dialogs.queue(

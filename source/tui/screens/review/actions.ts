@@ -109,7 +109,8 @@ export const REVIEW_ACTIONS: Action[] = [
     label: 'merge',
     help: 'Merge it, after a dry run',
     needs: 'worktrees.merge',
-    obstacle: unlessLive,
+    obstacle: (review) =>
+      review.hasNewer ? 'A merge would land the newer diff. Read that first.' : unlessLive(review),
     run: (store, { worktree }) => previewMerge(store, worktree),
   }),
   onReview({

@@ -82,7 +82,7 @@ export function askToSendComments(store: Store, review: Review): void {
     });
   store.dialogs.open(
     confirm(store, {
-      title: `Send ${count(unsent.length, 'comment')} to ${session?.agentId ?? 'the default agent'}?`,
+      title: `Send ${count(unsent.length, 'comment')} to ${session ? `the agent "${session.agentId}"` : 'the default agent'}?`,
       items: unsent.map(
         (comment) => `${placeOf(comment)}${comment.outdated ? ' (outdated)' : ''}: ${comment.text}`,
       ),

@@ -81,6 +81,7 @@ export class Review {
     this.files = inReadingOrder(diff?.files ?? []).map(
       (file) => known.get(file.version) ?? new FileView(file),
     );
+    for (const [index, file] of this.files.entries()) file.place = `${index + 1} of ${this.files.length}`;
     this.setComments(comments);
   }
 
