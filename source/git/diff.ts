@@ -23,7 +23,22 @@ export async function countChangedLines(git: Git, from: string, to?: string) {
 }
 
 export async function listChangedFiles(git: Git, from: string, to?: string): Promise<ChangedFile[]> {
-  const fields = (await git.text(compare(from, to, '--name-status', '--no-renames', '-z'))).split('\0');
+  const format = ['--name-status', '--no-renames', '-z'];
+  // Plumbing lists a file on disk that only may differ. Porcelain reads it first.
+  const onDisk = [
+    'diff',
+    '--no-ext-diff',
+    '--no-relative',
+    '-O/dev/null',
+    '--ignore-submodules=dirty',
+    ...format,
+    from,
+    '--',
+  ];
+  const listing = git
+    .withConfig({ 'diff.autoRefreshIndex': 'true' })
+    .text(to ? compare(from, to, ...format) : onDisk);
+  const fields = (await listing).split('\0');
   const changes: Record<string, ChangedFile['change']> = { A: 'added', D: 'deleted' };
   return fields.flatMap((path, index) =>
     index % 2 === 1 ? { path, change: changes[fields[index - 1] ?? ''] ?? 'modified' } : [],

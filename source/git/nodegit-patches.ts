@@ -35,10 +35,17 @@ export async function patchesBetween(
   for (const [index, { before, after }] of deltas.entries()) {
     if ((before.path() + after.path()).includes(LOST_BYTE)) return undefined;
     const path = toRaw(after.path());
-    // A file that became a link, or the reverse, comes as a deletion and then an addition.
-    const { oldMode = modeOf(before), oldBlob = blobOf(before), patch = '' } = files.get(path) ?? {};
-    const sides = { oldMode, oldBlob, mode: modeOf(after), blob: blobOf(after) };
-    files.set(path, { path, oldPath: toRaw(before.path()), ...sides, patch: patch + patches[index] });
+    // A file that became a link, or the reverse, comes as a deletion and an addition, in either order.
+    const half = files.get(path);
+    files.set(path, {
+      path,
+      oldPath: toRaw(before.path()),
+      oldMode: half?.oldMode ?? modeOf(before),
+      oldBlob: half?.oldBlob ?? blobOf(before),
+      mode: half?.mode ?? modeOf(after),
+      blob: half?.blob ?? blobOf(after),
+      patch: (half?.mode ? [patches[index], half.patch] : [half?.patch, patches[index]]).join(''),
+    });
   }
   return [...files.values()];
 }

@@ -38,11 +38,12 @@ export function addLines(passage: CodeLine[], hunk: Omit<Hunk, 'heading'>, numbe
       marked: undefined,
     };
     passage.push(line);
-    if (source.kind !== 'context') (source.kind === 'added' ? added : deleted).push(line);
-    else if (deleted.length + added.length > 0) {
+    // One change is some deleted lines, then some added ones.
+    if (source.kind === 'context' || (source.kind === 'deleted' && added.length > 0)) {
       pairUp(deleted, added);
       [deleted, added] = [[], []];
     }
+    if (source.kind !== 'context') (source.kind === 'added' ? added : deleted).push(line);
   }
   pairUp(deleted, added);
 }

@@ -67,7 +67,7 @@ test('what has no lines to read is described, and reading writes nothing', async
     empty: { change: 'added', hunks: [] },
     huge: { change: 'added', withheld: 'too-large', sizeBytes: 2 ** 31 },
     grows: { change: 'modified', withheld: 'too-large' },
-    long: { withheld: 'unloaded', sizeBytes: 10_000_000 },
+    long: { change: 'added' },
     nested: { withheld: 'repository' },
     module: { mode: '160000', added: 1 },
     'package-lock.json': { generated: true },

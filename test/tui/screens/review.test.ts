@@ -143,7 +143,7 @@ test('a token that only reads gets the whole diff, its context and its comments 
   screen.press('r');
   await screen.sees(/17 lines.*\+last.*Why last\?/s);
   screen.press('n+');
-  await screen.sees(/ 7 lines/);
+  await screen.sees('line 17');
   screen.press('c');
   await screen.sees('The token lacks the scope operator.write');
   screen.press('d');

@@ -34,6 +34,7 @@ export async function load(store: Store, review: Review, scope = review.scope): 
     review.show(undefined);
   }
   review.problem = undefined;
+  const known = review.comments;
   try {
     const [diff, { comments }] = await Promise.all([
       client.call('review.diff', { id, scope }, { signal: store.closed }),
@@ -41,7 +42,8 @@ export async function load(store: Store, review: Review, scope = review.scope): 
     ]);
     if (read !== review.reads) return;
     review.totals = totalsOf(diff.files);
-    review.show(diff, comments);
+    // A comment that was written while the diff was read is not in this answer.
+    review.show(diff, review.comments === known ? comments : review.comments);
   } catch (error) {
     if (read !== review.reads) return;
     review.problem = explain(error);
