@@ -1,5 +1,8 @@
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { readText } from '../../source/system/files.ts';
 import { serve } from '../support/gateway.ts';
+import { Terminal } from '../support/terminal.ts';
 import { hold, lookOf, Seat } from '../support/terminals.ts';
 import { World } from '../support/world.ts';
 
@@ -68,4 +71,18 @@ test('a token without operator.admin may look, at text only, and may not type', 
   const seat = new Seat();
   await expect(seat.attach(writer, target)).rejects.toMatchObject({ code: 'forbidden' });
   expect(seat.raw).toBe('');
+});
+
+test('a terminal without the kitty protocol still gives Shift-Enter, and detaching is no failure', async () => {
+  const world = new World();
+  const held = await hold(world, String.raw`stty raw -echo; printf '\e[>4;0m\e[>1uready'; cat -v`);
+  await held.shows('ready');
+  const terminal = new Terminal(world, 'coppice attach task --terminal shell --embedded; read _');
+  await expect.poll(() => terminal.raw).toContain('\x1b[>4;1m');
+  terminal.press('\x1b[27;2;13~');
+  await held.shows('^[[13;2u');
+  terminal.press('\x11');
+  await terminal.sees('Detached');
+  expect(terminal.raw).toContain('\x1b[>4m');
+  expect(readText(join(world.state, 'debug.log')) ?? '').not.toContain('terminals.read');
 });

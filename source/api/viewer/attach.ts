@@ -43,7 +43,7 @@ export async function attachTerminal(client: Client, target: Target, seat: Seat)
   };
   const detach = () => leave({ name, reason: 'detached' });
   const keyboard = new Keyboard(seat.detachKey ?? detachKey, {
-    keys: (bytes) => hasLeft || line.type(bytes),
+    keys: (bytes) => hasLeft || line.type(display.keys.translate(bytes)),
     colours(colours) {
       line.tell({ colours });
       if (colours[11]) answered.resolve();

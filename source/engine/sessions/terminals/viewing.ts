@@ -60,4 +60,5 @@ function viewingOf(viewerId: string): Viewing {
   return viewing;
 }
 
-const detached = () => new CoppiceError('unavailable', 'That viewer is no longer attached.');
+/** Every detach ends a read in this way, so it must not be logged as a failure. */
+const detached = () => new CoppiceError('interrupted', 'That viewer is no longer attached.');
