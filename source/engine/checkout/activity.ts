@@ -13,8 +13,8 @@ import { cacheTest } from './caches.ts';
 export async function wasActiveAfter(context: Context, entry: Entry, time: number): Promise<boolean> {
   if (entry.lastActiveAt > time) return true;
   const terminals = listTerminals(context.layout, entry.id);
-  if (terminals.some(({ isOpen, ending, startedAt }) => isOpen || (ending?.at ?? startedAt) > time))
-    return true;
+  // An agent that has only stayed open has done nothing.
+  if (terminals.some(({ ending, startedAt }) => (ending?.at ?? startedAt) > time)) return true;
   const isRecent = (path: string | Buffer) => (lstat(path)?.mtimeMs ?? 0) > time;
   if (isRecent(join(entry.adminDir, 'logs/HEAD')) || isRecent(entry.path)) return true;
   if (!faultOf(entry) && (await lastCommitTime(gitIn(context, entry))) > time) return true;
