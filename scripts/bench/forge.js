@@ -3,7 +3,7 @@ import { Project } from '../../fixtures/forges/project.js';
 import { installedPrograms, requestsTo, SERVER, signIn } from '../../fixtures/forges/set-up.js';
 import { goOffline } from '../../fixtures/go-offline.js';
 import { ms, percentile, time } from './measure.js';
-import { openUi } from './ui-terminal.js';
+import { openUi } from './screen.js';
 
 const WORKTREES = 50;
 const SECONDS = 75;

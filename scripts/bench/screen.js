@@ -1,4 +1,10 @@
 import { spawn } from '@lydell/node-pty';
+import { CLI } from './site.js';
+
+/** More than a frame, and little enough to search again for each piece of a flood. */
+const KEPT = 32_768;
+
+export const openUi = (site, ...args) => openScreen(site, process.execPath, [CLI, ...args]);
 
 /** A program in a terminal of 160×45 that takes output as fast as it comes. */
 export function openScreen(site, program, args) {
@@ -15,7 +21,7 @@ export function openScreen(site, program, args) {
         let output = '';
         const deadline = setTimeout(() => reject(new Error(`The screen never showed ${pattern}.`)), 30_000);
         const listener = terminal.onData((text) => {
-          output = output.slice(-4096) + text;
+          output = output.slice(-KEPT) + text;
           if (!pattern.test(output)) return;
           listener.dispose();
           clearTimeout(deadline);

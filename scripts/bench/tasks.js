@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { median, ms, percentile, time, usageOf } from './measure.js';
-import { openUi } from './ui-terminal.js';
+import { openUi } from './screen.js';
 
 const ROUNDS = 20;
 const WATCH_SECONDS = 20;

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { bareNode, busyWorktrees } from './listing.js';
 import { ms, paired, pairRow, percentile, time, usageOf } from './measure.js';
-import { openUi } from './ui-terminal.js';
+import { openUi } from './screen.js';
 
 const IDLE_SECONDS = 30;
 const ROWS = 1000;
