@@ -50,6 +50,8 @@ describe.each(REAL_AGENTS)('%s', (agentId) => {
     expect(second).toMatchObject({ agent: 'Remembered.\n', usage: { inputTokens: 100, outputTokens: 20 } });
     if (['codex', 'gemini'].includes(agentId)) expect(second.usage.costUsd).toBeUndefined();
     else expect(second.usage.costUsd * 5).toBeCloseTo(first.usage.costUsd, 6);
+    const { turns } = await world.call('worktrees.turns', { id: session.worktree.id });
+    expect(turns.map(({ files }) => files)).toEqual([['new.txt', 'ran'], []]);
     expect(settings()).toEqual(before);
   });
 

@@ -51,6 +51,8 @@ describe.each(REAL_AGENTS)('%s', (agentId) => {
     expect((await task.row()).state).toBe('running');
     await pressWhile({ state: 'running', turns: 2 }, ESC);
     expect(await task.wait(), await task.screen()).toMatchObject({ state: 'idle', turns: 2, unseen: true });
+    const { turns } = await world.call('worktrees.turns', { id: task.id });
+    expect(turns.map(({ files }) => files)).toEqual([[], ['started']]);
 
     // Gemini takes MCP servers only from its settings.
     if (agentId !== 'gemini') {
