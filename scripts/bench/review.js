@@ -34,22 +34,30 @@ export async function* review(site) {
     }
     yield [`\`r\` to the first highlighted screen, ${size}`, ms(median(openings)), '', '', target];
 
-    const delays = [];
-    for (let n = 0; n < 200; n++) {
-      await sleep(30);
-      const shown = screen.shows(/❯/);
-      delays.push(await time(() => Promise.all([shown, screen.press(KEYS[n % KEYS.length])])));
-    }
-    await screen.close();
-    yield [
-      `Key to frame in the review, ${files} files, 95th percentile`,
-      ms(percentile(delays, 0.95)),
+    const keysRow = async (where) => [
+      `Key to frame in the review, ${files} files, ${where}, 95th percentile`,
+      ms(percentile(await pressKeys(screen), 0.95)),
       '',
       '',
       '40 ms',
     ];
+    yield keysRow('160×45');
+    screen.resize(80, 24);
+    await sleep(1000);
+    yield keysRow('80×24');
+    await screen.close();
     site.coppice('remove', name);
   }
+}
+
+async function pressKeys(screen) {
+  const delays = [];
+  for (let n = 0; n < 160; n++) {
+    await sleep(30);
+    const shown = screen.shows(/❯/);
+    delays.push(await time(() => Promise.all([shown, screen.press(KEYS[n % KEYS.length])])));
+  }
+  return delays;
 }
 
 /** Edits all 40 lines of a generated file and adds 20, none of it committed. */

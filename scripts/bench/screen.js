@@ -14,6 +14,7 @@ export function openScreen(site, program, args) {
   terminal.onData((text) => text.includes('\x1b]11;?') && terminal.write('\x1b]11;rgb:00/00/00\x07'));
   return {
     pid: terminal.pid,
+    resize: (cols, rows) => terminal.resize(cols, rows),
     press: (keys) => terminal.write(keys),
     /** Resolves when output from now on matches. */
     shows: (pattern) =>
