@@ -38,6 +38,11 @@ function install() {
   return { world, dist, file: join(dist, NAME), run, list };
 }
 
+test('the whole table of methods loads without any other bundle', () => {
+  const { status, stdout } = install().run(['session', 'list', '--json']);
+  expect({ status, stdout }).toEqual({ status: 0, stdout: '{"sessions":[]}\n' });
+});
+
 test('code is stored on first use, and written again only for a new use', () => {
   const { file, run, list } = install();
   expect(list()).toBe('compiled');

@@ -49,7 +49,8 @@ export function readCache(folder: string): Cache | undefined {
 /** `newIndex` takes the place of the index file there. */
 export function writeCache(folder: string, cache: Cache, newIndex: string | undefined): void {
   makePrivateFolder(folder);
+  // Renaming over a file makes ext4 write the new one out first, which a cache is not worth.
+  if (newIndex) fs.rmSync(ownIndexIn(folder), { force: true });
   if (newIndex && lstat(newIndex)) fs.renameSync(newIndex, ownIndexIn(folder));
-  else if (newIndex) fs.rmSync(ownIndexIn(folder), { force: true });
   replaceFile(factsIn(folder), JSON.stringify({ ownStamp: stampOf(lstat(ownIndexIn(folder))), ...cache }));
 }

@@ -4,8 +4,8 @@ import type { Environment } from '../../../system/process.ts';
 import { toolFlags } from '../drivers/claude.ts';
 import { serverSettings } from '../drivers/codex.ts';
 import type { Launch, Tools } from '../drivers/driver.ts';
-import { type GeminiPlace, trustEnvironment } from '../drivers/gemini.ts';
-import { askingRules, parseRules } from '../drivers/opencode.ts';
+import { type GeminiPlace, trustEnvironment } from '../drivers/gemini-trust.ts';
+import { askingRules, parseRules } from '../drivers/opencode-rules.ts';
 import type { Visit } from './conversations.ts';
 
 export type Setting = GeminiPlace & Pick<Visit, 'query'> & { level: PermissionLevel };
