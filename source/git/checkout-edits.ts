@@ -58,7 +58,13 @@ function findEdited({ folder, commit, openSince = 0 }: Checkout, index: Buffer):
     // There are no nanoseconds for a file that was left out, or from a git that does not record them.
     const now = path && nanoseconds && seconds >= firstSecond ? lstat(onDisk(folder, path)) : undefined;
     const isSameSecond = now && Math.floor(now.mtimeMs / 1000) === seconds;
-    if (isSameSecond && Math.abs(now.mtimeMs - seconds * 1000 - nanoseconds / 1e6) > ROUNDING_MS)
+    // Git sees another size by itself.
+    const isSameSize = now?.size === index.readUInt32BE(at + STAT_BYTES - 4);
+    if (
+      isSameSecond &&
+      isSameSize &&
+      Math.abs(now.mtimeMs - seconds * 1000 - nanoseconds / 1e6) > ROUNDING_MS
+    )
       edited.push(path);
     at = sharesPrefixes ? end + 1 : at + ((end - at + 8) & ~7);
   }

@@ -22,6 +22,10 @@ test.each([
   const git = Git.using(world.env).in(world.repo);
   expect(await revealEditsDuringCheckout(git, checkout)).toBe(false);
 
+  // Git sees another size by itself.
+  world.sh('echo longer >z.txt; touch -d 2020-01-01T00:00:00.2501 z.txt');
+  expect(await revealEditsDuringCheckout(git, checkout)).toBe(false);
+
   world.sh('echo new >z.txt; touch -d 2020-01-01T00:00:00.2501 z.txt');
   expect(await revealEditsDuringCheckout(git, checkout)).toBe(true);
   expect(world.sh('git status --short')).toBe('M z.txt');
