@@ -4,7 +4,7 @@ import { printableLine } from '../model/text.ts';
 export async function columns(rows: readonly (readonly string[])[]): Promise<string> {
   const safe = rows.map((row) => row.map(printableLine));
   // Measuring wide characters takes longer to load than a whole listing takes to run.
-  const isPlain = safe.every((row) => row.slice(0, -1).every((cell) => /^[ -~↑↓]*$/.test(cell)));
+  const isPlain = safe.every((row) => row.slice(0, -1).every((cell) => /^[ -~\u2191\u2193]*$/.test(cell)));
   const widthOf = isPlain ? (text: string) => text.length : (await import('string-width')).default;
   const widths = (safe[0] ?? []).map((_, column) =>
     safe.reduce((most, row) => Math.max(most, widthOf(row[column] ?? '')), 0),

@@ -11,7 +11,7 @@ for from with and or so then should need needs want lets`.split(/\s/),
 /** "Fix the login redirect" gives `fix-login-redirect`. */
 export function nameFromPrompt(prompt: string): string {
   const [firstLine = ''] = prompt.trimStart().slice(0, 400).split('\n');
-  const unaccented = firstLine.normalize('NFKD').replace(/[\p{M}'’]/gu, '');
+  const unaccented = firstLine.normalize('NFKD').replace(/[\p{M}'\u2019]/gu, '');
   const words = slug(unaccented, 400).split('-');
   const telling = words.filter((word) => !FILLER.has(word));
   const chosen = (telling.length > 0 ? telling : words).slice(0, MAX_WORDS);

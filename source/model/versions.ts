@@ -1,4 +1,5 @@
 /** Compares releases such as "0.2.0" and "0.10.1". */
 export function isOlder(version: string, than: string): boolean {
-  return version.localeCompare(than, 'en', { numeric: true }) < 0;
+  // A collator takes long to load, and the two are nearly always the same.
+  return version !== than && version.localeCompare(than, 'en', { numeric: true }) < 0;
 }

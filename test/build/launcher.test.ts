@@ -43,6 +43,11 @@ test('the whole table of methods loads without any other bundle', () => {
   expect({ status, stdout }).toEqual({ status: 0, stdout: '{"sessions":[]}\n' });
 });
 
+// One other character, which the bundler leaves in a regular expression, slows every start.
+test("the command's bundle is all ASCII", () => {
+  expect(fs.readFileSync(join(PROJECT, 'dist/main.js'), 'utf8').match(/\P{ASCII}+/gu)).toBeNull();
+});
+
 test('code is stored on first use, and written again only for a new use', () => {
   const { file, run, list } = install();
   expect(list()).toBe('compiled');

@@ -6,9 +6,9 @@ import { head, widthOf } from './width.ts';
 type Run = { text: string; tone: Style };
 
 /** Padding and rules, which a program stretches to its own width. */
-const STRETCH = /([ ─-▟])\1{2,}/gu;
+const STRETCH = /([ \u2500-\u259f])\1{2,}/gu;
 /** Nothing but blanks, and perhaps the sides of a box. */
-const BLANK = /^[\s│┃]*$/u;
+const BLANK = /^[\s\u2502\u2503]*$/u;
 
 /**
  * A program's screen, fitted into a smaller pane with all of its words: blank rows and padding shrink, and what is

@@ -3,7 +3,7 @@ import stringWidth from 'string-width';
 // Widths are added up by code point, which is quick and never too small. Drawing then places each cell exactly.
 
 /** ASCII and the UI's own marks: a cell each. */
-const NARROW = /^[ -~·…←-↓─-╿○●◐✓✗❯]*$/;
+const NARROW = /^[ -~\u00b7\u2026\u2190-\u2193\u2500-\u257f\u25cb\u25cf\u25d0\u2713\u2717\u276f]*$/;
 const EMOJI_STYLE = '\ufe0f';
 const known = new Map<string, number>([
   [EMOJI_STYLE, 1],
