@@ -4,13 +4,13 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { build } from 'esbuild';
 import { expect, test } from 'vitest';
-import { expectSettled } from '../support/crash.ts';
+import { expectSettled, IS_THOROUGH } from '../support/crash.ts';
 import { PROJECT, World } from '../support/world.ts';
 
 const PROCESSES = 16;
-const OPERATIONS_EACH = Math.ceil(500 / PROCESSES);
+const OPERATIONS_EACH = Math.ceil((IS_THOROUGH ? 500 : 100) / PROCESSES);
 
-test('16 processes doing 500 mixed operations lose no record and no file', { timeout: 900_000 }, async () => {
+test('16 processes doing mixed operations lose no record and no file', { timeout: 900_000 }, async () => {
   const world = new World();
   const outfile = join(world.root, 'worker.mjs');
   fs.symlinkSync(join(PROJECT, 'node_modules'), join(world.root, 'node_modules'));

@@ -11,17 +11,21 @@ export const FAULTS = ['kill', 'full', 'interrupt'];
 /** A sweep runs the command dozens of times. */
 export const SWEEP = { timeout: 1_200_000 };
 
+/** `npm run test:crash` takes every step, and `npm test` a sample. */
+export const IS_THOROUGH = Boolean(process.env.COPPICE_TEST_THOROUGH);
+const STRIDE = IS_THOROUGH ? 1 : 13;
+
 /**
  * Runs the built command once for each of its steps, with `fault` striking there, and at last undisturbed.
  * Each run starts from the world as it is now. `check` gets the command's result, in which `struck` names
- * the step. Returns the number of steps.
+ * the step.
  */
 export async function atEveryStep(world, fault, args, check) {
   const saved = `${world.root}.saved`;
   world.defer(() => fs.rmSync(saved, { recursive: true, force: true }));
   await deleted(world, `-path '*/trash/*'`);
   world.sh(`cp -a "$ROOT" "${saved}"`, '/');
-  for (let step = 1; ; step++) {
+  for (let step = 1; ; step += STRIDE) {
     const result = await strikeAt(world, fault, step, args);
     try {
       if (result.struck) expect(result.signal).toBe(fault === 'kill' ? 'SIGKILL' : null);
@@ -32,7 +36,7 @@ export async function atEveryStep(world, fault, args, check) {
       error.message = `After ${fault} at step ${step} (${result.struck}): ${error.message}\n${told}`;
       throw error;
     }
-    if (!result.struck) return step - 1;
+    if (!result.struck) return;
     world.notices.length = 0;
     // The second try is for a deletion that is still going on in the background.
     world.sh(`rm -rf "$ROOT" || rm -rf "$ROOT"; cp -a "${saved}" "$ROOT"`, '/');

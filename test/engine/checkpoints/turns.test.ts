@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { huge } from '../../support/huge.ts';
 import { picture } from '../../support/picture.ts';
 import { startTurns } from '../../support/turns.ts';
 import { World } from '../../support/world.ts';
@@ -75,7 +76,7 @@ test('a 2 GB file, a provisioned one and an encrypted one stay out of git, are n
   world.sh(`echo PROVISIONED >.env; echo .env >.worktreeinclude; echo '*.key filter=crypt' >.gitattributes
     git add -A; git commit -qm secrets`);
   const { sh, send, turns, rewind } = await startTurns(world);
-  await send('truncate -s 2G huge; echo UNENCRYPTED | rev >a.key; git add -f .env; echo small >small');
+  await send(`${huge('huge')}; echo UNENCRYPTED | rev >a.key; git add -f .env; echo small >small`);
   expect(world.notices.join('\n')).toMatch(/Left out of the checkpoint: .*huge \(too large\)/);
   const [{ files, leftOut }] = await turns();
   expect(files).toEqual(['small']);
@@ -92,7 +93,7 @@ test('a 2 GB file, a provisioned one and an encrypted one stay out of git, are n
 test('a tracked file that outgrows the limit does not look deleted, and a rewind does not cut it back', async () => {
   const { sh, send, turns, rewind } = await startTurns();
   await send('echo draft >grows');
-  await send('truncate -s 2G grows a.txt');
+  await send(huge('grows', 'a.txt'));
   expect((await turns())[1]).toMatchObject({ files: [], deleted: 0 });
   expect(await rewind({ to: 0 })).toMatchObject({ leftAlone: ['a.txt', 'grows'] });
   expect(sh('find a.txt grows -size +2000000k')).toBe('a.txt\ngrows');

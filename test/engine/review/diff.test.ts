@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { huge } from '../../support/huge.ts';
 import { World } from '../../support/world.ts';
 
 const byPath = ({ files }) => Object.fromEntries(files.map((file) => [file.path, file]));
@@ -48,7 +49,7 @@ test('what has no lines to read is described, and reading writes nothing', async
   world.sh(
     String.raw`mv moved 'mo ved'; chmod +x b.txt; rm kind; ln -s /etc/passwd kind; printf 'a\r\nb' >endings
     printf 'a\0b' >binary; printf 'caf\xe9\n' >$'caf\xe9'; printf '\e[2J\n' >$'new\nline\e\u202e"'; touch empty
-    truncate -s 2G huge grows; head -c 10000000 /dev/zero | tr '\0' x >long; git init -q nested
+    ${huge('huge', 'grows')}; head -c 10000000 /dev/zero | tr '\0' x >long; git init -q nested
     git update-index --cacheinfo 160000,$(git rev-parse HEAD),module
     echo '{}' >package-lock.json; echo '// @generated' >made.ts; echo 'src/* linguist-generated' >.gitattributes
     echo d >src/c.txt`,

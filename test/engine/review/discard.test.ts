@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { huge } from '../../support/huge.ts';
 import { World } from '../../support/world.ts';
 
 async function scene(edits) {
@@ -49,7 +50,7 @@ test("a file's whole change goes, whether new, deleted, renamed or committed", a
 });
 
 test('nothing is discarded that was not on the screen, or that could not be brought back', async () => {
-  const { world, path, shown, discard, state } = await scene('echo 1 >a.txt; truncate -s 2G huge');
+  const { world, path, shown, discard, state } = await scene(`echo 1 >a.txt; ${huge('huge')}`);
   const stale = await shown('a.txt');
   world.sh('echo 2 >>a.txt', path);
   const before = state();

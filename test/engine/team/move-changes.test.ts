@@ -35,10 +35,10 @@ test('changes that cannot all move stay where they are, and no worktree is left'
 test("work is applied around the user's edits, again as it goes on, and never over them", async () => {
   const world = new World();
   world.sh('echo .env >.worktreeinclude; git add .; git commit -qm include; echo secret >.env');
-  const { id, path } = await committed(world, 'task', 'sed -i 1s/^/their/ a.txt; git rm -q b.txt');
+  const { id, path } = await committed(world, 'task', 'sed -i.log 1s/^/their/ a.txt; git rm -q b.txt');
   const apply = () => world.call('worktrees.apply', { id });
   world.sh('echo 1 >new; echo changed >.env', path);
-  world.sh('sed -i 3s/^/my/ a.txt; git add a.txt');
+  world.sh('sed -i.log 3s/^/my/ a.txt; git add a.txt');
   expect((await apply()).files).toEqual(['a.txt', 'b.txt', 'new']);
   expect(world.sh('git status --porcelain; cat a.txt .env')).toBe(
     'MM a.txt\n D b.txt\n?? new\ntheirone\ntwo\nmythree\nsecret',

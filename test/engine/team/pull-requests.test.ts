@@ -184,7 +184,7 @@ describe.each(['gh', 'glab'])('%s', (program) => {
     expect(await create({ onlyUpdate: true })).toEqual(refusal('refused', /#1 is closed/));
     expect(await world.call('pullRequests.create', { id })).toMatchObject({ outcome: 'created', number: 2 });
 
-    world.sh(`sed -i '/token/d' ~/.config/gh/hosts.yml ~/.config/glab-cli/config.yml`);
+    world.sh(`sed -i.log '/token/d' ~/.config/gh/hosts.yml ~/.config/glab-cli/config.yml`);
     expect(await create()).toEqual(refusal('signed-out', /auth login/));
   });
 

@@ -13,11 +13,11 @@ test('it rebases until the branch is pushed, then merges, and undo takes each ba
   world.addOrigin();
   const task = await committed(world, 'task', 'echo x >x');
   const status = world.sh(
-    'sed -i 1s/^/my/ a.txt; git add a.txt; echo more >>b.txt; touch new; git status --porcelain',
+    'sed -i.log 1s/^/my/ a.txt; git add a.txt; echo more >>b.txt; touch new; git status --porcelain',
     task.path,
   );
   const before = world.sh(VIEW, task.path);
-  colleague(world, 'main', 'sed -i 3s/^/their/ a.txt');
+  colleague(world, 'main', 'sed -i.log 3s/^/their/ a.txt');
   expect(await sync(world, task)).toEqual({ outcome: 'updated', onto: 'origin/main', by: 'rebase' });
   expect(world.sh('git status --porcelain; cat a.txt', task.path)).toBe(`${status}\nmyone\ntwo\ntheirthree`);
   expect((await sync(world, task)).outcome).toBe('up-to-date');
@@ -79,7 +79,7 @@ test('any history ends as git rebase would leave it, or conflicts where that doe
   const task = await world.create();
   const edit = fc
     .tuple(fc.constantFrom('a', 'b'), fc.constantFrom(1, 6, 12), fc.constantFrom('p', 'q'))
-    .map(([file, line, text]) => `sed -i ${line}s/.*/${text}/ ${file}`);
+    .map(([file, line, text]) => `sed -i.log ${line}s/.*/${text}/ ${file}`);
   const history = fc.array(fc.oneof({ arbitrary: edit, weight: 4 }, fc.constant('chmod +x a')), {
     minLength: 1,
     maxLength: 3,
