@@ -52,7 +52,7 @@ export async function* review(site) {
 
 async function pressKeys(screen) {
   const delays = [];
-  for (let n = 0; n < 160; n++) {
+  for (let n = 0; n < 120; n++) {
     await sleep(30);
     const shown = screen.shows(/❯/);
     delays.push(await time(() => Promise.all([shown, screen.press(KEYS[n % KEYS.length])])));

@@ -27,9 +27,11 @@ export class TreeWatch {
   /** False once a folder may have come that is not watched. */
   isComplete = true;
   readonly #watchers: fs.FSWatcher[] = [];
+  readonly #unheard: string;
 
-  /** `enters` may leave a folder out. A repository inside a tree makes the watch incomplete. */
-  constructor(roots: readonly string[], enters: (root: string, folder: RawPath) => boolean) {
+  /** `enters` may leave a folder out, and `unheard` one file. A repository inside a tree makes the watch incomplete. */
+  constructor(roots: readonly string[], enters: (root: string, folder: RawPath) => boolean, unheard = '') {
+    this.#unheard = unheard;
     open.add(this);
     try {
       for (const root of roots) {
@@ -52,7 +54,9 @@ export class TreeWatch {
   #watch(root: string, folder: RawPath, enters: (root: string, folder: RawPath) => boolean): void {
     if (watchCount >= MAX_WATCHES) this.close();
     if (!this.isComplete) return;
-    const watcher = fs.watch(onDisk(root, folder), { persistent: false }, (kind) => this.#hear(kind));
+    const watcher = fs.watch(onDisk(root, folder), { persistent: false }, (kind, name) =>
+      this.#hear(kind, `${root}/${childOf(folder, name ?? '')}`),
+    );
     this.#watchers.push(watcher.on('error', () => this.close()));
     watchCount++;
     for (const item of readFolder(root, folder)) {
@@ -62,10 +66,11 @@ export class TreeWatch {
     }
   }
 
-  #hear(kind: fs.WatchEventType): void {
+  #hear(kind: fs.WatchEventType, path: string): void {
+    if (burst++ === 0) setImmediate(endBurst).unref();
+    if (path === this.#unheard) return;
     this.hasChanged = true;
     if (kind === 'rename') this.isComplete = false;
-    if (burst++ === 0) setImmediate(endBurst).unref();
   }
 }
 

@@ -80,6 +80,8 @@ async function readAgain(
     watched.watch = new TreeWatch(
       [entry.path, entry.adminDir],
       (root, folder) => root !== entry.path || !skipping.has(`${folder}/`),
+      // Anyone's `git status` takes this lock. If it writes the index, that is heard by its own name.
+      `${entry.adminDir}/index.lock`,
     );
   }
   const { watch, skipping = [] } = watched;

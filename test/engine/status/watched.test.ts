@@ -45,7 +45,7 @@ test('a service that is asked often says just what a new one does, whatever chan
 });
 
 test.runIf(process.platform === 'linux')(
-  'an unchanged checkout is not read again, whatever goes on in an ignored folder',
+  'an unchanged checkout is not read again, whatever goes on in an ignored folder or locks its index',
   async () => {
     const { world, path, seenBy } = await watchedWorld();
     world.env.COPPICE_DEBUG = '1';
@@ -55,6 +55,7 @@ test.runIf(process.platform === 'linux')(
     world.write(join(path, 'node_modules/a/index.js'), '');
     for (let look = 0; look < 2; look++) await seenBy(client);
     for (let file = 0; file < 100; file++) world.write(join(path, `node_modules/a/${file}.js`), '');
+    world.sh('cd "$(git rev-parse --git-dir)"; touch index.lock; rm index.lock', path);
     expect([(await seenBy(client)).state, looks()]).toEqual(['clean', 2]);
     world.write(join(path, 'src/c.txt'), 'C\n');
     expect([(await seenBy(client)).state, looks()]).toEqual(['dirty', 3]);
