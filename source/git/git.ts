@@ -23,7 +23,7 @@ type Settings = GitOptions & {
   config: Readonly<Record<string, string>>;
   hooksOff?: boolean;
 };
-type Installed = { version?: Promise<string> };
+type Installed = { asking?: Promise<string>; version?: string };
 
 /** The git program, aimed at one folder. Every method that changes its aim returns a new one. */
 export class Git {
@@ -92,7 +92,8 @@ export class Git {
 
   /** For commands whose exit code is an answer. */
   async attempt(args: readonly string[], options?: CaptureOptions): Promise<Finished> {
-    const version = await this.version();
+    // Once that is known, git starts before this returns, and so works while its caller does.
+    const version = this.#installed.version ?? (await this.version());
     const { cwd, env, config } = this.#settings;
     const overrides = Object.entries(config).flatMap(([key, value]) => ['-c', `${key}=${value}`]);
     const named =
@@ -134,12 +135,14 @@ export class Git {
   }
 
   /** Fails if git is missing or too old. */
-  version(): Promise<string> {
-    this.#installed.version ??= findVersion(this.#settings).catch((error) => {
-      this.#installed.version = undefined;
+  async version(): Promise<string> {
+    const installed = this.#installed;
+    installed.asking ??= findVersion(this.#settings).catch((error) => {
+      installed.asking = undefined;
       throw error;
     });
-    return this.#installed.version;
+    installed.version = await installed.asking;
+    return installed.version;
   }
 
   #with(settings: Partial<Settings>): Git {

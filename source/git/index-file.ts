@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import fs from 'node:fs';
+import fs, { type Stats } from 'node:fs';
 import { join } from 'node:path';
 import { lstat, unlessMissing } from '../system/files.ts';
 import { joinWithNul, type RawPath, splitAtNul } from '../system/raw-path.ts';
@@ -36,14 +36,18 @@ export function withScratchIndex(git: Git, folder: string, from?: string): Git {
   const file = join(folder, 'index');
   unlessMissing(() => {
     if (!from) return;
-    // Git distrusts entries as new as the index itself, so the copy must not look newer.
-    const { atime, mtime } = fs.statSync(from);
+    const original = fs.statSync(from);
     fs.copyFileSync(from, file, fs.constants.COPYFILE_FICLONE);
-    fs.utimesSync(file, atime, Math.floor(mtime.getTime() / 1000));
+    dateIndexAs(file, original);
   });
   return literally(git)
     .withEnv({ GIT_INDEX_FILE: file })
     .withConfig({ 'core.splitIndex': 'false', 'core.sparseCheckout': 'false', 'index.sparse': 'false' });
+}
+
+/** Git reads the files that are as new as the index, as it cannot tell by their times. A copy must not look newer. */
+export function dateIndexAs(file: string, { atime, mtimeMs }: Stats): void {
+  fs.utimesSync(file, atime, Math.floor(mtimeMs / 1000));
 }
 
 /**
@@ -58,14 +62,32 @@ export async function trustingTimes<Result>(indexFile: string, work: () => Promi
   try {
     return await work();
   } finally {
-    if (lstat(indexFile)?.mtimeMs === dated)
-      fs.utimesSync(indexFile, before.atime, Math.floor(before.mtimeMs / 1000));
+    if (lstat(indexFile)?.mtimeMs === dated) dateIndexAs(indexFile, before);
   }
 }
 
+// Each row is "TAG MODE ID STAGE\tPATH". The tag is S for skip-worktree, and in lower case for assume-unchanged.
+const LIST_ENTRIES = ['ls-files', '-z', '--stage', '-v'];
+
+/** The row of a file or link with no flag and no conflict. An id that begins as the empty blob's may be an intent to add. */
+const ORDINARY_ROW = /(?<![^\0])H 1[02]\d{4} (?!e69de29b|473a0f4c)\w+ 0\t([^\0]*)\0/g;
+
 export async function readIndex(git: Git): Promise<IndexEntry[]> {
-  // Each row is "TAG MODE ID STAGE\tPATH". The tag is S for skip-worktree, and in lower case for assume-unchanged.
-  const entries = splitAtNul(await git.bytes(['ls-files', '-z', '--stage', '-v'])).map((row) => {
+  return parseEntries(git, splitAtNul(await git.bytes(LIST_ENTRIES)));
+}
+
+/** Submodules, entries with a flag or a conflict, those in `also`, and a few more. It is far quicker than all. */
+export async function readUnusualEntries(git: Git, also: ReadonlySet<RawPath>): Promise<IndexEntry[]> {
+  const listing = (await git.bytes(LIST_ENTRIES)).toString('latin1');
+  const rest =
+    also.size === 0
+      ? listing.replace(ORDINARY_ROW, '')
+      : listing.replace(ORDINARY_ROW, (row, path) => (also.has(path) ? row : ''));
+  return parseEntries(git, rest.split('\0').slice(0, -1));
+}
+
+async function parseEntries(git: Git, rows: readonly string[]): Promise<IndexEntry[]> {
+  const entries = rows.map((row) => {
     const tab = row.indexOf('\t');
     return {
       mode: row.slice(2, 8),

@@ -121,6 +121,13 @@ export async function diffTrees(git: Git, from: string, to: string): Promise<Tre
   return parseChanges(await git.bytes(args));
 }
 
+/** The `.gitattributes` files of a tree. */
+export async function attributeFilesIn(git: Git, tree: string): Promise<TreeItem[]> {
+  const nothing = objectId('tree', Buffer.alloc(0), tree);
+  const args = ['diff-tree', '-r', '-z', '--no-renames', nothing, tree, '--', ':(top,glob)**/.gitattributes'];
+  return parseChanges(await git.withEnv({ GIT_LITERAL_PATHSPECS: undefined }).bytes(args));
+}
+
 /** Reads a diff in git's raw format, with `-z` and no renames. */
 export function parseChanges(output: Buffer): TreeChange[] {
   const fields = splitAtNul(output);

@@ -41,6 +41,15 @@ export async function currentBranch(git: Git): Promise<string | undefined> {
   return (await git.optional(['symbolic-ref', '--quiet', 'HEAD']))?.replace(HEADS, '');
 }
 
+export async function readHead(git: Git): Promise<{ head?: string; branch?: string }> {
+  const both = await git.attempt(['rev-parse', 'HEAD^{commit}', '--symbolic-full-name', 'HEAD', '--']);
+  const [id, name] = both.stdout.toString().split('\n');
+  if (both.code === 0 && name?.startsWith(HEADS)) return { head: id, branch: name.slice(HEADS.length) };
+  // It is detached, or on a branch with no commit.
+  const [head, branch] = await Promise.all([resolveCommit(git, 'HEAD'), currentBranch(git)]);
+  return { head, branch };
+}
+
 export async function pointHeadAt(git: Git, branch: string): Promise<void> {
   await git.text(['symbolic-ref', 'HEAD', HEADS + branch]);
 }

@@ -1,10 +1,12 @@
 import { readConfig } from '../../git/config.ts';
 import { MODE } from '../../git/index-file.ts';
 import { findObjects } from '../../git/objects.ts';
+import { readHead } from '../../git/refs.ts';
 import type { Entry } from '../../model/entry.ts';
 import { hasCode } from '../../model/errors.ts';
 import { checkpointCache } from '../../store/checkpoints.ts';
 import { withScratch } from '../../store/scratch.ts';
+import { allEnded } from '../../system/all-ended.ts';
 import { exists } from '../../system/files.ts';
 import { withLock } from '../../system/locks.ts';
 import { onDisk, type RawPath } from '../../system/raw-path.ts';
@@ -14,13 +16,11 @@ import { lockFile } from '../core/locks.ts';
 import { provisionedPaths } from '../setup/provision.ts';
 import { notCommitted } from '../snapshots/files.ts';
 import { type Cache, readCache, writeCache } from './cache.ts';
-import { readHead } from './move-head.ts';
 import { openOwnIndex } from './own-index.ts';
 import { readOperation } from './paused-operation.ts';
 import { readFiles } from './read-files.ts';
 import { type Site, siteOf } from './site.ts';
 import type { CheckoutState, LeftOut, Side } from './state.ts';
-import { surveyFiles } from './survey.ts';
 
 /** An included folder may hold many thousands. */
 const MAX_PROVISIONED_NAMED = 100;
@@ -55,15 +55,14 @@ async function capture(context: Context, entry: Entry, site: Site, inputs: Input
   const { scratch, cacheFolder, cache, also } = inputs;
   const at = Date.now();
   const provisioned = site.side === 'worktree' ? provisionedPaths(context.layout, entry) : new Set<RawPath>();
-  const index = await openOwnIndex(site, cache?.index, { scratch, cacheFolder, provisioned });
-  const { facts } = index;
-  const [survey, config, { head, branch }, operation] = await Promise.all([
-    surveyFiles(site.root, index, also),
+  const [{ index, survey }, config, { head, branch }, operation] = await allEnded([
+    openOwnIndex(site, cache?.index, { scratch, cacheFolder, provisioned, also }),
     readConfig(site.git),
     readHead(site.git),
     readOperation(site),
     cache && expectStillThere(site, cache),
   ]);
+  const { facts } = index;
   const intended = new Set(facts.unfinished.map(({ path }) => path));
   const tracked = new Map(
     facts.trackedProvisioned.map((path) => [path, { intentToAdd: intended.has(path) }]),
@@ -97,7 +96,7 @@ async function capture(context: Context, entry: Entry, site: Site, inputs: Input
     ),
     leftOut: byPath([...read.leftOut, ...ignoredSecrets]),
     operation: operation.items,
-    seen: { at, indexStamp: facts.stamp, needs: [...conflictSides, ...operation.names] },
+    seen: { at, indexStamp: facts.stamp, needs: [...conflictSides, ...operation.names], config },
   };
 }
 

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { diffTrees } from '../../git/objects.ts';
-import { HEADS } from '../../git/refs.ts';
+import { HEADS, readHead } from '../../git/refs.ts';
 import { someOf } from '../../model/text.ts';
 import { readHistory } from '../../store/checkpoints.ts';
 import type { ChangeIntent, ChangeSide } from '../../store/journal.ts';
@@ -12,7 +12,7 @@ import { exchangeBack } from '../checkout/exchange-files.ts';
 import { expectRepository } from '../core/checkout.ts';
 import type { Context } from '../core/context.ts';
 import { unlockIndex } from './index-lock.ts';
-import { moveHeadBack, readHead } from './move-head.ts';
+import { moveHeadBack } from './move-head.ts';
 import {
   digestOfIndex,
   filesExchange,

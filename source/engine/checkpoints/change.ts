@@ -2,12 +2,15 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { refreshEntries, refreshIndex } from '../../git/index-file.ts';
+import type { TreeChange } from '../../git/objects.ts';
+import { readHead } from '../../git/refs.ts';
 import type { ActKind } from '../../model/checkpoint.ts';
 import type { Entry } from '../../model/entry.ts';
 import { CoppiceError, messageOf } from '../../model/errors.ts';
 import { someOf } from '../../model/text.ts';
 import type { Act, BranchMove, History } from '../../store/checkpoints.ts';
 import type { ChangeIntent } from '../../store/journal.ts';
+import { allEnded } from '../../system/all-ended.ts';
 import { exists, lstat } from '../../system/files.ts';
 import { fromRaw, type RawPath } from '../../system/raw-path.ts';
 import { exchangeFiles, stagingFor, stampFiles } from '../checkout/exchange-files.ts';
@@ -20,7 +23,7 @@ import { changesBetween, findBlocked } from './differences.ts';
 import { expectNoSandbox } from './during-turn.ts';
 import { lockIndex, unlockIndex } from './index-lock.ts';
 import { keepState, withHistory } from './keep.ts';
-import { moveHead, planMoves, readHead } from './move-head.ts';
+import { moveHead, planMoves } from './move-head.ts';
 import {
   filesExchange,
   newIndexOf,
@@ -35,8 +38,16 @@ import { type CheckoutState, hasSameHead, hasSameIndex, type Side } from './stat
 const MAX_ACTS = 100;
 const BALLAST_BYTES = 64 * 1024;
 
-/** `from` has just been captured. Without `moves`, the branch that `to` is on goes to its `head`. */
-export type Change = { side: Side; from: CheckoutState; to: CheckoutState; moves?: BranchMove[] };
+export type Change = {
+  side: Side;
+  /** It has just been captured. */
+  from: CheckoutState;
+  to: CheckoutState;
+  /** Without these, the branch that `to` is on goes to its `head`. */
+  moves?: BranchMove[];
+  /** The difference between their trees of files, if the caller has it already. */
+  treeChanges?: readonly TreeChange[];
+};
 
 /** An `undo` is not itself recorded. `record` makes further changes to the history, as part of the act. */
 type Request = {
@@ -53,16 +64,6 @@ export const placesOf = (entry: Entry, sides: readonly Side[]): string[] =>
 export async function changeCheckouts(context: Context, entry: Entry, { act, changes, record }: Request) {
   const planned: Planned[] = [];
   for (const change of changes) planned.push(await plan(context, entry, change));
-  const kept = await withHistory(context, entry, async (history) => {
-    const sides: Act['sides'] = [];
-    for (const { from, to, side } of planned) {
-      const displaced = side.moves.flatMap((move) => (move.from && move.from !== from.head ? move.from : []));
-      const before = await keepState(context, entry, history, from, displaced);
-      const after = act === 'undo' ? before : await keepState(context, entry, history, to);
-      sides.push({ side: side.side, before, after, moves: side.moves });
-    }
-    return sides;
-  });
   const sides = planned.map(({ side }) => side);
   const places = placesOf(
     entry,
@@ -72,7 +73,8 @@ export async function changeCheckouts(context: Context, entry: Entry, { act, cha
   context.journal.write(intent);
   let failure: unknown;
   try {
-    await carryOut(context, intent, planned);
+    const [kept, ready] = await allEnded([keepSides(context, intent, planned), prepareAll(context, planned)]);
+    await carryOut(context, intent, ready);
     await withHistory(context, entry, (history) => {
       if (act !== 'undo') {
         const done = { kind: act, at: context.host.now(), sides: kept, noticeBefore: history.notice };
@@ -85,13 +87,27 @@ export async function changeCheckouts(context: Context, entry: Entry, { act, cha
   } catch (error) {
     failure = error;
   }
-  const isDone = await settleChange(uninterruptible(context), intent).catch((error) => {
+  const refreshing = failure ? undefined : Promise.all(planned.map(refresh));
+  const settling = settleChange(uninterruptible(context), intent).catch((error) => {
     if (failure) throw failure;
     context.notify('warning', `The next command will tidy up after the ${act}: ${messageOf(error)}`);
     return true;
   });
+  const [isDone] = await allEnded([settling, refreshing]);
   if (!isDone) throw failure;
-  for (const one of planned) await refresh(one);
+}
+
+function keepSides(context: Context, { entry, act }: ChangeIntent, planned: readonly Planned[]) {
+  return withHistory(context, entry, async (history) => {
+    const sides: Act['sides'] = [];
+    for (const { from, to, side } of planned) {
+      const displaced = side.moves.flatMap((move) => (move.from && move.from !== from.head ? move.from : []));
+      const before = await keepState(context, entry, history, from, displaced);
+      const after = act === 'undo' ? before : await keepState(context, entry, history, to);
+      sides.push({ side: side.side, before, after, moves: side.moves });
+    }
+    return sides;
+  });
 }
 
 /** Between two clean states, only the files that were written are new to the index. */
@@ -103,12 +119,13 @@ function refresh({ site, from, to, files }: Planned): Promise<void> {
   );
 }
 
-async function plan(context: Context, entry: Entry, { side, from, to, moves }: Change): Promise<Planned> {
+async function plan(context: Context, entry: Entry, change: Change): Promise<Planned> {
+  const { side, from, to, moves, treeChanges } = change;
   const site = siteOf(context, entry, side);
   const { root, gitDir } = site;
   if (side === 'worktree' && !(hasSameHead(from, to) && hasSameIndex(from, to)))
     expectNoSandbox(context, entry);
-  const files = await changesBetween(site.git, from, to);
+  const files = await changesBetween(site.git, from, to, treeChanges);
   const blocked = findBlocked(root, from, files).map(({ path }) => fromRaw(path));
   if (blocked.length > 0) {
     throw new CoppiceError(
@@ -130,7 +147,9 @@ async function plan(context: Context, entry: Entry, { side, from, to, moves }: C
   return { site, from, to, files, side: described };
 }
 
-async function carryOut(context: Context, { entry, act }: ChangeIntent, planned: readonly Planned[]) {
+type Ready = { one: Planned; steps: Awaited<ReturnType<typeof prepareChange>> };
+
+async function prepareAll(context: Context, planned: readonly Planned[]): Promise<Ready[]> {
   const ready = [];
   for (const one of planned) {
     fs.mkdirSync(one.side.gitStaging);
@@ -138,6 +157,11 @@ async function carryOut(context: Context, { entry, act }: ChangeIntent, planned:
     ready.push({ one, steps: await prepareChange(one) });
     context.signal?.throwIfAborted();
   }
+  return ready;
+}
+
+async function carryOut(context: Context, { entry, act }: ChangeIntent, ready: readonly Ready[]) {
+  context.signal?.throwIfAborted();
   for (const { one, steps } of ready) {
     const { site, side } = one;
     await lockIndex(side);

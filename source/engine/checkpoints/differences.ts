@@ -14,9 +14,12 @@ export async function changesBetween(
   git: Git,
   from: CheckoutState,
   to: CheckoutState,
+  ofTrees?: readonly TreeChange[],
 ): Promise<FileChange[]> {
   const [old, wanted] = [exactByPath(from), exactByPath(to)];
-  const changes = new Map((await diffTrees(git, from.files, to.files)).map((item) => [item.path, item]));
+  const changes = new Map(
+    (ofTrees ?? (await diffTrees(git, from.files, to.files))).map((item) => [item.path, item]),
+  );
   for (const { path, mode, id } of [...from.exact, ...to.exact]) {
     const [was, is] = [old.get(path), wanted.get(path)];
     const isSame = was?.raw === is?.raw && was?.permissions === is?.permissions;

@@ -1,5 +1,5 @@
 import type { Git } from '../../git/git.ts';
-import { branchTip, changeRefs, currentBranch, HEADS, resolveCommit } from '../../git/refs.ts';
+import { branchTip, changeRefs, HEADS, readHead } from '../../git/refs.ts';
 import { usersOfBranch } from '../../git/worktrees.ts';
 import type { Entry } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
@@ -49,15 +49,6 @@ export async function moveHeadBack(git: Git, { from, to, moves }: ChangeSide, wh
     if (move.from) await git.text(['update-ref', '-m', why, HEADS + move.branch, move.from, move.to]);
     else await changeRefs(git, [{ ref: HEADS + move.branch, from: move.to }]);
   }
-}
-
-export async function readHead(git: Git): Promise<Head> {
-  const both = await git.attempt(['rev-parse', 'HEAD^{commit}', '--symbolic-full-name', 'HEAD', '--']);
-  const [id, name] = both.stdout.toString().split('\n');
-  if (both.code === 0 && name?.startsWith(HEADS)) return { head: id, branch: name.slice(HEADS.length) };
-  // It is detached, or on a branch with no commit.
-  const [head, branch] = await Promise.all([resolveCommit(git, 'HEAD'), currentBranch(git)]);
-  return { head, branch };
 }
 
 async function pointHead(git: Git, { head, branch }: Head, why: string): Promise<void> {

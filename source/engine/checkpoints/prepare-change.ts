@@ -5,20 +5,23 @@ import { readConfig } from '../../git/config.ts';
 import type { Git } from '../../git/git.ts';
 import {
   checkOutFiles,
+  dateIndexAs,
+  editIndex,
   MODE,
   readIndex,
   readTree,
   type TreeItem,
   withScratchIndex,
 } from '../../git/index-file.ts';
-import { writeBlobsTo } from '../../git/objects.ts';
+import { attributeFilesIn, diffTrees, writeBlobsTo } from '../../git/objects.ts';
 import type { ChangeSide } from '../../store/journal.ts';
-import { exists } from '../../system/files.ts';
+import { allEnded } from '../../system/all-ended.ts';
+import { exists, lstat } from '../../system/files.ts';
 import { onDisk, parentOf, type RawPath } from '../../system/raw-path.ts';
 import { filtersRunInCheckout, newFilesIn, planExchange } from '../checkout/exchange-files.ts';
 import { usualMode } from '../snapshots/modes.ts';
 import type { FileChange } from './differences.ts';
-import { addUnfinished, readExtras, setFlag } from './index-extras.ts';
+import { addUnfinished, type IndexExtras, readExtras, setFlag } from './index-extras.ts';
 import type { Site } from './site.ts';
 import { type CheckoutState, hasSameIndex } from './state.ts';
 
@@ -54,51 +57,63 @@ export async function prepareChange(planned: Planned) {
     ({ path, change }) => !absent.has(path) && !(change === 'A' && isSkipped.has(path)),
   );
   const operation = operationChanges(from.operation, to.operation);
-  const writeIndex = async () => {
-    if (hasSameIndex(from, to)) return;
-    const empty = fs.mkdtempSync(join(side.gitStaging, 'empty-'));
-    const git = withScratchIndex(
-      site.git.at(site.gitDir, empty),
-      side.gitStaging,
-      join(site.gitDir, 'index'),
-    );
-    await setFlag(git, '--no-assume-unchanged', old.assumeUnchanged);
-    await setFlag(git, '--no-skip-worktree', old.skipWorktree);
-    // An intent to add an empty file looks to `read-tree` like the file.
-    await setFlag(
-      git,
-      '--force-remove',
-      old.intentToAdd.map(({ path }) => path),
-    );
-    await readTree(git, to.index);
-    await addUnfinished(git, empty, wanted);
-    if (wanted.assumeUnchanged.length + wanted.skipWorktree.length + absent.size > 0) {
-      const entries = (await readIndex(git)).filter(({ stage }) => stage === 0).map(({ path }) => path);
-      const isAssumed = new Set(wanted.assumeUnchanged);
-      await setFlag(
-        git,
-        '--assume-unchanged',
-        entries.filter((path) => isAssumed.has(path)),
-      );
-      await setFlag(
-        git,
-        '--skip-worktree',
-        entries.filter((path) => isSkipped.has(path) || absent.has(path)),
-      );
-    }
-    fs.writeFileSync(indexDigestOf(side), await digestOfIndex(git));
-  };
-  const written = await Promise.allSettled([
+  await allEnded([
     writeNewFiles(planned, files),
-    writeIndex(),
+    hasSameIndex(from, to) || writeNewIndex(planned, { old, wanted, absent }),
     writeRaw(site.git, newFilesIn(operationExchange(side).staging), to.operation),
   ]);
-  // None may still be writing when a failure is cleared up.
-  for (const result of written) if (result.status === 'rejected') throw result.reason;
   return {
     files: await planExchange(filesExchange(side), { changes: files }),
     operation: await planExchange(operationExchange(side), { changes: operation }),
   };
+}
+
+type Extras = { old: IndexExtras; wanted: IndexExtras; absent: ReadonlySet<RawPath> };
+
+async function writeNewIndex({ site, side, from, to, files }: Planned, extras: Extras): Promise<void> {
+  const index = join(site.gitDir, 'index');
+  const original = lstat(index);
+  const empty = fs.mkdtempSync(join(side.gitStaging, 'empty-'));
+  const git = withScratchIndex(site.git.at(site.gitDir, empty), side.gitStaging, index);
+  if (from.indexExtras || to.indexExtras) {
+    await replaceEntries(git, empty, to.index, extras);
+  } else {
+    const areFiles = from.index === from.files && to.index === to.files;
+    const changes = areFiles ? files : await diffTrees(git, from.index, to.index);
+    await editIndex(git, {
+      remove: changes.filter(({ change }) => change === 'D'),
+      set: changes.filter(({ change }) => change !== 'D'),
+    });
+  }
+  // Away from the checkout, git could not look at the files whose times do not show an edit.
+  if (original) dateIndexAs(newIndexOf(side), original);
+  fs.writeFileSync(indexDigestOf(side), await digestOfIndex(git));
+}
+
+async function replaceEntries(git: Git, emptyFolder: string, tree: string, { old, wanted, absent }: Extras) {
+  await setFlag(git, '--no-assume-unchanged', old.assumeUnchanged);
+  await setFlag(git, '--no-skip-worktree', old.skipWorktree);
+  // An intent to add an empty file looks to `read-tree` like the file.
+  await setFlag(
+    git,
+    '--force-remove',
+    old.intentToAdd.map(({ path }) => path),
+  );
+  await readTree(git, tree);
+  await addUnfinished(git, emptyFolder, wanted);
+  if (wanted.assumeUnchanged.length + wanted.skipWorktree.length + absent.size === 0) return;
+  const paths = (await readIndex(git)).filter(({ stage }) => stage === 0).map(({ path }) => path);
+  const [isAssumed, isSkipped] = [new Set(wanted.assumeUnchanged), new Set(wanted.skipWorktree)];
+  await setFlag(
+    git,
+    '--assume-unchanged',
+    paths.filter((path) => isAssumed.has(path)),
+  );
+  await setFlag(
+    git,
+    '--skip-worktree',
+    paths.filter((path) => isSkipped.has(path) || absent.has(path)),
+  );
 }
 
 /** Of its entries, which unlike its bytes stay the same when `git status` refreshes it. */
@@ -109,19 +124,24 @@ export async function digestOfIndex(git: Git): Promise<string> {
 }
 
 /** Git checks the files out into an empty folder, with the attributes that will hold. */
-async function writeNewFiles({ site, side, to }: Planned, changes: readonly FileChange[]): Promise<void> {
+async function writeNewFiles(
+  { site, side, from, to }: Planned,
+  changes: readonly FileChange[],
+): Promise<void> {
   const folder = newFilesIn(side.staging);
   const coming = changes.filter(({ change, mode }) => change !== 'D' && mode !== MODE.submodule);
-  const plain = coming.filter(({ exact }) => !exact).map(({ path }) => path);
+  const plain = coming.filter(({ exact }) => !exact);
   const exact = coming.flatMap(({ exact }) => exact ?? []);
   fs.mkdirSync(folder, { recursive: true });
   fs.writeFileSync(join(side.staging, '.gitignore'), '*\n');
   if (plain.length > 0) {
     const git = withScratchIndex(site.git.at(site.gitDir, folder), side.staging);
-    const [config] = await Promise.all([readConfig(site.git), readTree(git, to.files)]);
+    const config = from.seen?.config ?? (await readConfig(site.git));
+    // An index of the whole tree would be slow to write.
+    await editIndex(git, { set: [...(await attributeFilesIn(git, to.files)), ...plain] });
     await checkOutFiles(
       git.withConfig(filtersRunInCheckout(config)).withEnv({ COPPICE_CHECKOUT: site.root }),
-      plain,
+      plain.map(({ path }) => path),
     );
   }
   await writeRaw(

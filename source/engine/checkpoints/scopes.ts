@@ -1,7 +1,7 @@
 import { editTree } from '../../git/edit-tree.ts';
 import { mergeTrees } from '../../git/merge.ts';
 import { diffTrees, writeOwnCommit } from '../../git/objects.ts';
-import { treeOf } from '../../git/refs.ts';
+import { readHead, treeOf } from '../../git/refs.ts';
 import { reverting } from '../../git/trees.ts';
 import type { LeftOutFile } from '../../model/checkpoint.ts';
 import { type Entry, isLive } from '../../model/entry.ts';
@@ -15,7 +15,6 @@ import { gitForMerging, gitIn, gitOf } from '../core/checkout.ts';
 import type { Context } from '../core/context.ts';
 import { captureState } from './capture.ts';
 import { keepObjects, withHistory } from './keep.ts';
-import { readHead } from './move-head.ts';
 
 type Trees = { from: string; to: string; leftOut: LeftOutFile[] };
 

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import type { GitConfig } from '../../git/config.ts';
 import type { TreeItem } from '../../git/index-file.ts';
 import type { LeftOutReason } from '../../model/checkpoint.ts';
 import type { Head, Side } from '../../store/checkpoints.ts';
@@ -25,7 +26,7 @@ export type CheckoutState = Head & {
   /** The files in git's own folder that make up a paused merge, rebase or cherry-pick. */
   operation: TreeItem[];
   /** Only in a state that has just been captured. `needs` are the objects that it names beyond its trees. */
-  seen?: { at: number; indexStamp: string; needs: string[] };
+  seen?: { at: number; indexStamp: string; needs: string[]; config: GitConfig };
 };
 
 export const stateAsText = ({ seen: _, ...state }: CheckoutState): string => JSON.stringify(state);

@@ -5,7 +5,7 @@ import { parseChanges, type TreeChange } from '../../git/objects.ts';
 import { exists, lstat } from '../../system/files.ts';
 import { onDisk, type RawPath } from '../../system/raw-path.ts';
 import { fileAt } from '../checkout/whole-files.ts';
-import type { OwnIndex } from './own-index.ts';
+import type { IndexFacts } from './cache.ts';
 import type { LeftOut } from './state.ts';
 
 /** How a checkout's files differ from its index, as far as can be told without reading them. */
@@ -17,8 +17,10 @@ export type Survey = {
   leftOut: LeftOut[];
 };
 
+type Index = { git: Git; facts: Pick<IndexFacts, 'unfinished' | 'submodules'> };
+
 /** `also` are files to take even if they are ignored. */
-export async function surveyFiles(root: string, index: OwnIndex, also: readonly RawPath[]): Promise<Survey> {
+export async function surveyFiles(root: string, index: Index, also: readonly RawPath[]): Promise<Survey> {
   const { git, facts } = index;
   const [tracked, untracked, ignored] = await Promise.all([
     unlikeIndex(git),

@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import { branchHeldByOperation, linkedCheckout, originalOf } from '../../git/admin-folder.ts';
 import { pullRefOf } from '../../git/counterpart.ts';
 import { readReflog } from '../../git/reflog.ts';
-import { currentBranch, HEADS, resolveCommit } from '../../git/refs.ts';
+import { HEADS, readHead } from '../../git/refs.ts';
 import { findRepository } from '../../git/repository.ts';
 import { type Entry, isLive } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
@@ -40,9 +40,9 @@ export async function adoptWorktree(context: Context, folder: string, wantedName
     if (known) return known;
     for (const entry of live) if (entry.adminDir === adminDir) await expectNotMoved(context, entry);
     const git = context.git.at(adminDir);
-    const head = await resolveCommit(git, 'HEAD');
+    const { head, branch } = await readHead(git);
     if (!head) throw refuse('it has no commit yet');
-    const onBranch = (await currentBranch(git)) ?? branchHeldByOperation(adminDir);
+    const onBranch = branch ?? branchHeldByOperation(adminDir);
     const base = await guessBase(context, repository, { head, branch: onBranch });
     // One of our own whose record was lost gets its id back.
     const ownId = onBranch && signedId(await readReflog(git, commonDir, HEADS + onBranch));

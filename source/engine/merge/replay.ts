@@ -3,6 +3,7 @@ import { writeOwnCommit } from '../../git/objects.ts';
 import { listPicks, type Pick, pickOnto } from '../../git/picks.ts';
 import { treeOf } from '../../git/refs.ts';
 import type { Entry } from '../../model/entry.ts';
+import { allEnded } from '../../system/all-ended.ts';
 import { gitForMerging } from '../core/checkout.ts';
 import type { Context } from '../core/context.ts';
 import { withoutPrompt } from './signing.ts';
@@ -31,21 +32,30 @@ export async function replay(context: Context, entry: Entry, plan: Plan): Promis
     : undefined;
   if (merged?.conflicts.length) return { conflicts: merged.conflicts };
 
-  const steps: { pick: Pick; tree: string }[] = [];
-  let tree = start;
+  const waiting: { pick: Pick; tree: string }[] = [];
+  let [commit, tree] = [plan.onto, start];
+  const copyWaiting = async () => {
+    for (const step of waiting.splice(0))
+      commit = await copyCommit(context, entry, plan, { ...step, parent: commit });
+  };
   for (const pick of picks) {
     const [base, other] = pick.parents;
     if (!base || other || pick.isUpstream) continue;
     context.signal?.throwIfAborted();
-    const next = await pickOnto(git, tree, { base, commit: pick.id });
+    const branchesOffOnto = pick === picks[0] && plan.exclude.every((id) => id === plan.onto);
+    const [next] = await allEnded([
+      branchesOffOnto ? mergeTrees(git, plan.onto, pick.id) : pickOnto(git, tree, { base, commit: pick.id }),
+      // Signing may need a person, so it waits until all is known to fit.
+      plan.signWith === undefined && copyWaiting(),
+    ]);
     if (next.conflicts.length > 0) return { conflicts: merged ? [] : next.conflicts };
     // As in git, a commit that has become empty is dropped, and one that began so is kept.
-    if (next.tree !== tree || pick.tree === (await treeOf(git, base))) steps.push({ pick, tree: next.tree });
+    if (next.tree !== tree || pick.tree === (await treeOf(git, base)))
+      waiting.push({ pick, tree: next.tree });
     tree = next.tree;
   }
   if (merged && merged.tree !== tree) return { conflicts: [] };
-  let commit = plan.onto;
-  for (const step of steps) commit = await copyCommit(context, entry, plan, { ...step, parent: commit });
+  await copyWaiting();
   return { commit, tree, conflicts: [] };
 }
 

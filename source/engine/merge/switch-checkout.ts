@@ -13,7 +13,7 @@ import {
 } from '../../git/index-file.ts';
 import { markLeftOut, switchIndex } from '../../git/merge.ts';
 import { diffTrees, type TreeChange } from '../../git/objects.ts';
-import { currentBranch, resolveCommit } from '../../git/refs.ts';
+import { readHead, resolveCommit } from '../../git/refs.ts';
 import { messageOf } from '../../model/errors.ts';
 import { someOf } from '../../model/text.ts';
 import { exists, lstat } from '../../system/files.ts';
@@ -135,7 +135,8 @@ const isAdded = ({ change }: TreeChange) => change === 'A';
  * beforehand, so one that is now the new version, empty or gone is git's doing. Any other is the user's.
  */
 export async function switchBackInPlace(context: Context, git: Git, root: string, move: Move) {
-  if ((await currentBranch(git)) !== move.branch || (await resolveCommit(git, 'HEAD')) !== move.from) return;
+  const { branch, head } = await readHead(git);
+  if (branch !== move.branch || head !== move.from) return;
   const leftOut = new Set(
     (await readIndex(git)).filter((entry) => entry.skipWorktree).map(({ path }) => path),
   );

@@ -4,7 +4,7 @@ import { operationUnderWay, writeGitFile } from '../../git/admin-folder.ts';
 import type { Git } from '../../git/git.ts';
 import { MODE, readIndex, type TreeItem } from '../../git/index-file.ts';
 import { diffTrees, rawBlobId, writeBlobsTo } from '../../git/objects.ts';
-import { currentBranch, resolveCommit } from '../../git/refs.ts';
+import { readHead } from '../../git/refs.ts';
 import { unlikeIndexDetails } from '../../git/status.ts';
 import type { Entry } from '../../model/entry.ts';
 import { someOf } from '../../model/text.ts';
@@ -51,7 +51,7 @@ export async function putBackAfterSetup(
 }
 
 async function headHasMoved(git: Git, intent: RestoreIntent, manifest: Manifest, saved: string) {
-  const [head, branch] = await Promise.all([resolveCommit(git, 'HEAD'), currentBranch(git)]);
+  const { head, branch } = await readHead(git);
   return (
     head !== manifest.head ||
     (branch !== undefined && branch !== headBranchAfter(intent, manifest)) ||

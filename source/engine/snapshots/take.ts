@@ -14,7 +14,7 @@ import {
 } from '../../git/index-file.ts';
 import { writeOwnCommit } from '../../git/objects.ts';
 import { readReflog } from '../../git/reflog.ts';
-import { currentBranch, HEADS, listRefs, resolveCommit } from '../../git/refs.ts';
+import { HEADS, listRefs, readHead } from '../../git/refs.ts';
 import type { Entry } from '../../model/entry.ts';
 import { readCheckoutNotes } from '../../store/checkout-notes.ts';
 import { type Manifest, type SavedBranch, writeManifest } from '../../store/manifest.ts';
@@ -43,17 +43,16 @@ export function takeSnapshot(
     const git = withScratchIndex(worktreeGit, scratch, join(entry.adminDir, 'index'));
     const readAt = folder === undefined ? undefined : await nextFileTime(folder);
     const { baseline, provisioned } = readCheckoutNotes(context.layout, entry.id);
-    const [index, listing, replaced, untracked, config, head, onBranch, resolved] = await Promise.all([
+    const [index, listing, replaced, untracked, config, { head, branch }, resolved] = await Promise.all([
       readIndex(git),
       folder && baseline ? listCheckout(folder, { baseline, umask: context.host.umask, scratch }) : undefined,
       folder && baseline ? replacedSinceCheckout(context, git, entry) : undefined,
       listUntracked(git),
       readConfig(worktreeGit),
-      resolveCommit(git, 'HEAD'),
-      currentBranch(git),
+      readHead(git),
       resolvedConflicts(git),
     ]);
-    const headBranch = onBranch ?? branchHeldByOperation(entry.adminDir);
+    const headBranch = branch ?? branchHeldByOperation(entry.adminDir);
     const conflicted = index.filter(({ stage }) => stage > 0);
     await editIndex(git, { remove: conflicted });
     const [indexTree, branches, named] = await Promise.all([

@@ -5,6 +5,7 @@ import { HEADS, listRefs } from '../../git/refs.ts';
 import { defaultRemote, headRefOf } from '../../git/remote.ts';
 import type { Entry } from '../../model/entry.ts';
 import { CoppiceError, hasCode } from '../../model/errors.ts';
+import { readTips, type Tips } from '../branches/divergence.ts';
 import { fetchBranch, trackingRef } from '../branches/network.ts';
 import { gitOf } from '../core/checkout.ts';
 import type { Context } from '../core/context.ts';
@@ -12,19 +13,27 @@ import type { Context } from '../core/context.ts';
 /** `offline` says why the remote's part of the answer may be out of date. */
 export type SyncTarget = { name: string; commit: string; offline?: CoppiceError };
 
-/** Fetches, and returns the target, or its upstream if that is ahead. */
-export async function findSyncTarget(context: Context, entry: Entry, config: GitConfig): Promise<SyncTarget> {
+/** Fetches, and returns the target, or its upstream if that is ahead, with every branch as it is then. */
+export async function findSyncTarget(context: Context, entry: Entry, config: GitConfig) {
   const { target, name } = entry;
   if (target === undefined) {
     const message = `"${name}" began at ${entry.baseRef}, which is no branch, so it has nothing to catch up with.`;
     throw new CoppiceError('refused', message, 'Run "git rebase BRANCH" in the worktree.');
   }
   const upstream = upstreamOf(config, target) ?? (await namesakeOf(context, entry, config, target));
-  const failure = upstream && (await fetchBranch(context, entry, upstream, 'question').catch(asAnswer));
-  const git = gitOf(context, entry);
-  const names = [HEADS + target, ...(upstream && failure?.code !== 'bad-ref' ? [trackingRef(upstream)] : [])];
-  const refs = await listRefs(git, ...names);
-  const [here, there] = names.map((wanted) => refs.find((ref) => ref.name === wanted)?.id);
+  const failure =
+    upstream && (await fetchBranch(context, entry, upstream, 'question').then(() => undefined, asAnswer));
+  const tips = await readTips(context, entry.commonDir);
+  return { tips, onto: await chooseTip(context, entry, { target, upstream, failure, tips }) };
+}
+
+type Fetched = { target: string; upstream?: RemoteBranch; failure?: CoppiceError; tips: Tips };
+
+async function chooseTip(context: Context, entry: Entry, fetched: Fetched): Promise<SyncTarget> {
+  const { target, upstream, failure, tips } = fetched;
+  const { name } = entry;
+  const here = tips.get(HEADS + target);
+  const there = upstream && failure?.code !== 'bad-ref' ? tips.get(trackingRef(upstream)) : undefined;
   const offline = failure?.code === 'unavailable' ? failure : undefined;
   const local = here && { name: target, commit: here, offline };
   const remote = there && { name: `${upstream?.remote}/${upstream?.branch}`, commit: there, offline };
@@ -41,6 +50,7 @@ export async function findSyncTarget(context: Context, entry: Entry, config: Git
   if (shared === there) return local;
   // Going to the remote would copy those of the local target's own commits that the worktree is built on.
   const began = entry.synced?.at(-1) ?? entry.baseCommit;
+  const git = gitOf(context, entry);
   const isOnLocal =
     (await isAncestor(git, began, local.commit)) && !(await isAncestor(git, began, remote.commit));
   const chosen = isOnLocal ? local : remote;

@@ -1,19 +1,18 @@
 import { MODE } from '../../git/index-file.ts';
 import { diffTrees, type TreeChange } from '../../git/objects.ts';
 import { mergeThreeTrees } from '../../git/picks.ts';
-import { treeOf } from '../../git/refs.ts';
+import { readHead, treeOf } from '../../git/refs.ts';
 import type { Entry } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
 import type { SyncResult } from '../../model/team.ts';
 import { someOf } from '../../model/text.ts';
+import { allEnded } from '../../system/all-ended.ts';
 import { fromRaw } from '../../system/raw-path.ts';
-import { readTips } from '../branches/divergence.ts';
 import { captureState } from '../checkpoints/capture.ts';
-import { changeCheckouts, placesOf } from '../checkpoints/change.ts';
+import { type Change, changeCheckouts, placesOf } from '../checkpoints/change.ts';
 import { findBlocked } from '../checkpoints/differences.ts';
 import { expectNoTurn } from '../checkpoints/during-turn.ts';
 import { readExtras } from '../checkpoints/index-extras.ts';
-import { readHead } from '../checkpoints/move-head.ts';
 import type { CheckoutState } from '../checkpoints/state.ts';
 import { expectSound, gitForMerging, gitIn, gitOf } from '../core/checkout.ts';
 import type { Context } from '../core/context.ts';
@@ -50,11 +49,9 @@ async function syncLocked(
   const { name } = entry;
   expectNoOperation(`"${name}"`, entry.adminDir);
   expectNoTurn(context, entry);
-  // The commits need nothing of the files. Both are waited for, so that neither outlives the lock.
+  // The commits need nothing of the files.
   const [planning, capturing] = [planCommits(context, entry, rules, by), captureResolved(context, entry)];
-  await Promise.allSettled([planning, capturing]);
-  const from = await capturing;
-  const { onto, tip, branch, oldTree, moved } = await planning;
+  const [from, { onto, tip, branch, oldTree, moved }] = await allEnded([capturing, planning]);
   if (!moved) return { outcome: 'up-to-date', onto: onto.name };
   if (from.head !== tip || from.branch !== branch)
     throw new CoppiceError(
@@ -70,7 +67,8 @@ async function syncLocked(
   const landed = moved.by === 'merge' ? stillLanded(entry, tip, moved.commit) : {};
   await context.registry.update((change) => change.patch('worktrees', entry.id, { synced, ...landed }));
   const to = { ...from, ...carried.state, head: moved.commit };
-  await changeCheckouts(context, entry, { act: 'sync', changes: [{ side: 'worktree', from, to }] });
+  const changes: Change[] = [{ side: 'worktree', from, to, treeChanges: carried.changes }];
+  await changeCheckouts(context, entry, { act: 'sync', changes });
   nameMovedSubmodules(context, carried.changes);
   return { outcome: 'updated', onto: onto.name, by: moved.by };
 }
@@ -85,20 +83,11 @@ async function captureResolved(context: Context, entry: Entry): Promise<Checkout
 /** Fetches, and works out where the branch is to go. With no `moved`, it is up to date. */
 async function planCommits(context: Context, entry: Entry, rules: Rules, by: SyncPlan['by']) {
   const { name, commonDir } = entry;
-  const [onto, { head: tip, branch }] = await Promise.all([
+  const [{ onto, tips }, { tip, branch, oldTree }] = await allEnded([
     findSyncTarget(context, entry, rules.config),
-    readHead(gitIn(context, entry)),
+    readOwnTip(context, entry),
   ]);
-  if (!tip || !branch) {
-    const hint = `Run "git switch ${entry.branch}" there first.`;
-    throw new CoppiceError('refused', `The HEAD of "${name}" is on no branch.`, hint);
-  }
-  const reader = await context.openReader(commonDir);
-  const [base, tips, oldTree] = await Promise.all([
-    reader.mergeBase(tip, onto.commit),
-    readTips(context, commonDir),
-    treeOf(gitOf(context, entry), tip),
-  ]);
+  const base = await (await context.openReader(commonDir)).mergeBase(tip, onto.commit);
   if (!base) {
     const hint = 'In a shallow clone, run "git fetch --unshallow" first.';
     throw new CoppiceError('refused', `"${name}" and ${onto.name} have no commit in common.`, hint);
@@ -108,6 +97,13 @@ async function planCommits(context: Context, entry: Entry, rules: Rules, by: Syn
   if (onto.offline) context.notify('warning', `${onto.offline.message} There may be newer commits on it.`);
   const plan = { branch, tip, onto, base, rules, tips, by };
   return { ...plan, oldTree, moved: isUpToDate ? undefined : await syncCommits(context, entry, plan) };
+}
+
+async function readOwnTip(context: Context, entry: Entry) {
+  const { head: tip, branch } = await readHead(gitIn(context, entry));
+  if (tip && branch) return { tip, branch, oldTree: await treeOf(gitOf(context, entry), tip) };
+  const hint = `Run "git switch ${entry.branch}" there first.`;
+  throw new CoppiceError('refused', `The HEAD of "${entry.name}" is on no branch.`, hint);
 }
 
 /** Merging the target into work that a pull request has landed makes a commit, but no later work. */

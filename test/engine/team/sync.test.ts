@@ -28,6 +28,34 @@ test('it rebases until the branch is pushed, then merges, and undo takes each ba
   expect(world.sh('git status --porcelain; git log --format=%s main', task.path)).toBe(`${status}\nfirst`);
 });
 
+test('an edit that only its content shows is still seen by git after a sync, and after its undo', async () => {
+  const world = new World();
+  const task = await world.create('task');
+  // The file has the size and times that the index remembers, and is as new as the index.
+  world.sh(
+    `git config core.trustctime false; touch -t 202001010000 b.txt; git add b.txt
+    tr a-z A-Z <b.txt >b.log; cat b.log >b.txt; touch -t 202001010000 b.txt "$(git rev-parse --git-path index)"`,
+    task.path,
+  );
+  world.sh('echo theirs >>a.txt; git commit -qam theirs');
+  const changed = () => world.sh('git --no-optional-locks status --porcelain', task.path).trim();
+  expect(changed()).toBe('M b.txt');
+  expect([(await sync(world, task)).outcome, changed()]).toEqual(['updated', 'M b.txt']);
+  await world.call('worktrees.undo', { id: task.id });
+  expect(changed()).toBe('M b.txt');
+});
+
+test('new files are written with the attributes that arrive with them, and those that were there', async () => {
+  const world = new World();
+  world.sh('mkdir -p old/deep; echo "*.txt eol=crlf" >old/.gitattributes; git add .; git commit -qm rules');
+  const task = await world.create('task');
+  world.sh(`mkdir new; cp old/.gitattributes new; echo 1 | tee old/deep/x.txt new/x.txt x.txt
+    git add .; git commit -qm theirs`);
+  await sync(world, task);
+  const sizes = 'for f in old/deep/x.txt new/x.txt x.txt; do wc -c <$f; done | xargs; git status --porcelain';
+  expect(world.sh(sizes, task.path)).toBe('3 3 2');
+});
+
 test('a conflict with a commit, an edit, a new file or an ignored one changes nothing', async () => {
   const world = new World();
   const works = {

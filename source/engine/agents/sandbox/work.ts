@@ -1,7 +1,15 @@
 import type { Git } from '../../../git/git.ts';
 import { listStashes } from '../../../git/history.ts';
 import { readIndex } from '../../../git/index-file.ts';
-import { changeRefs, currentBranch, HEADS, listRefs, pointHeadAt, resolveCommit } from '../../../git/refs.ts';
+import {
+  changeRefs,
+  currentBranch,
+  HEADS,
+  listRefs,
+  pointHeadAt,
+  readHead,
+  resolveCommit,
+} from '../../../git/refs.ts';
 import { cleanStandIn, copyWorkStateBack } from '../../../git/stand-in.ts';
 import { expectComplete, takeObjects } from '../../../git/stand-in-objects.ts';
 import { type Entry, isLive } from '../../../model/entry.ts';
@@ -19,9 +27,8 @@ const UNSAFE_PATH = /(^|\/)(\.?\.?|\.git)(\/|$)/i;
 
 export async function readTips(base: Git, gitDir: string): Promise<Tips> {
   const git = base.withoutHooks().at(gitDir);
-  const [branch, head, branches, stash] = await Promise.all([
-    currentBranch(git),
-    resolveCommit(git, 'HEAD'),
+  const [{ branch, head }, branches, stash] = await Promise.all([
+    readHead(git),
     listRefs(git, HEADS),
     resolveCommit(git, 'refs/stash'),
   ]);
