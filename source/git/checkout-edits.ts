@@ -20,6 +20,8 @@ type Checkout = {
 const HEADER_BYTES = 12;
 const STAT_BYTES = 40;
 const HAS_MORE_FLAGS = 0x4000;
+/** All ones stand for a longer name too. */
+const NAME_LENGTH = 0xfff;
 const ROUNDING_MS = 0.001;
 
 /** Makes git see whatever was edited while it was writing a checkout. Returns whether anything was. */
@@ -46,30 +48,39 @@ function findEdited({ folder, commit, openSince = 0 }: Checkout, index: Buffer):
   const idBytes = commit.length / 2;
   const firstSecond = Math.floor(openSince / 1000);
   const sharesPrefixes = index.readUInt32BE(4) === 4;
+  const view = new DataView(index.buffer, index.byteOffset, index.length);
   const edited: RawPath[] = [];
   let path = '';
-  for (let left = index.readUInt32BE(8), at = HEADER_BYTES; left > 0; left--) {
+  for (let left = view.getUint32(8), at = HEADER_BYTES; left > 0; left--) {
     const flagsAt = at + STAT_BYTES + idBytes;
-    const nameAt = flagsAt + (index.readUInt16BE(flagsAt) & HAS_MORE_FLAGS ? 4 : 2);
+    const flags = view.getUint16(flagsAt);
+    const nameAt = flagsAt + (flags & HAS_MORE_FLAGS ? 4 : 2);
+    const seconds = view.getUint32(at + 8);
+    if (seconds < firstSecond && !sharesPrefixes && (flags & NAME_LENGTH) !== NAME_LENGTH) {
+      at += padded(nameAt + (flags & NAME_LENGTH) - at);
+      continue;
+    }
     const [dropped, restAt] = sharesPrefixes ? readVarint(index, nameAt) : [path.length, nameAt];
     const end = index.indexOf(0, restAt);
     path = path.slice(0, path.length - dropped) + index.toString('latin1', restAt, end);
-    const [seconds, nanoseconds] = [index.readUInt32BE(at + 8), index.readUInt32BE(at + 12)];
+    const nanoseconds = view.getUint32(at + 12);
     // There are no nanoseconds for a file that was left out, or from a git that does not record them.
     const now = path && nanoseconds && seconds >= firstSecond ? lstat(onDisk(folder, path)) : undefined;
     const isSameSecond = now && Math.floor(now.mtimeMs / 1000) === seconds;
     // Git sees another size by itself.
-    const isSameSize = now?.size === index.readUInt32BE(at + STAT_BYTES - 4);
+    const isSameSize = now?.size === view.getUint32(at + STAT_BYTES - 4);
     if (
       isSameSecond &&
       isSameSize &&
       Math.abs(now.mtimeMs - seconds * 1000 - nanoseconds / 1e6) > ROUNDING_MS
     )
       edited.push(path);
-    at = sharesPrefixes ? end + 1 : at + ((end - at + 8) & ~7);
+    at = sharesPrefixes ? end + 1 : at + padded(end - at);
   }
   return edited;
 }
+
+const padded = (entryBytes: number) => (entryBytes + 8) & ~7;
 
 function readVarint(bytes: Buffer, from: number): [value: number, next: number] {
   let value = -1;

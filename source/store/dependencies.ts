@@ -17,13 +17,18 @@ export type Sighting = {
 
 /** A whole copy of those folders. `naming` are the files in it that spell out the source checkout's path. */
 export type CopyFacts = Sighting & {
-  folders: string[] /** Those of them that `.coppice.toml` lists. */;
+  folders: string[];
+  /** Those of them that `.coppice.toml` lists. */
   listed: string[];
   naming: RawPath[];
 };
 
 /** One that waits with the spare. By the file system's clock, nothing was written in it after `copiedAt`. */
-export type SpareCopy = CopyFacts & { copiedAt: number };
+export type SpareCopy = CopyFacts & {
+  copiedAt: number;
+  /** Every folder inside those. A copy that does not name them is not used. */
+  subfolders?: RawPath[];
+};
 
 export const partsOfCopy = (folder: string) => ({
   files: join(folder, 'files'),

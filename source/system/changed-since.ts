@@ -8,23 +8,13 @@ const MAX_SKIPPED = 50;
 /** On Linux this only covers rounding. Elsewhere `find` may compare whole seconds. */
 export const SLACK_MS = process.platform === 'linux' ? 0.01 : 1000;
 
-type Options = {
-  skipping: readonly RawPath[];
-  scratch: string;
-  withFolders?: boolean;
-  /** Far quicker. It shows all that was added, replaced or deleted, but no edit in place. */
-  onlyFolders?: boolean;
-};
+type Options = { skipping: readonly RawPath[]; scratch: string; withFolders?: boolean };
 
 /**
  * The files under `root` that may have changed since `time`; a few older or skipped ones may be among them.
  * `find` looks at files several times faster than Node can.
  */
-export async function changedSince(
-  root: string,
-  time: number,
-  { skipping, scratch, withFolders, onlyFolders }: Options,
-) {
+export async function changedSince(root: string, time: number, { skipping, scratch, withFolders }: Options) {
   const reference = dateReference(scratch, time);
   // By inode, since a name would be read as a pattern.
   const pruned = skipping.slice(0, MAX_SKIPPED).flatMap((path) => {
@@ -33,7 +23,7 @@ export async function changedSince(
       ? ['-type', 'd', '-inum', String(stats.ino), '-prune', '-o']
       : [];
   });
-  const kinds = onlyFolders ? ['-type', 'd'] : withFolders ? [] : ['!', '-type', 'd'];
+  const kinds = withFolders ? [] : ['!', '-type', 'd'];
   const args = ['.', ...pruned, ...kinds, '-cnewer', reference, '-print0'];
   // It complains of what vanishes under it or cannot be read, and lists the rest.
   const { code, stdout, stderr } = await capture({ program: 'find', args, cwd: root, env: SYSTEM_TOOLS });

@@ -109,6 +109,7 @@ async function createNew(
   const branch =
     request.branch ?? (await branchFromTemplate(context, repository, { name, agent: request.agent?.id }));
   const { commonDir, sourceRoot } = repository;
+  const supply = await supplyForCreate(context, { sourceRoot, repoFingerprint: repository.fingerprint });
   const preferLocal = request.preferLocal ?? owner !== undefined;
   const base = await chooseBase(context, repository, { ...request, preferLocal });
   const isFree =
@@ -141,7 +142,6 @@ async function createNew(
     baseCommit: existing?.commit ?? base.baseCommit,
   };
   await expectTrustToCreate(context, planned);
-  const supply = await supplyForCreate(context, planned);
   const intent = await reserve(
     context,
     { operation: 'create', entry: planned, places: [path] },

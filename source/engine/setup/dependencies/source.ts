@@ -51,29 +51,22 @@ export async function isUnchanged(
   context: Context,
   root: string,
   folders: readonly string[],
-  { listing, at, onlyFolders }: Pick<Sighting, 'listing' | 'at'> & { onlyFolders?: boolean },
+  { listing, at }: Pick<Sighting, 'listing' | 'at'>,
 ): Promise<boolean> {
   if (listingOf(root, folders) !== listing) return false;
-  for (const folder of folders)
-    if (await wasWrittenSince(context, root, folder, at, { onlyFolders })) return false;
+  for (const folder of folders) if (await wasWrittenSince(context, root, folder, at)) return false;
   return true;
 }
 
-export function wasWrittenSince(
-  { layout }: Context,
-  root: string,
-  folder: string,
-  time: number,
-  { onlyFolders = false } = {},
-) {
+export function wasWrittenSince({ layout }: Context, root: string, folder: string, time: number) {
   return withScratch(layout, async (scratch) => {
-    const options = { skipping: toolCachesOf(folder), scratch, withFolders: true, onlyFolders };
+    const options = { skipping: toolCachesOf(folder), scratch, withFolders: true };
     const { paths, isComplete } = await changedSince(join(root, folder), time, options);
     return !isComplete || paths.some((path) => path !== '' && !isFileManagersOwn(nameOf(path)));
   });
 }
 
-function listingOf(root: string, folders: readonly string[]): string {
+export function listingOf(root: string, folders: readonly string[]): string {
   return digestOf(JSON.stringify(folders.map((folder) => [folder, itemsOf(root, folder).sort()])));
 }
 

@@ -10,12 +10,15 @@ import {
 } from '../../../store/dependencies.ts';
 import { discard } from '../../../store/trash.ts';
 import { SLACK_MS } from '../../../system/changed-since.ts';
-import { makePrivateFolder } from '../../../system/files.ts';
+import { lstat, makePrivateFolder } from '../../../system/files.ts';
+import { pace } from '../../../system/pace.ts';
+import { onDisk, type RawPath, toRaw } from '../../../system/raw-path.ts';
+import { walk } from '../../../system/trees.ts';
 import { nextFileTime } from '../../core/checkout.ts';
 import type { Context } from '../../core/context.ts';
 import { copyFromSource } from './copy.ts';
 import { keyOf, type Plan } from './plan.ts';
-import { copyableAmong, isUnchanged } from './source.ts';
+import { copyableAmong, isUnchanged, listingOf } from './source.ts';
 
 /** The facts of the copy that waits with the spare, if it is still just what copying now would give. Never fails. */
 export async function fitSpareCopy(context: Context, plan: Plan, fingerprint: string) {
@@ -28,19 +31,31 @@ export async function fitSpareCopy(context: Context, plan: Plan, fingerprint: st
       facts.key === keyOf(sourceRoot, plan) &&
       facts.listed.join('\0') === copyableAmong(sourceRoot, plan.folders).join('\0');
     if (!isAsPlanned) return undefined;
-    // Nobody edits a file in our own copy, but a disk cleaner may well delete some.
     const unchanged = await Promise.all([
       isUnchanged(context, sourceRoot, facts.folders, facts),
-      isUnchanged(context, partsOfCopy(folder).files, facts.folders, {
-        ...facts,
-        at: facts.copiedAt,
-        onlyFolders: true,
-      }),
+      isWhole(partsOfCopy(folder).files, facts),
     ]);
     return unchanged.includes(false) ? undefined : facts;
   } catch {
     return undefined;
   }
+}
+
+/** Nobody edits a file in our own copy, but a disk cleaner may well delete some, which shows in their folders' times. */
+async function isWhole(root: string, { folders, listing, subfolders, copiedAt }: SpareCopy) {
+  if (!subfolders || listingOf(root, folders) !== listing) return false;
+  for (const path of subfolders) {
+    await pace();
+    if ((lstat(onDisk(root, path))?.ctimeMs ?? copiedAt) >= copiedAt) return false;
+  }
+  return true;
+}
+
+async function subfoldersOf(root: string, folders: readonly string[]): Promise<RawPath[]> {
+  const found: RawPath[] = [];
+  for (const folder of folders)
+    await walk(root, (path, item) => void (item.isDirectory() && found.push(path)), toRaw(folder));
+  return found;
 }
 
 /** Moves it to `draft`. Of several creates at once, one wins the rename. */
@@ -78,8 +93,9 @@ export async function fillSpareCopy(context: Context, plan: Plan | undefined, fi
         'warning',
         `The spare has no dependencies: in the source checkout, ${copy.flaw}.`,
       );
+    const subfolders = await subfoldersOf(partsOfCopy(draft).files, copy.folders);
     await sleep(SLACK_MS, undefined, { signal: context.signal });
-    writeCopyFacts(draft, { ...copy, copiedAt: await nextFileTime(draft) });
+    writeCopyFacts(draft, { ...copy, subfolders, copiedAt: await nextFileTime(draft) });
     fs.renameSync(draft, ready);
   } finally {
     discard(layout, draft);

@@ -10,8 +10,11 @@ import { isOwnFolder, readPlan } from './plan.ts';
 import { wasWrittenSince } from './source.ts';
 import { fitSpareCopy } from './spare-copy.ts';
 
-/** For a create. It starts looking over the spare's copy, which goes on beside the checkout. */
-export async function supplyForCreate(context: Context, entry: Entry): Promise<Supply | undefined> {
+/** For a create. It starts looking over the spare's copy, which goes on beside the fetch and the checkout. */
+export async function supplyForCreate(
+  context: Context,
+  entry: Pick<Entry, 'sourceRoot' | 'repoFingerprint'>,
+): Promise<Supply | undefined> {
   const plan = await readPlan(entry.sourceRoot);
   return plan && { plan, spare: fitSpareCopy(context, plan, entry.repoFingerprint) };
 }
