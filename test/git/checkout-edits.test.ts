@@ -31,6 +31,18 @@ test.each([
   expect(world.sh('git status --short')).toBe('M z.txt');
 });
 
+test('entries from before the checkout are passed over, whatever their length', async () => {
+  const world = new World();
+  const commit = world.sh(`git config core.trustctime false; echo long >${LONG}; echo old >z.txt
+    touch -d 2020-01-01T00:00:00.25 a.txt b.txt src/*; touch -d 2021-01-01T00:00:00.25 z.txt
+    git add -A; git commit -qm more; git update-index --skip-worktree a.txt
+    echo new >z.txt; touch -d 2021-01-01T00:00:00.5 z.txt; git rev-parse HEAD`);
+  const openSince = Date.parse('2020-06-01');
+  const checkout = { folder: world.repo, indexFile: `${world.repo}/.git/index`, commit, openSince };
+  expect(await revealEditsDuringCheckout(Git.using(world.env).in(world.repo), checkout)).toBe(true);
+  expect(world.sh('git status --short')).toBe('M z.txt');
+});
+
 test('what a split index has replaced does not come back', async () => {
   const world = new World();
   const commit =
