@@ -1,46 +1,63 @@
-import { Box, Transform } from 'ink';
-import { createContext, memo, useContext } from 'react';
-import { fit, isSameLine, type Line, textOf } from '../text/line.ts';
-import { paint } from '../text/paint.ts';
-import { widthOf } from '../text/width.ts';
-import type { Theme } from '../theme.ts';
+import { Box, Text } from 'ink';
+import { type ComponentType, createContext, memo, useContext } from 'react';
+import { fit, isSameLine, type Line, type Span, styleOfSpan, textOf } from '../text/line.ts';
+import type { Colour, Theme } from '../theme.ts';
 
-type Props = {
+export type RowProps = {
+  line: Line;
   width: number;
   /** How many cells are scrolled off to the left. */
   left?: number;
 };
 
+type Props = Omit<RowProps, 'line'> & {
+  lines: readonly Line[];
+  height?: number;
+  row?: ComponentType<RowProps>;
+};
+
+export const ThemeContext = createContext<Theme>('dark');
+
 /** Rows of text, cut to a box. */
-export function Lines({
-  lines,
-  height = lines.length,
-  ...row
-}: Props & { lines: readonly Line[]; height?: number }) {
+export function Lines({ lines, height = lines.length, row: EachRow = Row, ...each }: Props) {
   return (
-    <Box flexDirection="column" width={row.width} height={Math.max(0, height)} flexShrink={0}>
+    <Box flexDirection="column" width={each.width} height={Math.max(0, height)} flexShrink={0}>
       {lines.slice(0, Math.max(0, height)).map((line, index) => (
-        <Row key={index} line={line} {...row} />
+        <EachRow key={index} line={line} {...each} />
       ))}
     </Box>
   );
 }
 
-export const ThemeContext = createContext<Theme>('dark');
+export const isSameRow = (a: RowProps, b: RowProps) =>
+  a.width === b.width && a.left === b.left && isSameLine(a.line, b.line);
 
-/** One row of text. Whatever a user, a file or an agent wrote is drawn through this, which escapes and cuts it. */
-export const Row = memo(
-  ({ line, width, left = 0 }: Props & { line: Line }) => {
-    const theme = useContext(ThemeContext);
-    const spans = fit(line, width, left);
-    const painted = paint(spans, theme);
-    // Ink remembers for ever each text that it measures, and an agent's screen never repeats itself. So it measures
-    // blanks of the same width, and the text takes their place as they are drawn.
-    return (
-      <Transform transform={(_blanks, index) => (index === 0 ? painted : '')}>
-        {' '.repeat(Math.max(1, widthOf(textOf(spans))))}
-      </Transform>
-    );
-  },
-  (a, b) => a.width === b.width && a.left === b.left && isSameLine(a.line, b.line),
-);
+/** One row of text, escaped and cut, whatever a user, a file or an agent wrote in it. */
+export const Row = memo(({ line, width, left }: RowProps) => {
+  const theme = useContext(ThemeContext);
+  const spans = fit(line, width, left);
+  const [only = ' '] = spans;
+  if (spans.length < 2) return styled(only, theme);
+  return (
+    <Text wrap="truncate">
+      {spans.map((span, index) => (typeof span === 'string' ? span : styled(span, theme, index)))}
+    </Text>
+  );
+}, isSameRow);
+
+function styled(span: Span, theme: Theme, key?: number) {
+  const { color, backgroundColor, ...effects } = styleOfSpan(span, theme);
+  return (
+    <Text
+      key={key}
+      wrap="truncate"
+      color={forInk(color)}
+      backgroundColor={forInk(backgroundColor)}
+      {...effects}
+    >
+      {textOf(span)}
+    </Text>
+  );
+}
+
+const forInk = (colour: Colour | undefined) => (typeof colour === 'number' ? `ansi256(${colour})` : colour);

@@ -9,6 +9,7 @@ import type { Size } from '../terminal/terminal.ts';
 import { faint, type Line, lineWidth } from '../text/line.ts';
 import { paragraph } from '../text/wrap.ts';
 import { Lines } from './lines.tsx';
+import { PassingRow } from './passing-row.tsx';
 import { Sides } from './sides.tsx';
 
 /** The rows of `head` and `foot` stay in view. */
@@ -47,6 +48,7 @@ export function Pane({ width, height, head, foot = [], onHeadClick, lines, ...ex
       <Sides left={last} right={faint(position)} width={width} />
       <Lines
         lines={lines.slice(scroll.top, scroll.top + room)}
+        row={PassingRow}
         left={scroll.left}
         width={width}
         height={room}

@@ -4,7 +4,7 @@ import { createContext, memo, type PropsWithChildren, useContext } from 'react';
 import { useMouse } from '../hooks/use-mouse.ts';
 import type { Size } from '../terminal/terminal.ts';
 import { chosen, faint, type Line, lineWidth, pad, textOf } from '../text/line.ts';
-import { Lines, Row } from './lines.tsx';
+import { isSameRow, Lines, Row, type RowProps } from './lines.tsx';
 
 export type TableRow = { cells: Line[]; isSelected?: boolean; onClick?(): void };
 
@@ -54,16 +54,19 @@ function Cell({ children, column = 0 }: CellProps) {
   const { rows, widths } = useContext(Contents);
   const { cells = [], isSelected } = rows[Number(children)] ?? {};
   const [line = '', width = 0] = [cells[column], widths[column]];
-  return (
-    <Box width={width} height={1} flexShrink={0}>
-      {isSelected ? (
-        <Row line={chosen(`${pad(textOf(line), width - 1)} `)} width={width} />
-      ) : (
-        textOf(line).trim() && <Row line={line} width={width - 1} />
-      )}
-    </Box>
-  );
+  const shown = isSelected ? chosen(`${pad(textOf(line), width - 1)} `) : line;
+  return <CellBox line={shown} width={width} isFilled={isSelected} />;
 }
+
+/** A cell keeps its last column free, unless it `isFilled` as part of the selection. */
+const CellBox = memo(
+  ({ line, width, isFilled }: RowProps & { isFilled?: boolean }) => (
+    <Box width={width} height={1} flexShrink={0}>
+      {(isFilled || textOf(line).trim()) && <Row line={line} width={isFilled ? width : width - 1} />}
+    </Box>
+  ),
+  (a, b) => a.isFilled === b.isFilled && isSameRow(a, b),
+);
 
 function Heading({ children, column = 0 }: CellProps) {
   const { widths, hasHeadings } = useContext(Contents);

@@ -1,5 +1,5 @@
 import { printableLine } from '../../model/text.ts';
-import type { Style, Tone } from '../theme.ts';
+import { type Style, styleOf, type Theme, type Tone } from '../theme.ts';
 import { clip, skip, widthOf } from './width.ts';
 
 /** `fill` is a tone that lies under `tone`, such as the background of an added line. Only an agent's screen has a `Style`. */
@@ -21,6 +21,12 @@ const withText = (span: Span, text: string): Span => (typeof span === 'string' ?
 export const textOf = (line: Line) => spansOf(line).map(textOfSpan).join('');
 export const lineWidth = (line: Line) => widthOf(printable(textOf(line)));
 export const printable = (text: string) => printableLine(text.replaceAll('\t', '    '));
+
+export function styleOfSpan(span: Span, theme: Theme): Style {
+  if (typeof span === 'string') return {};
+  const { tone, fill } = span;
+  return { ...(fill && styleOf(fill, theme)), ...(typeof tone === 'string' ? styleOf(tone, theme) : tone) };
+}
 
 export function isSameLine(one: Line, other: Line): boolean {
   const [a, b] = [spansOf(one), spansOf(other)];

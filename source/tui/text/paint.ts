@@ -1,6 +1,6 @@
 import chalk, { type ChalkInstance } from 'chalk';
-import { type Colour, type Style, styleOf, type Theme } from '../theme.ts';
-import type { Span } from './line.ts';
+import type { Colour, Style, Theme } from '../theme.ts';
+import { type Span, styleOfSpan } from './line.ts';
 
 const EFFECTS = ['bold', 'dimColor', 'italic', 'underline', 'strikethrough', 'inverse'] as const;
 
@@ -25,12 +25,6 @@ export function paint(spans: readonly Span[], theme: Theme): string {
     shown = style;
   }
   return painted;
-}
-
-function styleOfSpan(span: Span, theme: Theme): Style {
-  if (typeof span === 'string') return {};
-  const { tone, fill } = span;
-  return { ...(fill && styleOf(fill, theme)), ...(typeof tone === 'string' ? styleOf(tone, theme) : tone) };
 }
 
 function codesOf(brush: ChalkInstance) {

@@ -3,6 +3,7 @@ import { useEffect } from 'react';
 import { describeUnrecorded } from '../../../model/review.ts';
 import { count } from '../../../model/text.ts';
 import { Lines } from '../../components/lines.tsx';
+import { PassingRow } from '../../components/passing-row.tsx';
 import { Sides } from '../../components/sides.tsx';
 import { useMouse } from '../../hooks/use-mouse.ts';
 import { useKeyOf, useStore } from '../../hooks/use-store.ts';
@@ -83,7 +84,7 @@ function Diff({ review, width, height }: Size & { review: Review }) {
     ]);
   return (
     <Box ref={box}>
-      <Lines lines={rows.length > 0 ? lines : why()} width={width} height={height} />
+      <Lines row={PassingRow} lines={rows.length > 0 ? lines : why()} width={width} height={height} />
     </Box>
   );
 }
