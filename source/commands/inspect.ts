@@ -1,3 +1,5 @@
+import { describePullRequest, pullRequestCell } from '../model/pull-request-text.ts';
+import { commandCell, describeCommand } from '../model/started-command.ts';
 import {
   ago,
   aheadBehind,
@@ -47,9 +49,18 @@ export const list: Handler = async ({ flags, call, host }) => {
   return { json: { worktrees, ...(unmanaged.length > 0 && { unmanaged }) }, text };
 };
 
+/** Each is left out while no worktree has anything for it. */
+const OCCASIONAL_COLUMNS: [string, (status: WorktreeStatus, now: number) => string][] = [
+  ['PR', (status, now) => pullRequestCell(status, now).text],
+  ['COMMANDS', ({ commands = [] }) => commands.map(commandCell).join(' ')],
+];
+
 function describeList(worktrees: (WorktreeRecord & { status?: WorktreeStatus })[], now: number) {
   if (worktrees.length === 0) return 'No worktrees yet. "coppice create" makes one.';
   const detailed = worktrees.some(({ status }) => status);
+  const extra = OCCASIONAL_COLUMNS.filter(([, cell]) =>
+    worktrees.some(({ status }) => status && cell(status, now)),
+  );
   const header = [
     'ID',
     'NAME',
@@ -57,6 +68,7 @@ function describeList(worktrees: (WorktreeRecord & { status?: WorktreeStatus })[
     'OWNER',
     'STATE',
     ...(detailed ? ['CHANGES', '↑↓'] : []),
+    ...extra.map(([title]) => title),
     'IDLE',
     'BRANCH',
   ];
@@ -66,7 +78,12 @@ function describeList(worktrees: (WorktreeRecord & { status?: WorktreeStatus })[
     repositoryName(repoRoot),
     ownerKind,
     ...(status
-      ? [stateWord(status), lineCounts(status), aheadBehind(status)]
+      ? [
+          stateWord(status),
+          lineCounts(status),
+          aheadBehind(status),
+          ...extra.map(([, cell]) => cell(status, now)),
+        ]
       : [removedAt ? 'removed' : 'live']),
     formatSpan(now - (removedAt ?? status?.activeAt ?? lastActiveAt)),
     status?.headBranch ?? branch,
@@ -103,7 +120,9 @@ function describeDetails({ status, ...record }: RecordWithDetails, now: number):
     ['Next step', status.remedy],
     ['Changes', [lineCounts(status), aheadBehind(status)].filter(Boolean).join('  ')],
     ['At stake', status.lossless ? 'nothing' : atStake.join('; ')],
+    ['PR', status.pullRequest && describePullRequest(status.pullRequest, now)],
     ['Port', status.port],
+    ['Commands', status.commands?.map(describeCommand).join('; ')],
     ['Created', ago(record.createdAt, now)],
     [
       'Removed',

@@ -61,6 +61,10 @@ test('a named command starts once, shows its port or its failure, and stops with
   const failed = { name: 'bad', ports: [], failure: 'exited with code 3' };
   await expect.poll(async () => (await commands())?.[1]).toEqual(failed);
   expect((await commands())[0]).toEqual({ name: 'dev', ports: [Number(world.sh('cat "$ROOT/port"'))] });
+  expect((await world.cli(['list', '--status'])).stdout).toMatch(/COMMANDS.*\n.* dev:\d+ bad failed /);
+  expect((await world.cli(['show', id])).stdout).toMatch(
+    /Commands +dev listens on \d+; bad exited with code 3/,
+  );
   await expect(start('deb')).rejects.toMatchObject({
     code: 'not-found',
     hint: expect.stringContaining('dev'),
