@@ -32,7 +32,7 @@ export function inScratchCheckout<Result>(
       );
       const scratch = { ...reserved, adminDir };
       if (!ready) return await work(scratch);
-      await setUpScratch(context, scratch, entry);
+      await setUpScratch(withoutNews(context), scratch, entry);
       return await work(scratch).finally(() =>
         runScriptOrWarn(uninterruptible(context), 'teardown', scratch),
       );
@@ -41,3 +41,9 @@ export function inScratchCheckout<Result>(
     }
   });
 }
+
+/** What was done to a checkout that nobody will see is only progress. Its warnings still count. */
+const withoutNews = (context: Context): Context => ({
+  ...context,
+  notify: (kind, text) => context.notify(kind === 'info' ? 'progress' : kind, text),
+});
