@@ -46,6 +46,6 @@ export function handToAgent(
   return runJob(store, `Handing ${name} to its agent`, async (options) => {
     const { key } = await store.client.call('worktrees.handOver', { id, into, files: conflicts }, options);
     await arriveAtSession(store, key, from);
-    return `The agent is resolving the conflict.${next}`;
+    return `Handed the conflict to the agent.${next}`;
   });
 }
