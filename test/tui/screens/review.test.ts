@@ -118,6 +118,16 @@ test('the editor opens at the line, and comments reach the agent', async () => {
     );
 });
 
+test("c on a file's header comments on its first changed line, if it shows one", async () => {
+  const { screen } = await reviewing();
+  screen.press('c');
+  await screen.sees('Comment on src/login.ts:6');
+  screen.press(ESC);
+  await screen.sees('c comment');
+  screen.press(']]c');
+  await screen.sees('Move to a line of code first.');
+});
+
 test('a merge ends the review', async () => {
   const world = new World();
   await withCommit(world, 'task');

@@ -9,11 +9,13 @@ import { Form } from '../../dialogs/form/index.tsx';
 import { linesIn, type Row } from '../../diff/file-view.ts';
 import type { Store } from '../../store/store.ts';
 import { loadComments } from './load.ts';
+import { isChange } from './moving.ts';
 import type { Review } from './review.ts';
 
 export const unsentOf = ({ comments }: Review) => comments.filter(({ sentAt }) => !sentAt);
 
 export function obstacleToComment(review: Review): string | undefined {
+  if (firstChangeUnderHeader(review) >= 0) return undefined;
   const { numbers } = selectedCode(review);
   if (numbers.length === 0) return 'Move to a line of code first.';
   if (numbers.length > MAX_COMMENTED_LINES) return `A comment is on at most ${MAX_COMMENTED_LINES} lines.`;
@@ -24,6 +26,11 @@ export function obstacleToComment(review: Review): string | undefined {
 }
 
 export function askForComment(store: Store, review: Review, { file: { diff } }: Row): void {
+  const first = firstChangeUnderHeader(review);
+  if (first >= 0) {
+    review.isInFileList = false;
+    review.goTo(first);
+  }
   const { numbers, code, onDeleted } = selectedCode(review);
   const place = {
     file: diff.path,
@@ -91,6 +98,13 @@ export function askToSendComments(store: Store, review: Review): void {
       onYes: send,
     }),
   );
+}
+
+/** A file is entered at its header, where a comment goes to its first changed line. Else -1. */
+function firstChangeUnderHeader({ row, rows, cursor, anchor }: Review): number {
+  if (row?.kind !== 'header' || anchor !== undefined) return -1;
+  for (let at = cursor + 1; rows[at]?.file === row.file; at++) if (isChange(rows[at])) return at;
+  return -1;
 }
 
 /** The new side of the selection, or the old side if it has only deleted lines. */

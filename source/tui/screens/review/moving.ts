@@ -36,7 +36,8 @@ export function stepHunk({ messages }: Store, review: Review, by: 1 | -1): void 
 
 export const hunkOf = (row: Row | undefined) => (row?.kind === 'code' ? row.line.hunk : undefined);
 
-const isChange = (row: Row | undefined) => linesIn(row).some(({ source }) => source.kind !== 'context');
+export const isChange = (row: Row | undefined) =>
+  linesIn(row).some(({ source }) => source.kind !== 'context');
 
 function isStop(rows: readonly Row[], index: number): boolean {
   const row = rows[index];
