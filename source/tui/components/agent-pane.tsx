@@ -17,7 +17,10 @@ function ScreenPane({ session, ...frame }: Props) {
   const { width } = frame;
   const answer = useScreen(session);
   const rows = answer.value?.styled;
-  const lines = useMemo(() => rows && screenLines(rows, width), [rows, width]);
+  // An agent last seen in this very window is wider than the pane by just the padding.
+  const overhang = answer.value?.cols === width + 2 ? 1 : 0;
+  const room = width + 2 * overhang;
+  const lines = useMemo(() => rows && screenLines(rows, room), [rows, room]);
   const shown = lines?.length === 0 ? [faint('Its screen is blank.')] : (lines ?? awaited(answer, width));
-  return <Pane {...frame} subject={`screen ${session.key}`} lines={shown} follows />;
+  return <Pane {...frame} subject={`screen ${session.key}`} lines={shown} overhang={overhang} follows />;
 }

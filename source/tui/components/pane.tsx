@@ -21,10 +21,15 @@ export type LongText = { length: number; slice(start: number, end: number): Line
 /** Beyond its first row, the foot takes none of these from the text. */
 const LEAST_ROWS = 10;
 
-type Props = Frame & Pick<Extent, 'subject' | 'follows' | 'stops'> & { lines: LongText };
+type Props = Frame &
+  Pick<Extent, 'subject' | 'follows' | 'stops'> & {
+    lines: LongText;
+    /** The text also takes this many columns of the padding on each side. */
+    overhang?: number;
+  };
 
 /** A scrolling text of any length, of which only the rows in view are drawn. */
-export function Pane({ width, height, head, foot = [], onHeadClick, lines, ...extent }: Props) {
+export function Pane({ width, height, head, foot = [], onHeadClick, lines, overhang = 0, ...extent }: Props) {
   const { detail: scroll, isZoomed } = useView();
   const box = useMouse({ onClick: onHeadClick, onWheel: (direction) => scroll.by(direction * WHEEL_ROWS) });
   const hint = useStore(
@@ -46,13 +51,15 @@ export function Pane({ width, height, head, foot = [], onHeadClick, lines, ...ex
     <Box ref={box} flexDirection="column">
       <Lines lines={head.slice(0, -1)} width={width} />
       <Sides left={last} right={faint(position)} width={width} />
-      <Lines
-        lines={lines.slice(scroll.top, scroll.top + room)}
-        row={PassingRow}
-        left={scroll.left}
-        width={width}
-        height={room}
-      />
+      <Box marginX={-overhang}>
+        <Lines
+          lines={lines.slice(scroll.top, scroll.top + room)}
+          row={PassingRow}
+          left={scroll.left}
+          width={width + 2 * overhang}
+          height={room}
+        />
+      </Box>
       <Lines lines={pinned} width={width} />
     </Box>
   );

@@ -37,8 +37,9 @@ test('a task is started, previewed, attached to and replied to from the list, an
   await terminal.sees('took quit at 24 80');
   terminal.press(DETACH);
   await terminal.sees(/1 Worktrees.*○ idle.*took quit/s);
-  terminal.press('iand more', KEYS.enter);
-  await terminal.sees(/◐ waiting.*Allow "and more"/s);
+  // A row that fills the agent's 80 columns takes one row of the preview too.
+  terminal.press(`i${'more'.repeat(17)}!!!`, KEYS.enter);
+  await terminal.sees(/◐ waiting.*^Allow "(more){17}!!!"\?$/ms);
 
   terminal.press('t');
   await terminal.sees(/^[^\n]*[$#]\s*$/);
