@@ -2,6 +2,7 @@ import { COMMANDS, SECTIONS, WITH_WORKTREES_PREFIX } from './catalog.ts';
 import type { Command } from './command.ts';
 import { FLAGS, type FlagName } from './flags.ts';
 
+const WIDTH = 80;
 const EVERYDAY = ['', 'new', 'attach', 'review', 'rewind', 'merge', 'pr create', 'remove', 'undo'];
 
 /** `topic` is a command, a group such as "session", or empty. */
@@ -31,7 +32,7 @@ export function spell(name: FlagName): string {
 
 function overview(): string {
   return [
-    'Coppice gives each coding-agent task a git worktree of its own, and never loses work.',
+    'Coppice gives each coding-agent task its own git worktree, and never loses work.',
     'Usage: coppice [COMMAND] [OPTIONS]',
     `Every day:\n${summaries(EVERYDAY.flatMap((name) => COMMANDS.filter((command) => command.name === name)))}`,
     ...Object.entries(SECTIONS)
@@ -46,8 +47,8 @@ function overview(): string {
 function describe(command: Command): string {
   const { summary, flags = [], example } = command;
   return [
-    `${summary}.`,
-    `Usage: ${usageOf(command)}`,
+    fill('', `${summary}.`.split(' ')),
+    fill('Usage: ', usageOf(command).split(/ (?=[[(])/)),
     `Options:\n${options([...flags, 'json'])}`,
     `Example:\n  ${example}`,
   ].join('\n\n');
@@ -61,5 +62,17 @@ const options = (names: FlagName[]) => twoColumns(names.map((name) => [spell(nam
 
 function twoColumns(rows: [string, string][]): string {
   const width = Math.max(...rows.map(([left]) => left.length));
-  return rows.map(([left, right]) => `  ${left.padEnd(width)}  ${right}`).join('\n');
+  return rows.map(([left, right]) => fill(`  ${left.padEnd(width)}  `, right.split(' '))).join('\n');
+}
+
+/** Breaks between `words`, since a terminal would break inside one. Later lines are indented as far as `lead`. */
+function fill(lead: string, words: string[]): string {
+  const lines: string[] = [];
+  for (const word of words) {
+    const last = lines.at(-1);
+    if (last !== undefined && lead.length + last.length + word.length < WIDTH)
+      lines[lines.length - 1] = `${last} ${word}`;
+    else lines.push(word);
+  }
+  return lead + lines.join(`\n${' '.repeat(lead.length)}`);
 }

@@ -77,6 +77,15 @@ test('every command has help with an example, and there is a version', async () 
   expect((await new World().cli(['--version'])).stdout).toBe(`${manifest.version}\n`);
 });
 
+test('help fits 80 columns, but for examples, which are there to be copied', () => {
+  const lines = COMMANDS.flatMap(({ name }) =>
+    helpOn(name)
+      .replace(/Example:\n.*/, '')
+      .split('\n'),
+  );
+  expect(lines.filter((line) => line.length > 80)).toEqual([]);
+});
+
 test('failures are JSON alone under --json, with their exit codes', async () => {
   const world = new World();
   expect(await world.json(['remove', 'nope'])).toMatchObject({
