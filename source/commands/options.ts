@@ -7,9 +7,12 @@ import { FLAGS, type FlagName, type Flags } from './flags.ts';
 const NAMES = Object.keys(FLAGS) as FlagName[];
 const SHORT: Partial<Record<FlagName, string>> = { help: 'h', version: 'V' };
 
-/** The options and the other words of a command line that has no `--`. */
-export function readOptions(argv: string[]): { words: string[]; flags: Flags } {
-  const { names, options, words } = separate(argv);
+/** The options and the other words of a command line that has no `--`. `hint` is for an unknown option. */
+export function readOptions(
+  argv: string[],
+  hint = 'See "coppice --help".',
+): { words: string[]; flags: Flags } {
+  const { names, options, words } = separate(argv, hint);
   const parsed = meow({
     importMeta: import.meta,
     pkg: { name: 'coppice' },
@@ -43,7 +46,7 @@ const define = (name: FlagName): AnyFlag =>
  * Meow exits by itself on an unknown option, which would bypass --json. It also guesses at text: "false" after
  * a switch, "- a list", quotes after "=". So mistakes are refused here, and text is put where it stays text.
  */
-function separate(argv: string[]) {
+function separate(argv: string[], hint: string) {
   const used = new Set<FlagName>();
   const options: string[] = [];
   const words: string[] = [];
@@ -54,7 +57,7 @@ function separate(argv: string[]) {
       words.push(token);
       continue;
     }
-    const name = nameOf(option);
+    const name = nameOf(option, hint);
     used.add(name);
     if (takesValue(name)) {
       const value = inline ?? valueAfter(name, tokens.next().value);
@@ -67,14 +70,14 @@ function separate(argv: string[]) {
   return { names: NAMES.filter((name) => used.has(name)), options, words };
 }
 
-function nameOf(option: string): FlagName {
+function nameOf(option: string, hint: string): FlagName {
   const name = NAMES.find((known) => option === `--${known}` || option.slice(1) === SHORT[known]);
   if (name) return name;
-  const hint = didYouMean(
+  const nearest = didYouMean(
     option,
     NAMES.map((known) => `--${known}`),
   );
-  throw new CoppiceError('usage', `Unknown option ${option}.`, hint ?? 'See "coppice --help".');
+  throw new CoppiceError('usage', `Unknown option ${option}.`, nearest ?? hint);
 }
 
 function valueAfter(name: FlagName, next: string | undefined): string {

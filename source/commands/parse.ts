@@ -11,10 +11,15 @@ export type Parsed =
   | { kind: 'run'; command: Command; args: string[]; rest: string[] | undefined; flags: Flags };
 
 export const EVERYWHERE: FlagName[] = ['json', 'help', 'gateway', 'embedded'];
+/** Their ID is not that of a worktree that one can be in. */
+const NEVER_HERE = ['restore', 'purge', 'token revoke'];
 
 export function parse(argv: readonly string[]): Parsed {
   const end = argv.includes('--') ? argv.indexOf('--') : argv.length;
-  const { words, flags } = readOptions(argv.slice(0, end));
+  const { words, flags } = readOptions(
+    argv.slice(0, end),
+    end === argv.length ? dashesHint(argv[0]) : undefined,
+  );
   if (flags.version) return { kind: 'version' };
   const wantsHelp = flags.help || words[0] === 'help';
   if (words[0] === 'help') words.shift();
@@ -35,6 +40,12 @@ export function parse(argv: readonly string[]): Parsed {
   ];
   checkUsage(command, args, flags);
   return { kind: 'run', command, args, rest: command.takesCommand ? after : undefined, flags };
+}
+
+/** The words of another command, given with no `--`, are mistaken for ours. */
+function dashesHint(name: string | undefined): string | undefined {
+  const command = COMMANDS.find((known) => known.name === name);
+  return command?.takesCommand ? `A command goes after "--". See "coppice ${name} --help".` : undefined;
 }
 
 export function subcommandsOf(word: string): string[] {
@@ -61,7 +72,7 @@ function unknownCommand(first: string, second: string | undefined, group: string
 }
 
 function checkUsage(
-  { name, args: wanted = [], flags: allowed = [] }: Command,
+  { name, args: wanted = [], flags: allowed = [], takesCommand }: Command,
   args: string[],
   flags: Flags,
 ): void {
@@ -73,7 +84,17 @@ function checkUsage(
   if (flags.gateway !== undefined && flags.embedded)
     throw usageError('--gateway and --embedded exclude each other.', name);
   const missing = wanted.slice(args.length).find((arg) => !arg.startsWith('['));
+  if (missing === 'ID' && !NEVER_HERE.includes(name))
+    throw new CoppiceError(
+      'usage',
+      `"${title}" needs ID.`,
+      `Give a name from "coppice list", or "." for the worktree that you are in. See "${title} --help".`,
+    );
   if (missing) throw usageError(`"${title}" needs ${missing}.`, name);
-  if (args.length > wanted.length)
-    throw usageError(`"${title}" did not expect "${args[wanted.length]}". Quote text that has spaces.`, name);
+  if (args.length <= wanted.length) return;
+  const advice = takesCommand ? 'Put a command after "--", and quote' : 'Quote';
+  throw usageError(
+    `"${title}" did not expect "${args[wanted.length]}". ${advice} text that has spaces.`,
+    name,
+  );
 }
