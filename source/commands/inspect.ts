@@ -25,7 +25,7 @@ import {
   shellFolder,
   worktreeReference,
 } from './arguments.ts';
-import { columns } from './columns.ts';
+import { columns, columnsThatFit } from './columns.ts';
 import type { Handler } from './command.ts';
 import { printsToTerminal } from './output.ts';
 
@@ -54,6 +54,8 @@ const OCCASIONAL_COLUMNS: [string, (status: WorktreeStatus, now: number) => stri
   ['PR', (status, now) => pullRequestCell(status, now).text],
   ['COMMANDS', ({ commands = [] }) => commands.map(commandCell).join(' ')],
 ];
+
+const LEAST_NEEDED = ['OWNER', 'BRANCH', 'REPO', 'IDLE'];
 
 function describeList(worktrees: (WorktreeRecord & { status?: WorktreeStatus })[], now: number) {
   if (worktrees.length === 0) return 'No worktrees yet. "coppice create" makes one.';
@@ -88,7 +90,7 @@ function describeList(worktrees: (WorktreeRecord & { status?: WorktreeStatus })[
     formatSpan(now - (removedAt ?? status?.activeAt ?? lastActiveAt)),
     status?.headBranch ?? branch,
   ]);
-  return columns([header, ...rows]);
+  return columnsThatFit([header, ...rows], LEAST_NEEDED);
 }
 
 function describeProblems(worktrees: RecordWithStatus[]): string {

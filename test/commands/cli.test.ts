@@ -6,6 +6,7 @@ import { helpOn } from '../../source/commands/help.ts';
 import { parse } from '../../source/commands/parse.ts';
 import { trashNameFor } from '../../source/model/names.ts';
 import { testWith } from '../support/needs.ts';
+import { Terminal } from '../support/terminal.ts';
 import { CLI, World } from '../support/world.ts';
 
 test('a person creates, removes and restores', async () => {
@@ -28,6 +29,13 @@ test('a person creates, removes and restores', async () => {
   expect(await say('show', 'task')).toMatch(/State +removed\n[\s\S]*Expires +in 30d\n/);
   expect(await say('restore', 'task')).toContain('Restored task');
   expect(await say('diff', 'task')).toContain('\n+more\n');
+});
+
+test('in a narrow terminal, list leaves out columns rather than wrap', async () => {
+  const world = new World();
+  await world.create();
+  const terminal = new Terminal(world, 'coppice list; coppice list | cat', { cols: 52 });
+  await terminal.sees(/^ID +NAME +REPO +STATE +IDLE +BRANCH\n.* openclaw\/task\nID +NAME +REPO +OWNER /);
 });
 
 test.each([
