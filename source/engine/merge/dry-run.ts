@@ -153,7 +153,7 @@ async function catchUp(
 
 function nameWhatComesAlong(context: Context, into: string, commits: readonly Commit[]): void {
   if (commits.length === 0) return;
-  context.notify('info', `With its own work come ${nameCommits(commits)} that ${into} does not have yet.`);
+  context.notify('info', `Not its own work, but new to ${into} too: ${nameCommits(commits)}.`);
 }
 
 async function unrelated(context: Context, entry: Entry, into: string): Promise<CoppiceError> {

@@ -27,7 +27,7 @@ test('a commit that a forced push took away is dropped; one that is only not pul
   world.sh('git reset -q --hard HEAD^');
   const task = await committed(world, 'task', 'echo x >x');
   expect((await merge(world, task, { dryRun: true })).files).toEqual(['key', 'x']);
-  expect(world.notices.join()).toMatch(/"oops"\) that main does not have yet/);
+  expect(world.notices.join()).toMatch(/new to main too: .*"oops"\)/);
   world.sh('git push -qf origin main');
   await expect(merge(world, task)).rejects.toThrow('bring back');
 });
