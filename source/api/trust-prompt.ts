@@ -14,6 +14,7 @@ export function askingForTrust(call: Client['call'], ask: AskTrust): Client['cal
       } catch (error) {
         const question = questionIn(error);
         if (!question) throw error;
+        options?.onNotice?.({ kind: 'progress', text: 'Waiting for your answer' });
         const decline = !(await ask(question, options?.signal));
         await call('scripts.trust', { ...versionsOf(question), decline });
       }

@@ -42,7 +42,7 @@ test('a command is shown before it starts, Esc calls it off, and its port comes 
   ]) {
     screen.press('!');
     await answer(screen, 'Commands in task', ENTER);
-    await screen.sees('│ exec node');
+    await screen.sees(/│ exec node.*Waiting for your answer/s);
     await answer(screen, 'Trust this repository', key);
     await screen.sees(outcome);
   }
