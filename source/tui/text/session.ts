@@ -1,9 +1,9 @@
 import type { SessionRow } from '../../model/session.ts';
 import { hasFailed } from '../data/sessions.ts';
-import type { Line } from './line.ts';
+import { faint, type Line } from './line.ts';
 import { bullet } from './wrap.ts';
 
-/** What a session asks of the user, or why its last turn did not succeed. */
+/** What a session asks of the user, why its last turn did not succeed, or that its screen is only the last one. */
 export function sessionAlert(session: SessionRow, answerKey: string, width: number): Line[] {
   const { permission, reason, state, agentId } = session;
   if (permission) return bullet('◐', `Press ${answerKey} to answer: ${permission.title}`, width, 'warning');
@@ -11,7 +11,9 @@ export function sessionAlert(session: SessionRow, answerKey: string, width: numb
     return bullet('◐', `Press ${answerKey} to answer${reason ? `: ${reason}` : '.'}`, width, 'warning');
   if (hasFailed(session))
     return bullet('✗', reason ?? `The last turn of ${agentId} did not finish.`, width, 'bad');
-  return reason && state !== 'running' ? bullet('!', reason, width, 'warning') : [];
+  if (reason && state !== 'running') return bullet('!', reason, width, 'warning');
+  const isClosed = session.mode === 'terminal' && !session.isOpen && state !== 'running';
+  return isClosed ? [faint(`The agent is closed. Press ${answerKey} to open it again.`)] : [];
 }
 
 /** " · 12.3k tokens in, 800 out · $0.41", as far as the agent has reported it. */

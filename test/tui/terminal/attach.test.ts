@@ -57,5 +57,13 @@ test('a task is started, previewed, attached to and replied to from the list, an
   terminal.press('q');
   await terminal.sees('exit 0');
   expect((await world.call('sessions.list')).sessions).toMatchObject([{ state: 'waiting', isOpen: true }]);
+
+  const again = new Terminal(world, 'coppice');
+  await again.sees('fix-login');
+  again.press(KEYS.enter);
+  await again.sees(/^Allow "more/m);
+  again.press('quit', KEYS.enter, DETACH);
+  await again.sees('○ idle');
   await world.call('terminals.close', { id: 'fix-login', terminal: 'agent' });
+  await again.sees('The agent is closed. Press enter');
 });
