@@ -58,6 +58,7 @@ export class Scroll {
   /** "21-40 of 300", or nothing when all is on show. */
   get position(): string {
     const { length, height } = this.#extent;
-    return length > height ? `${this.top + 1}-${this.top + height} of ${length}` : '';
+    const rows = length > height ? `${this.top + 1}-${this.top + height} of ${length}` : '';
+    return [this.left > 0 && `from column ${this.left + 1}`, rows].filter(Boolean).join(' · ');
   }
 }

@@ -30,6 +30,18 @@ test('rows are grouped by owner, and o goes to the owner and back', async () => 
   await screen.sees('by-hand was made by hand');
 });
 
+test('a detail that is scrolled sideways says so', async () => {
+  const world = new World();
+  world.sh('echo 0123456789abcdefghijklmnopqrstuvwxyz >>a.txt', (await world.create()).path);
+  const screen = await open(world);
+  await screen.sees('+0123456789');
+  screen.press('l');
+  await screen.sees(/from column \d+/);
+  await screen.lacks('+0123456789');
+  screen.press('h');
+  await screen.lacks('from column');
+});
+
 test('what another process does appears by itself', async () => {
   const world = new World();
   const screen = await open(world);
