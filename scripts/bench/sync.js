@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { flushDisk, paired, pairRow, time } from './measure.js';
 
-const ROUNDS = 5;
+const ROUNDS = 11;
 const OWN_COMMITS = 3;
 
 /** Each side has a clone of its own, so that each has the same commit to fetch in every round. */

@@ -210,6 +210,8 @@ export async function refreshEntries(git: Git, paths: readonly RawPath[]): Promi
   const args = ['add', '--refresh', '--pathspec-from-file=-', '--pathspec-file-nul'];
   const { code } = await git
     .withEnv({ GIT_LITERAL_PATHSPECS: '1' })
+    // Preloading would make all those comparisons twice.
+    .withConfig({ 'core.preloadIndex': 'false' })
     .attempt(args, { input: joinWithNul(paths) });
   if (code !== 0) await refreshIndex(git);
 }

@@ -13,21 +13,28 @@ import type { Context } from '../core/context.ts';
 /** `offline` says why the remote's part of the answer may be out of date. */
 export type SyncTarget = { name: string; commit: string; offline?: CoppiceError };
 
-/** Fetches, and returns the target, or its upstream if that is ahead, with every branch as it is then. */
-export async function findSyncTarget(context: Context, entry: Entry, config: GitConfig) {
+export type Followed = { target: string; upstream: RemoteBranch | undefined };
+
+/** The branch that a worktree catches up with, here and on a remote. */
+export async function followedBy(context: Context, entry: Entry, config: GitConfig): Promise<Followed> {
   const { target, name } = entry;
   if (target === undefined) {
     const message = `"${name}" began at ${entry.baseRef}, which is no branch, so it has nothing to catch up with.`;
     throw new CoppiceError('refused', message, 'Run "git rebase BRANCH" in the worktree.');
   }
   const upstream = upstreamOf(config, target) ?? (await namesakeOf(context, entry, config, target));
+  return { target, upstream };
+}
+
+/** Fetches, and returns the target, or its upstream if that is ahead, with every branch as it is then. */
+export async function findSyncTarget(context: Context, entry: Entry, { target, upstream }: Followed) {
   const failure =
     upstream && (await fetchBranch(context, entry, upstream, 'question').then(() => undefined, asAnswer));
   const tips = await readTips(context, entry.commonDir);
   return { tips, onto: await chooseTip(context, entry, { target, upstream, failure, tips }) };
 }
 
-type Fetched = { target: string; upstream?: RemoteBranch; failure?: CoppiceError; tips: Tips };
+type Fetched = Followed & { failure?: CoppiceError; tips: Tips };
 
 async function chooseTip(context: Context, entry: Entry, fetched: Fetched): Promise<SyncTarget> {
   const { target, upstream, failure, tips } = fetched;

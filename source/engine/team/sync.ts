@@ -23,7 +23,7 @@ import { type Rules, readRules } from '../merge/rules.ts';
 import { expectNoOperation } from '../merge/uncommitted.ts';
 import { exactAfter } from './left-out.ts';
 import { type SyncPlan, syncCommits } from './sync-commits.ts';
-import { findSyncTarget } from './sync-target.ts';
+import { type Followed, findSyncTarget, followedBy } from './sync-target.ts';
 
 const MAX_REMEMBERED = 20;
 
@@ -49,8 +49,10 @@ async function syncLocked(
   const { name } = entry;
   expectNoOperation(`"${name}"`, entry.adminDir);
   expectNoTurn(context, entry);
-  // The commits need nothing of the files.
-  const [planning, capturing] = [planCommits(context, entry, rules, by), captureResolved(context, entry)];
+  const followed = await followedBy(context, entry, rules.config);
+  // The commits need nothing of the files, and their fetch takes longest.
+  const planning = planCommits(context, entry, followed, { rules, by });
+  const capturing = captureResolved(context, entry);
   const [from, { onto, tip, branch, oldTree, moved }] = await allEnded([capturing, planning]);
   if (!moved) return { outcome: 'up-to-date', onto: onto.name };
   if (from.head !== tip || from.branch !== branch)
@@ -81,10 +83,15 @@ async function captureResolved(context: Context, entry: Entry): Promise<Checkout
 }
 
 /** Fetches, and works out where the branch is to go. With no `moved`, it is up to date. */
-async function planCommits(context: Context, entry: Entry, rules: Rules, by: SyncPlan['by']) {
+async function planCommits(
+  context: Context,
+  entry: Entry,
+  followed: Followed,
+  how: Pick<SyncPlan, 'rules' | 'by'>,
+) {
   const { name, commonDir } = entry;
   const [{ onto, tips }, { tip, branch, oldTree }] = await allEnded([
-    findSyncTarget(context, entry, rules.config),
+    findSyncTarget(context, entry, followed),
     readOwnTip(context, entry),
   ]);
   const base = await (await context.openReader(commonDir)).mergeBase(tip, onto.commit);
@@ -95,7 +102,7 @@ async function planCommits(context: Context, entry: Entry, rules: Rules, by: Syn
   const isUpToDate = base === onto.commit;
   if (isUpToDate && onto.offline) throw onto.offline;
   if (onto.offline) context.notify('warning', `${onto.offline.message} There may be newer commits on it.`);
-  const plan = { branch, tip, onto, base, rules, tips, by };
+  const plan = { branch, tip, onto, base, tips, ...how };
   return { ...plan, oldTree, moved: isUpToDate ? undefined : await syncCommits(context, entry, plan) };
 }
 
