@@ -1,5 +1,5 @@
 import { isAbsolute, normalize, relative } from 'node:path';
-import { type Comment, placeOf } from '../model/review.ts';
+import { type Comment, fileAndLines } from '../model/review.ts';
 import { count, printable, printableLine } from '../model/text.ts';
 import { exists, isWithin } from '../system/files.ts';
 import { currentFolder, worktreeReference } from './arguments.ts';
@@ -56,7 +56,7 @@ function fromRoot(root: string, given: string): string {
 function describe(comment: Comment): string {
   const { id, text, code, onDeleted, outdated, sentAt } = comment;
   const notes = [onDeleted && 'on deleted lines', outdated && 'outdated', sentAt && 'sent'].filter(Boolean);
-  const heading = `${id}  ${printableLine(placeOf(comment))}${notes.length > 0 ? `  (${notes.join(', ')})` : ''}`;
+  const heading = `${id}  ${printableLine(fileAndLines(comment))}${notes.length > 0 ? `  (${notes.join(', ')})` : ''}`;
   const quoted = `> ${code[0]?.trim().slice(0, 120)}${code.length > 1 ? ' …' : ''}`;
   return `${heading}\n${printable(`${quoted}\n${text}`).replace(/^/gm, '   ')}`;
 }

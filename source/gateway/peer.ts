@@ -23,7 +23,7 @@ export class Peer {
   readonly #outbox: Outbox;
   readonly #served: Served;
   readonly #handshakeTimer: NodeJS.Timeout;
-  #admitted: { grant: Grant; calls: Calls; detachUi?(): void } | undefined;
+  #authenticated: { grant: Grant; calls: Calls; detachUi?(): void } | undefined;
   #dropped = false;
   #refusals = 0;
   #unansweredPings = 0;
@@ -46,11 +46,11 @@ export class Peer {
   }
 
   get isStranger(): boolean {
-    return !this.#admitted;
+    return !this.#authenticated;
   }
 
   hears(event: Broadcast['event']): boolean {
-    const grant = this.#admitted?.grant;
+    const grant = this.#authenticated?.grant;
     return (
       !!grant && allows(grant.scopes, 'operator.read') && (event !== 'task.suggestion' || grant.suggestions)
     );
@@ -72,25 +72,25 @@ export class Peer {
   }
 
   dropIfRevoked(): void {
-    const token = this.#admitted?.grant.token;
+    const token = this.#authenticated?.grant.token;
     if (token && this.#served.keyring.isRevoked(token))
       this.drop(CLOSE.policy, 'unauthorized: the token has been revoked');
   }
 
   /** Sends the client on to the next gateway, at a moment when that costs it no call. A UI connects again. */
   dropIfQuiet(reason: string): void {
-    const { calls, detachUi } = this.#admitted ?? {};
+    const { calls, detachUi } = this.#authenticated ?? {};
     if (calls && calls.quietMs > (detachUi ? 0 : BETWEEN_CALLS_MS)) this.drop(CLOSE.goingAway, reason);
   }
 
   /** Calls that have begun are still answered. */
   prepareToStop(reason: string): void {
-    if (!this.#admitted) {
+    if (!this.#authenticated) {
       this.drop(CLOSE.goingAway, reason);
       return;
     }
     this.#outbox.tell(eventFrame('shutdown', { reason }));
-    this.#admitted.calls.refuseFurther(new CoppiceError('unavailable', `Not run: ${reason}.`));
+    this.#authenticated.calls.refuseFurther(new CoppiceError('unavailable', `Not run: ${reason}.`));
   }
 
   drop(code: number, reason: string): void {
@@ -98,7 +98,7 @@ export class Peer {
     this.#dropped = true;
     this.#socket.close(code, reason);
     this.#outbox.flush();
-    this.#admitted?.calls.refuseFurther(new CoppiceError('unavailable', reason));
+    this.#authenticated?.calls.refuseFurther(new CoppiceError('unavailable', reason));
     // Not at once: this may be the middle of a broadcast from the engine.
     queueMicrotask(() => this.#leave());
   }
@@ -109,7 +109,7 @@ export class Peer {
     let request: Request | undefined;
     try {
       request = readRequest(frame, this.#served.limits);
-      if (this.#admitted) this.#admitted.calls.accept(request, frame.length);
+      if (this.#authenticated) this.#authenticated.calls.accept(request, frame.length);
       else this.#greet(request);
     } catch (thrown) {
       const id = request?.id ?? guessId(frame);
@@ -130,7 +130,7 @@ export class Peer {
     raiseFrameLimit(this.#socket, this.#served.limits.frameBytes);
     const isUi = grant.suggestions && allows(grant.scopes, 'operator.admin');
     const calls = new Calls(this.#served, grant, this.#outbox);
-    this.#admitted = {
+    this.#authenticated = {
       grant,
       calls,
       detachUi: isUi ? this.#served.service.attachUi(() => calls.env) : undefined,
@@ -151,8 +151,8 @@ export class Peer {
 
   #leave(): void {
     clearTimeout(this.#handshakeTimer);
-    this.#admitted?.detachUi?.();
-    this.#admitted?.calls.noteDisconnect();
+    this.#authenticated?.detachUi?.();
+    this.#authenticated?.calls.noteDisconnect();
   }
 }
 

@@ -2,13 +2,13 @@
 import fs from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { describeError } from '../model/errors.ts';
-import { hold } from './hold.ts';
+import { runTerminal } from './run-terminal.ts';
 
 async function main(): Promise<void> {
   const launch = await text(process.stdin);
   if (launch === '') return;
   try {
-    const { ended } = await hold(JSON.parse(launch));
+    const { ended } = await runTerminal(JSON.parse(launch));
     answer({});
     await ended;
   } catch (error) {

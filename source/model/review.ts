@@ -80,7 +80,7 @@ export type Comment = z.infer<typeof comment>;
 export const MAX_LINE_LENGTH = 2000;
 export const MAX_COMMENTED_LINES = 1000;
 
-export const placeOf = ({ file, line, endLine }: Pick<Comment, 'file' | 'line' | 'endLine'>) =>
+export const fileAndLines = ({ file, line, endLine }: Pick<Comment, 'file' | 'line' | 'endLine'>) =>
   `${file}:${line}${endLine ? `-${endLine}` : ''}`;
 
 export const describeUnrecorded = (files: readonly LeftOutFile[]) =>

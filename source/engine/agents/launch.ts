@@ -9,7 +9,7 @@ import { CONFIG_VARIABLE } from './tool-calls.ts';
 
 export type Confine = (command: Command) => Command;
 
-type Place = Pick<Execution, 'agent' | 'session' | 'entry' | 'cwd'>;
+type Launching = Pick<Execution, 'agent' | 'session' | 'entry' | 'cwd'>;
 
 const QUERY_MS = 120_000;
 const MAX_QUERY_TEXT = 8 * 1024 * 1024;
@@ -17,7 +17,7 @@ const MAX_QUERY_TEXT = 8 * 1024 * 1024;
 /** The ways in which a driver may start the agent's program. */
 export function launcher(
   context: Context,
-  execution: Place & Pick<Execution, 'signal'>,
+  execution: Launching & Pick<Execution, 'signal'>,
   tools: Tools | undefined,
   confine: Confine,
 ): Pick<Turn, 'env' | 'start' | 'query'> {
@@ -57,7 +57,7 @@ export function launcher(
 
 export function agentCommand(
   context: Context,
-  { agent, session, entry, cwd }: Place,
+  { agent, session, entry, cwd }: Launching,
   tools: Tools | undefined,
 ): Command {
   const env = {

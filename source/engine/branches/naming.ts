@@ -6,21 +6,21 @@ import { loadProjectFile, PROJECT_FILE } from '../../store/project-file.ts';
 import { gitOf } from '../core/checkout.ts';
 import type { Context } from '../core/context.ts';
 
-type Place = { commonDir: string; sourceRoot: string };
+type Repository = { commonDir: string; sourceRoot: string };
 
 /** The branch of a worktree for which nobody named one. */
 export async function branchFromTemplate(
   context: Context,
-  place: Place,
+  repository: Repository,
   { name, agent = 'manual' }: { name: string; agent?: string },
 ): Promise<string> {
-  const ofProject = (await loadProjectFile(place.sourceRoot)).create?.branch_template;
+  const ofProject = (await loadProjectFile(repository.sourceRoot)).create?.branch_template;
   const template = ofProject ?? context.config.create.branch_template;
   if (template === undefined) return branchFor(name);
   const branch = template
     .replaceAll('{name}', name)
     .replaceAll('{agent}', slug(agent, 64) || 'agent')
-    .replaceAll('{user}', template.includes('{user}') ? await userName(context, place) : '');
+    .replaceAll('{user}', template.includes('{user}') ? await userName(context, repository) : '');
   if (await isUsable(context, branch)) return branch;
   throw new CoppiceError(
     'invalid-config',
@@ -43,8 +43,8 @@ async function isUsable({ git }: Context, branch: string): Promise<boolean> {
 }
 
 /** What comes before the @ in git's address for the user; else their name, or their login. */
-async function userName(context: Context, place: Place): Promise<string> {
-  const config = await readConfig(gitOf(context, place));
+async function userName(context: Context, repository: Repository): Promise<string> {
+  const config = await readConfig(gitOf(context, repository));
   // GitHub's private addresses begin with a number and a plus.
   const mailbox = config.get('user.email')?.replace(/^\d+\+|@.*$/g, '');
   const names = [mailbox, config.get('user.name'), context.host.env.USER];

@@ -34,11 +34,11 @@ export async function recoverChange(context: Context, intent: ChangeIntent): Pro
       ...moves.map(({ branch }) => join(commonDir, `${HEADS}${branch}.lock`)),
     ]),
   );
-  await settleChange(context, intent);
+  await finishOrTakeBack(context, intent);
 }
 
 /** Takes back a change that the history does not record, and clears up. Returns whether it stands. Repeatable. */
-export async function settleChange(context: Context, intent: ChangeIntent): Promise<boolean> {
+export async function finishOrTakeBack(context: Context, intent: ChangeIntent): Promise<boolean> {
   const isDone = readHistory(context.layout, intent.entry.id).lastChange === intent.id;
   for (const side of [...intent.sides].reverse()) {
     if (!isDone && exists(side.gitStaging) && exists(side.root)) await takeBack(context, intent, side);

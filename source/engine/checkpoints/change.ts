@@ -18,7 +18,7 @@ import { fileAt, keepAlso } from '../checkout/whole-files.ts';
 import { type Context, uninterruptible } from '../core/context.ts';
 import { mayChangeUnseen, stampOf } from './cache.ts';
 import { captureState } from './capture.ts';
-import { ballastOf, settleChange } from './change-recovery.ts';
+import { ballastOf, finishOrTakeBack } from './change-recovery.ts';
 import { changesBetween, findBlocked } from './differences.ts';
 import { expectNoSandbox } from './during-turn.ts';
 import { lockIndex, unlockIndex } from './index-lock.ts';
@@ -57,15 +57,15 @@ type Request = {
 };
 
 /** What to lock for a change. The source checkout goes by its repository's merge queue. */
-export const placesOf = (entry: Entry, sides: readonly Side[]): string[] =>
+export const pathsToLock = (entry: Entry, sides: readonly Side[]): string[] =>
   sides.includes('source') ? [entry.commonDir, entry.path] : [entry.path];
 
-/** Puts checkouts in other states, all or none, and records that for `undo`. The caller holds `placesOf`. */
+/** Puts checkouts in other states, all or none, and records that for `undo`. The caller holds `pathsToLock`. */
 export async function changeCheckouts(context: Context, entry: Entry, { act, changes, record }: Request) {
   const planned: Planned[] = [];
   for (const change of changes) planned.push(await plan(context, entry, change));
   const sides = planned.map(({ side }) => side);
-  const places = placesOf(
+  const places = pathsToLock(
     entry,
     sides.map(({ side }) => side),
   );
@@ -88,12 +88,12 @@ export async function changeCheckouts(context: Context, entry: Entry, { act, cha
     failure = error;
   }
   const refreshing = failure ? undefined : Promise.all(planned.map(refresh));
-  const settling = settleChange(uninterruptible(context), intent).catch((error) => {
+  const ending = finishOrTakeBack(uninterruptible(context), intent).catch((error) => {
     if (failure) throw failure;
     context.notify('warning', `The next command will tidy up after the ${act}: ${messageOf(error)}`);
     return true;
   });
-  const [isDone] = await allEnded([settling, refreshing]);
+  const [isDone] = await allEnded([ending, refreshing]);
   if (!isDone) throw failure;
 }
 

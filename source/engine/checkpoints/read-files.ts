@@ -17,7 +17,7 @@ import { onDisk, type RawPath } from '../../system/raw-path.ts';
 import { fileAt } from '../checkout/whole-files.ts';
 import type { Context } from '../core/context.ts';
 import { usualMode } from '../snapshots/modes.ts';
-import { admitFiles } from './admit.ts';
+import { acceptFiles } from './accept.ts';
 import { type FilesTree, type KnownFile, mayChangeUnseen, stampOf } from './cache.ts';
 import { writeFilesTree } from './files-tree.ts';
 import type { OwnIndex } from './own-index.ts';
@@ -41,9 +41,9 @@ type Found = { item: TreeItem; stats: Stats };
 /** Writes the tree of what is on disk: the index's, with the changed files. It reads those not read before. */
 export async function readFiles(context: Context, reading: Reading, first: Survey) {
   const { site, index, scratch, known, lastFiles, secret } = reading;
-  const { survey, admitted, refused, converted, staged } = await chooseFiles(context, reading, first);
+  const { survey, accepted, refused, converted, staged } = await chooseFiles(context, reading, first);
   const isKnown = (path: RawPath, stats: Stats) => known.get(path)?.stamp === stampOf(stats);
-  const changed = [...survey.changed].filter(([path]) => admitted.has(path));
+  const changed = [...survey.changed].filter(([path]) => accepted.has(path));
   const unread = changed.filter(([path, { stats }]) => !isKnown(path, stats));
   const remembered = changed.flatMap(([path, { stats }]) => (isKnown(path, stats) && known.get(path)) || []);
   const stagedSecrets = index.facts.trackedProvisioned.filter((path) => secret.has(path));
@@ -59,7 +59,7 @@ export async function readFiles(context: Context, reading: Reading, first: Surve
     const item = items.get(path);
     return item ? { item, stats } : [];
   });
-  const unchanged = staged.filter(({ item }) => admitted.has(item.path));
+  const unchanged = staged.filter(({ item }) => accepted.has(item.path));
   const stillKnown = ({ item, stats }: Found) =>
     isKnown(item.path, stats) && known.get(item.path)?.id === item.id ? known.get(item.path) : undefined;
   const learnt = await learn(
@@ -83,19 +83,19 @@ async function chooseFiles(context: Context, reading: Reading, first: Survey) {
     const unchanged = new Map(staged.map(({ item, stats }) => [item.path, stats]));
     const rules = { config, secret, limits: context.config.snapshot };
     // The two have a limit each, so that what git has already takes no room from what it lacks.
-    const admit = (files: Map<RawPath, Stats>) => {
+    const accept = (files: Map<RawPath, Stats>) => {
       const unread = [...files].filter(([path, stats]) => known.get(path)?.stamp !== stampOf(stats));
-      return admitFiles(
+      return acceptFiles(
         index.git,
         files,
         unread.map(([path]) => path),
         rules,
       );
     };
-    const [one, other] = await Promise.all([admit(changed), admit(unchanged)]);
-    const admitted = new Set([...one.admitted, ...other.admitted]);
+    const [one, other] = await Promise.all([accept(changed), accept(unchanged)]);
+    const accepted = new Set([...one.accepted, ...other.accepted]);
     const converted = new Set([...one.converted, ...other.converted]);
-    return { survey, staged, admitted, converted, refused: one.refused };
+    return { survey, staged, accepted, converted, refused: one.refused };
   };
   const chosen = await choose(first);
   // A file that was only touched, and whose size is the same, is not one to call left out.

@@ -18,7 +18,7 @@ import { noticeOf } from './notice.ts';
 import { siteOf } from './site.ts';
 import { type CheckoutState, hasSameHead, hasSameOperation } from './state.ts';
 
-/** Reverses a worktree's latest act. Later work on other files stays. The caller holds `placesOf` its sides. */
+/** Reverses a worktree's latest act. Later work on other files stays. The caller holds `pathsToLock` its sides. */
 export async function undoAct(context: Context, entry: Entry, act: Act): Promise<void> {
   if (act.sides.some(({ side }) => side === 'worktree')) expectNoTurn(context, entry);
   const changes: Change[] = [];

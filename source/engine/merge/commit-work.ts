@@ -80,7 +80,7 @@ export function captureWork(
         return stats && !status.conflicted.includes(path) ? [[path, stats] as const] : [];
       }),
     );
-    const admitted = await allowedInGit(git, present, {
+    const accepted = await allowedInGit(git, present, {
       limits: context.config.snapshot,
       config: await readConfig(git),
       secret: new Set(),
@@ -89,7 +89,7 @@ export function captureWork(
     if (
       !(await stageWork(context, git, entry, status, [
         ...paths.filter((path) => !present.has(path)),
-        ...admitted,
+        ...accepted,
       ]))
     )
       return head;

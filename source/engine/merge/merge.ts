@@ -24,7 +24,7 @@ import { removeMerged } from './remove-merged.ts';
 import { readRules } from './rules.ts';
 import { chooseTarget, targetTip } from './target.ts';
 import { expectSafeUnattended } from './unattended.ts';
-import { readSettled, uncommittedError } from './uncommitted.ts';
+import { readUncommitted, uncommittedError } from './uncommitted.ts';
 import { settingsFor } from './write-commit.ts';
 
 export type MergeRequest = {
@@ -141,7 +141,7 @@ async function tipToMerge(
 ): Promise<string> {
   if (!request.dryRun && (!request.keep || request.commit !== undefined))
     expectUnlocked(context.layout, entry);
-  const { status, changed } = await readSettled(context, entry);
+  const { status, changed } = await readUncommitted(context, entry);
   if (status.branch === into)
     throw new CoppiceError('refused', `"${entry.name}" has ${into} itself checked out.`);
   if (status.branch !== entry.branch)

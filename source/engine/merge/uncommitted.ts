@@ -8,16 +8,16 @@ import { readChanges } from '../checkout/changes.ts';
 import type { Context } from '../core/context.ts';
 
 /** A worktree's status and its uncommitted files, unless git is in the middle of something there. */
-export async function readSettled(context: Context, entry: Entry) {
+export async function readUncommitted(context: Context, entry: Entry) {
   expectNoOperation(`"${entry.name}"`, entry.adminDir);
   const status = await readChanges(context, entry);
   return { status, changed: changedPaths(status) };
 }
 
-export function expectNoOperation(place: string, gitDir: string): void {
+export function expectNoOperation(checkout: string, gitDir: string): void {
   const operation = operationUnderWay(gitDir);
   if (!operation) return;
-  const message = `${place} has uncommitted work: a ${operation} is under way.`;
+  const message = `${checkout} has uncommitted work: a ${operation} is under way.`;
   throw new CoppiceError('uncommitted', message, 'Finish or abort it.');
 }
 

@@ -10,7 +10,7 @@ import type { DiffScope } from '../../model/review.ts';
 import { withScratch } from '../../store/scratch.ts';
 import { fromRaw } from '../../system/raw-path.ts';
 import { captureState } from '../checkpoints/capture.ts';
-import { changeCheckouts, placesOf } from '../checkpoints/change.ts';
+import { changeCheckouts, pathsToLock } from '../checkpoints/change.ts';
 import { expectNoTurn } from '../checkpoints/during-turn.ts';
 import { gitOf } from '../core/checkout.ts';
 import type { Context } from '../core/context.ts';
@@ -31,7 +31,7 @@ export type DiscardRequest = {
 export function discardChange(context: Context, entry: Entry, request: DiscardRequest): Promise<void> {
   const refusal = (why: string, hint?: string) =>
     new CoppiceError('refused', `Nothing was discarded: ${request.path} ${why}.`, hint);
-  return withPathsLocked(context, placesOf(entry, ['worktree']), async () => {
+  return withPathsLocked(context, pathsToLock(entry, ['worktree']), async () => {
     await expectNoTurn(context, entry);
     const from = await captureState(context, entry);
     const file = await findShown(context, entry, request);

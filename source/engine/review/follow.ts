@@ -12,8 +12,8 @@ import { fileDiffsOf } from './file-diffs.ts';
 
 const MAX_CANDIDATES = 200;
 
-type Place = Pick<Comment, 'file' | 'line' | 'endLine'>;
-type Carry = (comment: StoredComment) => Place | undefined;
+type Location = Pick<Comment, 'file' | 'line' | 'endLine'>;
+type Carry = (comment: StoredComment) => Location | undefined;
 
 /** Carries each comment from where it was written, so one whose lines come back, as in a rewind, is current again. */
 export async function followComments(

@@ -1,6 +1,6 @@
 import type { Entry } from '../../model/entry.ts';
 import { CoppiceError } from '../../model/errors.ts';
-import { type Comment, placeOf } from '../../model/review.ts';
+import { type Comment, fileAndLines } from '../../model/review.ts';
 import { printable, printableLine } from '../../model/text.ts';
 import { updateReview } from '../../store/reviews.ts';
 import type { Context } from '../core/context.ts';
@@ -58,5 +58,5 @@ function describe(comment: Comment): string {
       : '';
   const more = code.length > MAX_QUOTED_LINES ? [`(and ${code.length - MAX_QUOTED_LINES} more lines)`] : [];
   const quoted = code.slice(0, MAX_QUOTED_LINES).map((line) => `> ${line}`);
-  return [`${printableLine(placeOf(comment))}${note}`, ...quoted, ...more, '', text].join('\n');
+  return [`${printableLine(fileAndLines(comment))}${note}`, ...quoted, ...more, '', text].join('\n');
 }

@@ -12,14 +12,14 @@ import { questionFor, trustWhatWasInUse } from './trust.ts';
 export type Site = Pick<Entry, 'sourceRoot' | 'untrusted'>;
 
 /** Why nothing of the repository's may run there, whatever it says. Ends a sentence that begins with its name. */
-function standingObstacle(context: Context, site: Site): string | undefined {
+function whyNothingMayRun(context: Context, site: Site): string | undefined {
   if (!context.trusted) return 'may not run without the scope operator.admin';
   if (site.untrusted) return 'may not run on a stranger\'s code ("coppice open --trust" agrees to that)';
   return undefined;
 }
 
 export function whyNotRun(context: Context, site: Site, source: Source | undefined): string | undefined {
-  const obstacle = standingObstacle(context, site);
+  const obstacle = whyNothingMayRun(context, site);
   if (obstacle || !source || verdictOn(context, site, source) === 'run') return obstacle;
   return 'is not trusted as it is now ("coppice trust" agrees to it)';
 }
@@ -27,7 +27,7 @@ export function whyNotRun(context: Context, site: Site, source: Source | undefin
 /** `later` are those that may follow with nobody at hand. A person who is here now is asked about them too. */
 export async function expectTrust(context: Context, site: Site, now: Source[], later: Source[] = []) {
   await trustWhatWasInUse(context);
-  if (standingObstacle(context, site)) return;
+  if (whyNothingMayRun(context, site)) return;
   const open = [...now, ...(context.trustPrompt ? later : [])].filter(
     (source) => verdictOn(context, site, source) === 'ask',
   );

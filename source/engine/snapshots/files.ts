@@ -55,7 +55,7 @@ export async function snapshotFiles(context: Context, git: Git, entry: Entry, fo
       signal: context.signal,
     });
     // One that is not where git says may have another spelling on this disk.
-    return scan.skipped === shortcuts.passOver.size ? { index, scan } : look();
+    return scan.skipped === shortcuts.toSkip.size ? { index, scan } : look();
   };
   const { index, scan } = await look(known.listing);
   const tracked = new Map(index.filter(({ stage }) => stage === 0).map((item) => [item.path, item]));

@@ -17,15 +17,15 @@ export type Scan = {
   caches: RawPath[];
   /** Folders with a `.git` file: submodules and nested worktrees. */
   linked: RawPath[];
-  /** How many of the files to pass over were there. */
+  /** How many of the files to skip were there. */
   skipped: number;
 };
 
 export type FolderItem = Pick<Dirent, 'name' | 'isDirectory' | 'isFile'>;
 
-/** What an earlier walk has settled. */
+/** What an earlier walk has found out. */
 export type Shortcuts = {
-  passOver: ReadonlySet<RawPath>;
+  toSkip: ReadonlySet<RawPath>;
   /** Folders that need not be opened, with the items in them that still need a look. */
   listed: ReadonlyMap<RawPath, FolderItem[]>;
   withoutRepository: ReadonlySet<RawPath>;
@@ -83,7 +83,7 @@ export async function scanCheckout(root: string, rules: Rules): Promise<Scan> {
     for (const item of items) {
       const path = childOf(folder, item.name);
       if (item.isDirectory()) await visitFolder(path, await list(path), nested);
-      else if (rules.passOver.has(path)) scan.skipped++;
+      else if (rules.toSkip.has(path)) scan.skipped++;
       else if (path !== '.git' || !rules.hasOwnLink) visitFile(path);
       if (folder && item.name === '.git' && item.isFile()) scan.linked.push(folder);
     }

@@ -31,7 +31,7 @@ export function knownUntouched(listing: TreeListing | undefined) {
   };
 }
 
-/** Splits the index into what the scan must see and what it may pass over. One file stands for each folder. */
+/** Splits the index into what the scan must see and what it may skip. One file stands for each folder. */
 export function chooseLooks(
   index: readonly IndexEntry[],
   listing: TreeListing | undefined,
@@ -50,7 +50,7 @@ export function chooseLooks(
     toSee.push(entry);
   }
 
-  const passOver = new Set<RawPath>();
+  const toSkip = new Set<RawPath>();
   const listed = new Map<RawPath, FolderItem[]>();
   for (const [folder, paths] of untouchedIn) {
     const [first = '', ...others] = paths;
@@ -60,9 +60,9 @@ export function chooseLooks(
         item(nameOf(first), false),
         ...onDiskThere.folders.map((name) => item(name, true)),
       ]);
-    else for (const path of others) passOver.add(path);
+    else for (const path of others) toSkip.add(path);
   }
-  return { toSee, shortcuts: { passOver, listed, withoutRepository: cachesWithoutRepository(listing) } };
+  return { toSee, shortcuts: { toSkip, listed, withoutRepository: cachesWithoutRepository(listing) } };
 }
 
 /** Inside a cache, nothing but `.git` is listed. */

@@ -65,7 +65,7 @@ export async function writeSnapshotTree(context: Context, git: Git, inputs: Inpu
     context.signal?.throwIfAborted();
   }
 
-  const admitted = await allowedInGit(git, changed, { limits: context.config.snapshot, config, secret });
+  const accepted = await allowedInGit(git, changed, { limits: context.config.snapshot, config, secret });
   const folders = new Set([
     ...scan.folders.keys(),
     ...scan.others.flatMap((other) => (other.folderMode ? other.path : [])),
@@ -74,10 +74,10 @@ export async function writeSnapshotTree(context: Context, git: Git, inputs: Inpu
     !scan.files.has(path) && !skipWorktree && !(mode === MODE.submodule && folders.has(path));
   const remove = [...tracked.values()].filter((entry) => isGone(entry) || secret.has(entry.path));
   // Setting an entry afresh drops the flags and file details by which git would skip reading the file.
-  const set = admitted.flatMap((path) => tracked.get(path) ?? []);
+  const set = accepted.flatMap((path) => tracked.get(path) ?? []);
   await editIndex(git, { remove, set });
-  await stageFiles(requiringFilters(git, config), admitted, context.signal);
-  const tree = remove.length + admitted.length > 0 ? await writeTree(git) : indexTree;
+  await stageFiles(requiringFilters(git, config), accepted, context.signal);
+  const tree = remove.length + accepted.length > 0 ? await writeTree(git) : indexTree;
 
   const staged = new Map((await diffTrees(git, indexTree, tree)).map((item) => [item.path, item]));
   for (const [path, stats] of changed) await carryIfEqual(path, stats, staged.get(path));

@@ -73,9 +73,9 @@ export async function carriedItems(git: Git, manifest: Manifest): Promise<TreeIt
 async function treeToCheckOut(git: Git, { commit, indexTree, verbatim }: Manifest): Promise<string> {
   if (!indexTree) return commit;
   const written = new Set(verbatim);
-  const isHarmless = ({ path, change }: TreeChange) =>
+  const needsNoCheckout = ({ path, change }: TreeChange) =>
     !isAttributes(path) && (change === 'D' || written.has(path));
-  return (await diffTrees(git, indexTree, commit)).every(isHarmless) ? indexTree : commit;
+  return (await diffTrees(git, indexTree, commit)).every(needsNoCheckout) ? indexTree : commit;
 }
 
 export function withSnapshotIndex<Result>(

@@ -11,27 +11,27 @@ import { exists } from '../../system/files.ts';
 import { fromRaw } from '../../system/raw-path.ts';
 import { divergenceOf, readTips } from '../branches/divergence.ts';
 import { captureState } from '../checkpoints/capture.ts';
-import { changeCheckouts, placesOf } from '../checkpoints/change.ts';
+import { changeCheckouts, pathsToLock } from '../checkpoints/change.ts';
 import { findBlocked } from '../checkpoints/differences.ts';
 import { expectSound, gitForMerging } from '../core/checkout.ts';
 import type { Context } from '../core/context.ts';
 import { currentEntry } from '../core/lookup.ts';
 import { withPathsLocked } from '../core/operation.ts';
-import { expectNoOperation, readSettled } from '../merge/uncommitted.ts';
+import { expectNoOperation, readUncommitted } from '../merge/uncommitted.ts';
 import { exactAfter, expectAllCaptured, expectNoSubmodule } from './left-out.ts';
 
 const MAX_LISTED_FILES = 1000;
 
 /** Merges a worktree's work into the source checkout's files, whole or not at all. Nothing is staged or committed. */
 export function applyWorktree(context: Context, seen: Entry): Promise<ApplyResult> {
-  return withPathsLocked(context, placesOf(seen, ['worktree', 'source']), async () => {
+  return withPathsLocked(context, pathsToLock(seen, ['worktree', 'source']), async () => {
     const entry = currentEntry(context.registry, seen, 'live');
     const path = expectApplicable(entry);
     const [work, source, tips, { status }] = await Promise.all([
       captureState(context, entry),
       captureState(context, entry, { side: 'source' }),
       readTips(context, entry.commonDir),
-      readSettled(context, entry),
+      readUncommitted(context, entry),
     ]);
     expectAllCaptured(work, status, `"${entry.name}"`);
     const { fork } = await divergenceOf(context, entry, work.head ?? entry.baseCommit, tips);

@@ -16,7 +16,7 @@ import { currentEntry } from '../core/lookup.ts';
 import { withPathsLocked } from '../core/operation.ts';
 import { commitWork } from '../merge/commit-work.ts';
 import { readRules } from '../merge/rules.ts';
-import { readSettled, uncommittedError } from '../merge/uncommitted.ts';
+import { readUncommitted, uncommittedError } from '../merge/uncommitted.ts';
 import { environmentChanges } from '../setup/environment.ts';
 import { provisionedPaths } from '../setup/provision.ts';
 import { askPushTarget, commitToReplace } from './push-lease.ts';
@@ -31,7 +31,7 @@ export function pushWorktree(
     const entry = currentEntry(context.registry, seen, 'live');
     expectSound(entry);
     const [{ status, changed }, rules] = await Promise.all([
-      readSettled(context, entry),
+      readUncommitted(context, entry),
       readRules(context, entry),
     ]);
     const branch = expectPushable(context, entry, status.branch);

@@ -9,7 +9,7 @@ import { someOf } from '../../model/text.ts';
 import { allEnded } from '../../system/all-ended.ts';
 import { fromRaw } from '../../system/raw-path.ts';
 import { captureState } from '../checkpoints/capture.ts';
-import { type Change, changeCheckouts, placesOf } from '../checkpoints/change.ts';
+import { type Change, changeCheckouts, pathsToLock } from '../checkpoints/change.ts';
 import { findBlocked } from '../checkpoints/differences.ts';
 import { expectNoTurn } from '../checkpoints/during-turn.ts';
 import { readExtras } from '../checkpoints/index-extras.ts';
@@ -31,7 +31,7 @@ const MAX_REMEMBERED = 20;
 export async function syncWorktree(context: Context, seen: Entry, by?: SyncPlan['by']): Promise<SyncResult> {
   expectSound(seen);
   const rules = await readRules(context, seen);
-  const result = await withPathsLocked(context, placesOf(seen, ['worktree']), () =>
+  const result = await withPathsLocked(context, pathsToLock(seen, ['worktree']), () =>
     syncLocked(context, currentEntry(context.registry, seen, 'live'), rules, by),
   );
   // Outside the lock, since a hook may take minutes or call Coppice.

@@ -10,7 +10,7 @@ import { CoppiceError } from '../../model/errors.ts';
 import { count } from '../../model/text.ts';
 import { withScratch } from '../../store/scratch.ts';
 import { captureState } from '../checkpoints/capture.ts';
-import { type Change, changeCheckouts, placesOf } from '../checkpoints/change.ts';
+import { type Change, changeCheckouts, pathsToLock } from '../checkpoints/change.ts';
 import { readExtras, writeExtras } from '../checkpoints/index-extras.ts';
 import { gitOf } from '../core/checkout.ts';
 import { type Context, uninterruptible } from '../core/context.ts';
@@ -30,7 +30,7 @@ export async function createWithChanges(context: Context, request: CreateRequest
     return entry;
   }
   try {
-    await withPathsLocked(context, placesOf(entry, ['worktree', 'source']), () =>
+    await withPathsLocked(context, pathsToLock(entry, ['worktree', 'source']), () =>
       moveChanges(context, entry),
     );
     return entry;

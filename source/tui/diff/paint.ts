@@ -1,4 +1,4 @@
-import { placeOf } from '../../model/review.ts';
+import { fileAndLines } from '../../model/review.ts';
 import { count } from '../../model/text.ts';
 import { accent, faint, type Line, lineWidth, printable, type Span, strong, toned } from '../text/line.ts';
 import { clip, skip, widthOf } from '../text/width.ts';
@@ -66,7 +66,9 @@ function comment({ comment, isInPlace }: Extract<Row, { kind: 'comment' }>, widt
   const { outdated, sentAt, code, endLine, onDeleted } = comment;
   const bar = toned(sentAt || outdated ? 'faint' : 'special', '    ┃ ');
   const place =
-    !isInPlace || endLine ? placeOf({ ...comment, file: '' }).replace(':', endLine ? 'lines ' : 'line ') : '';
+    !isInPlace || endLine
+      ? fileAndLines({ ...comment, file: '' }).replace(':', endLine ? 'lines ' : 'line ')
+      : '';
   const states = [place, onDeleted && 'deleted', outdated && 'outdated', sentAt ? 'sent' : 'not sent'];
   const text = wrap(comment.text.slice(0, width * MAX_COMMENT_LINES), width - 6);
   const lines = [

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { placeOf } from '../../../source/model/review.ts';
+import { fileAndLines } from '../../../source/model/review.ts';
 import { PROJECT, World } from '../../support/world.ts';
 
 async function scene() {
@@ -11,7 +11,8 @@ async function scene() {
   const add = (file, line, more = {}) =>
     world.call('comments.add', { id, file, line, text: 'Why?', ...more });
   const list = async () => (await world.call('comments.list', { id })).comments;
-  const places = async () => (await list()).map((each) => placeOf(each) + (each.outdated ? ' outdated' : ''));
+  const places = async () =>
+    (await list()).map((each) => fileAndLines(each) + (each.outdated ? ' outdated' : ''));
   return { world, id, path, add, list, places };
 }
 

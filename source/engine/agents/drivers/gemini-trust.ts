@@ -6,16 +6,16 @@ export const TRUST_VARIABLE = 'GEMINI_CLI_TRUST_WORKSPACE';
 /** What Gemini takes hooks, servers, skills and variables from, once it trusts a folder. */
 const PROJECT_SETTINGS = ['.gemini', '.agents', '.env'];
 
-export type GeminiPlace = Pick<Turn, 'cwd' | 'root' | 'sourceRoot' | 'tools' | 'env' | 'home'>;
+export type GeminiLaunch = Pick<Turn, 'cwd' | 'root' | 'sourceRoot' | 'tools' | 'env' | 'home'>;
 
-export function trustEnvironment(place: GeminiPlace): Turn['env'] {
-  return { [TRUST_VARIABLE]: place.env[TRUST_VARIABLE] ?? chooseTrust(place)?.toString() };
+export function trustEnvironment(launch: GeminiLaunch): Turn['env'] {
+  return { [TRUST_VARIABLE]: launch.env[TRUST_VARIABLE] ?? chooseTrust(launch)?.toString() };
 }
 
 /** A worktree is trusted as its source is. Undefined leaves it to Gemini. */
-function chooseTrust(place: GeminiPlace): boolean | undefined {
-  const { cwd, root, sourceRoot, tools } = place;
-  const chosen = usersTrust(place, realPath(sourceRoot + cwd.slice(root.length)));
+function chooseTrust(launch: GeminiLaunch): boolean | undefined {
+  const { cwd, root, sourceRoot, tools } = launch;
+  const chosen = usersTrust(launch, realPath(sourceRoot + cwd.slice(root.length)));
   if (chosen !== undefined) return chosen;
   // Gemini starts no MCP server in an untrusted folder. Here, trust would load nothing of the repository's that runs.
   return (tools && projectSettings(root, cwd).length === 0) || undefined;
@@ -27,7 +27,7 @@ export function projectSettings(root: string, folder: string): string[] {
 }
 
 /** As Gemini reads its list of folders: the longest rule that covers a path decides. */
-function usersTrust({ env, home }: GeminiPlace, path: string): boolean | undefined {
+function usersTrust({ env, home }: GeminiLaunch, path: string): boolean | undefined {
   const file =
     env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(env.GEMINI_CLI_HOME || home, '.gemini/trustedFolders.json');
   try {

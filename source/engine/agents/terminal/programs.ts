@@ -4,11 +4,11 @@ import type { Environment } from '../../../system/process.ts';
 import { toolFlags } from '../drivers/claude.ts';
 import { serverSettings } from '../drivers/codex.ts';
 import type { Launch, Tools } from '../drivers/driver.ts';
-import { type GeminiPlace, trustEnvironment } from '../drivers/gemini-trust.ts';
+import { type GeminiLaunch, trustEnvironment } from '../drivers/gemini-trust.ts';
 import { askingRules, parseRules } from '../drivers/opencode-rules.ts';
 import type { Visit } from './conversations.ts';
 
-export type Setting = GeminiPlace & Pick<Visit, 'query'> & { level: PermissionLevel };
+export type Setting = GeminiLaunch & Pick<Visit, 'query'> & { level: PermissionLevel };
 
 /** How a built-in agent's interactive program is given things for one launch. None is written to its settings. */
 type Program = {

@@ -53,12 +53,12 @@ async function give(context: Context, entry: Entry, { plan, spare }: Supply, dra
   const key = keyOf(path, plan);
   if (key !== keyOf(sourceRoot, plan)) return "its key files differ from the source checkout's";
   const git = gitIn(context, entry).withoutHooks();
-  const placesAmong = (folders: string[]) =>
+  const freeAmong = (folders: string[]) =>
     ignoredFolders(
       git,
       folders.filter((folder) => isOwnFolder(path, dirname(folder)) && !exists(join(path, folder))),
     );
-  const [listed, waiting] = await Promise.all([placesAmong(copyableAmong(sourceRoot, plan.folders)), spare]);
+  const [listed, waiting] = await Promise.all([freeAmong(copyableAmong(sourceRoot, plan.folders)), spare]);
   if (listed.length === 0) return whyMissing(entry, plan.folders[0] ?? '');
 
   makePrivateFolder(draft);
@@ -71,7 +71,7 @@ async function give(context: Context, entry: Entry, { plan, spare }: Supply, dra
   const { files } = partsOfCopy(draft);
   const folders = [
     ...listed,
-    ...(await placesAmong(copy.folders.filter((folder) => !plan.folders.includes(folder)))),
+    ...(await freeAmong(copy.folders.filter((folder) => !plan.folders.includes(folder)))),
   ];
   readdress(files, copy, sourceRoot, path);
   const notes = readCheckoutNotes(context.layout, entry.id);

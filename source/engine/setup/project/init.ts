@@ -16,7 +16,7 @@ import { changeTrust, trustWhatWasInUse } from '../trust.ts';
 import { LOCKFILES } from './lockfiles.ts';
 import { RECIPES } from './recipes.ts';
 import { findProjects } from './survey.ts';
-import { checkText, includeText, type Placed, pathsOf, projectFileText, setupText } from './texts.ts';
+import { checkText, type FoundRecipe, includeText, pathsOf, projectFileText, setupText } from './texts.ts';
 
 const FILES = [PROJECT_FILE, '.worktreeinclude', scriptName('setup'), scriptName('check')] as const;
 const LOCAL_SETTINGS =
@@ -79,7 +79,11 @@ export async function takeInitOffer(context: Context, { sourceRoot }: Repository
 }
 
 /** A copy that git does not ignore would count as the worktree's work. */
-async function withIgnoredFolders(context: Context, git: Git, recipes: Placed[]): Promise<Placed[]> {
+async function withIgnoredFolders(
+  context: Context,
+  git: Git,
+  recipes: FoundRecipe[],
+): Promise<FoundRecipe[]> {
   const wanted = pathsOf(recipes, 'folders');
   const ignored = await ignoredFolders(git, wanted);
   const unignored = wanted.filter((folder) => !ignored.includes(folder));
@@ -88,7 +92,8 @@ async function withIgnoredFolders(context: Context, git: Git, recipes: Placed[])
       'warning',
       `Add ${someOf(unignored, 3)} to .gitignore, or what is installed there counts as work.`,
     );
-  const isIgnored = ({ folder, folders = [] }: Placed) => ignored.includes(join(folder, folders[0] ?? ''));
+  const isIgnored = ({ folder, folders = [] }: FoundRecipe) =>
+    ignored.includes(join(folder, folders[0] ?? ''));
   return recipes.map((recipe) => {
     const folders = recipe.folders?.filter((path) => ignored.includes(join(recipe.folder, path)));
     return { ...recipe, folders: isIgnored(recipe) ? folders : [] };

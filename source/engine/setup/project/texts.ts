@@ -2,7 +2,7 @@ import { basename, join } from 'node:path';
 import { inFolder, type Recipe } from './recipe.ts';
 
 /** A recipe, and the folder within the repository that it is for. */
-export type Placed = Recipe & { folder: string };
+export type FoundRecipe = Recipe & { folder: string };
 
 const list = (items: readonly string[]) =>
   `[${[...new Set(items)].map((item) => JSON.stringify(item)).join(', ')}]`;
@@ -10,12 +10,12 @@ const lines = (...rows: string[]) => `${rows.join('\n')}\n`;
 const placed = (folder: string, commands: readonly string[] = []) =>
   commands.map((command) => inFolder(folder, command));
 
-export const pathsOf = (recipes: readonly Placed[], kind: 'folders' | 'keyFiles') =>
+export const pathsOf = (recipes: readonly FoundRecipe[], kind: 'folders' | 'keyFiles') =>
   recipes.flatMap((recipe) =>
     (recipe.folders?.length ? (recipe[kind] ?? []) : []).map((path) => join(recipe.folder, path)),
   );
 
-export function projectFileText(recipes: readonly Placed[]): string {
+export function projectFileText(recipes: readonly FoundRecipe[]): string {
   const folders = pathsOf(recipes, 'folders');
   const commands = new Map(
     recipes.flatMap(({ folder, commands = {} }) =>
@@ -48,7 +48,7 @@ export function includeText(files: readonly string[]): string {
   return lines('# Ignored files to copy into each new worktree, in gitignore syntax.', ...patterns);
 }
 
-export function setupText(recipes: readonly Placed[]): string {
+export function setupText(recipes: readonly FoundRecipe[]): string {
   const steps = recipes.flatMap(({ folder, folders, install, whenReused, build }) => {
     const [installing, reusing] = [placed(folder, install), placed(folder, whenReused)];
     const indented = (rows: string[]) => rows.map((row) => `  ${row}`);
@@ -68,7 +68,7 @@ export function setupText(recipes: readonly Placed[]): string {
   );
 }
 
-export function checkText(recipes: readonly Placed[]): string {
+export function checkText(recipes: readonly FoundRecipe[]): string {
   const steps = recipes.flatMap(({ folder, test }) => placed(folder, test));
   return lines(
     '#!/bin/sh',

@@ -18,9 +18,9 @@ export async function readPullRequests(context: Context, site: ForgeSite, entrie
   const known = ({ id, branch }: Entry) => (pulls[id]?.branch === branch ? pulls[id] : undefined);
   const numberOf = (entry: Entry) => number ?? known(entry)?.number ?? entry.pullRequestNumber;
   // A finished one may be followed by another from the same branch.
-  const unsettled = entries.filter((entry) => !number && !isOpen(known(entry) ?? { state: 'closed' }));
+  const withoutOpenOne = entries.filter((entry) => !number && !isOpen(known(entry) ?? { state: 'closed' }));
   const wanted = {
-    branches: [...new Set(unsettled.map(({ branch }) => branch))],
+    branches: [...new Set(withoutOpenOne.map(({ branch }) => branch))],
     numbers: [...new Set(entries.flatMap((entry) => numberOf(entry) ?? []))],
   };
   const at = host.now();

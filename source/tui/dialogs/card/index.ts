@@ -26,11 +26,11 @@ export function askForCard(store: Store, card?: Card): void {
     .reverse()
     .map((other) => ({ value: other.id, label: other.title, note: other.status }));
   const after = new SetPicker('Waits for', () => others, card?.after ?? []);
-  const isPlaced = card?.worktreeId !== undefined;
+  const hasWorktree = card?.worktreeId !== undefined;
 
   const form = new Form(store, {
     title: card ? 'Edit the card' : 'New card',
-    fields: [title, prompt, ...(isPlaced ? [] : [repository, base]), agent, priority, after],
+    fields: [title, prompt, ...(hasWorktree ? [] : [repository, base]), agent, priority, after],
     verb: card ? 'save' : 'add',
     check() {
       if (!title.value) throw new CoppiceError('usage', 'A card needs a title.');
@@ -43,7 +43,7 @@ export function askForCard(store: Store, card?: Card): void {
         agentId: agent.value || undefined,
         priority: cardPriority.parse(priority.value),
         after: [...after.picked],
-        workspace: isPlaced
+        workspace: hasWorktree
           ? undefined
           : {
               kind: 'worktree' as const,

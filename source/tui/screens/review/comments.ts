@@ -1,5 +1,5 @@
 import { CoppiceError } from '../../../model/errors.ts';
-import { type Comment, MAX_COMMENTED_LINES, placeOf } from '../../../model/review.ts';
+import { type Comment, fileAndLines, MAX_COMMENTED_LINES } from '../../../model/review.ts';
 import { count } from '../../../model/text.ts';
 import { runJob } from '../../actions/run-job.ts';
 import { isBusy } from '../../data/sessions.ts';
@@ -40,7 +40,7 @@ export function askForComment(store: Store, review: Review, { file: { diff } }: 
   const field = new TextField('Comment', { placeholder: 'ctrl-j starts a new line', multiline: true });
   store.dialogs.open(
     new Form(store, {
-      title: `Comment on ${placeOf(place)}${onDeleted ? ', deleted' : ''}`,
+      title: `Comment on ${fileAndLines(place)}${onDeleted ? ', deleted' : ''}`,
       isDocked: true,
       fields: [field],
       verb: 'add',
@@ -71,7 +71,7 @@ export function askToDeleteComment(store: Store, review: Review, comment: Commen
       await loadComments(store, review);
       return undefined;
     });
-  const title = `Delete the comment on ${placeOf(comment)}?`;
+  const title = `Delete the comment on ${fileAndLines(comment)}?`;
   store.dialogs.open(confirm(store, { title, text: comment.text, verb: 'delete', onYes: remove }));
 }
 
@@ -91,7 +91,7 @@ export function askToSendComments(store: Store, review: Review): void {
     confirm(store, {
       title: `Send ${count(unsent.length, 'comment')} to ${session ? `the agent "${session.agentId}"` : 'the default agent'}?`,
       items: unsent.map(
-        (comment) => `${placeOf(comment)}${comment.outdated ? ' (outdated)' : ''}: ${comment.text}`,
+        (comment) => `${fileAndLines(comment)}${comment.outdated ? ' (outdated)' : ''}: ${comment.text}`,
       ),
       verb: 'send',
       keys: ['y', 'enter'],

@@ -13,7 +13,7 @@ type Rules = { config: GitConfig; limits: Config['snapshot']; secret: ReadonlySe
  * Sorts out the files that may not enter git. Only the `unread` need their attributes looked up.
  * Those in `converted` would come out of a checkout with other bytes than their blob's.
  */
-export async function admitFiles(
+export async function acceptFiles(
   git: Git,
   files: ReadonlyMap<RawPath, Stats>,
   unread: readonly RawPath[],
@@ -30,14 +30,14 @@ export async function admitFiles(
     if (wantsCrlf || eol === 'crlf' || ident || filter) converted.add(path);
   }
   const allowed = [...files].filter(([path]) => !secret.has(path) && !filtered.has(path));
-  const admitted = new Set(withinLimits(allowed, limits));
+  const accepted = new Set(withinLimits(allowed, limits));
   const refused = [...files.keys()]
-    .filter((path) => !admitted.has(path))
+    .filter((path) => !accepted.has(path))
     .map((path): LeftOut => {
       return {
         path,
         reason: secret.has(path) ? 'provisioned' : filtered.has(path) ? 'filtered' : 'too-large',
       };
     });
-  return { admitted, refused, converted };
+  return { accepted, refused, converted };
 }

@@ -20,7 +20,7 @@ const FOLDER_POLL_MS = 3000;
 const MAX_RECORDED_ARGUMENT = 200;
 
 /** Runs the program on a terminal of its own, and serves that. `ended` settles when nothing is left to do. */
-export async function hold(launch: Launch): Promise<{ ended: Promise<void> }> {
+export async function runTerminal(launch: Launch): Promise<{ ended: Promise<void> }> {
   const { owner, name, command, size, lease } = launch;
   const layout = layoutOf(launch.stateFolder);
   const lockFile = terminalFile(layout, launch, 'lock');
